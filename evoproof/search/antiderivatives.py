@@ -108,7 +108,13 @@ def telescoping(body: Term, k: Term) -> tuple[Term, Term]:
 def _differences(body: Term, k: Term, simplify: Callable[[Term], Term]) -> Iterator[Term]:
     growth = mul(*(factor for factor in factors(body) if _is_geometric(factor, k)))
     if (polynomial := polynomial_in(divide(body, growth), k)) is not None:
-        yield mul(growth, _undetermined(polynomial, mul(*(growth_rate(f, k) for f in factors(growth))), k))
+        rate = mul(*(growth_rate(f, k) for f in factors(growth)))
+        weight = _undetermined(polynomial, rate, k)
+        # One power higher, nothing is divided by a base that may be 0.
+        may_vanish = growth.op == "pow" and growth.args[0].free
+        yield (
+            mul(shifted(growth, k, 1), factored(divide(weight, rate))) if may_vanish else mul(growth, weight)
+        )
     # A factor may have been written as the negative of a count.
     counts = [
         simplify(absolute(part)) if part.op == "add" else part for part in parts(body) if part.sort is k.sort

@@ -46,6 +46,11 @@ def about_numbers(source, **options):
         "0 < d < 1; c > 0; n >= log(2/d)/c^2 |- 2*exp(-n*c^2) <= d",
         "0 < x < 1; y > 0; log(y) <= -log(1 - x) |- y*(1 - x)^2 < 1",
         "|- x == 0 or 1/x != 0",
+        "n >= 0; x != 1 |- sum(x^i, i, 0, n) == (1 - x^(n + 1))/(1 - x)",
+        "n >= 0 |- sum((-1/3)^i, i, 0, n) == 3/4*(1 - (-1/3)^(n + 1))",
+        "n >= 0 |- (x*y)^n == x^n*y^n",
+        "n >= 0; 0 <= p <= 1 |- sum(i*binomial(n, i)*p^i*(1 - p)^(n - i), i, 0, n) == n*p",
+        "|- floor(x) + floor(x + 1/3) + floor(x + 2/3) == floor(3*x)",
         "1 <= k < n |- x^2*(1 - 1/n)^(n - k) + k*(1 - 1/n)^(n - 1) >= (x^2 + k)/e",
     ],
 )
@@ -67,6 +72,17 @@ def test_an_argument_does_not_go_in_a_circle(source):
 def test_an_argument_introduces_its_names():
     lines = decide(Claim.parse("sum(x^i, i, 0, inf) == 1/(1 - x)", assume=["0 < x < 1"])).argument
     assert "any `margin > 0`" in next(line for line in lines if "margin" in line)
+
+
+@pytest.mark.parametrize(
+    ("assumed", "show"),
+    [
+        ("abs(x) < 1", "sum(x^i, i, 0, inf) == 1/(1 - x)"),
+        ("x > 0", "sum(i*exp(-x)*x^i/factorial(i), i, 0, inf) == x"),
+    ],
+)
+def test_the_value_of_a_series(assumed, show):
+    assert decide(Claim.parse(show, assume=[assumed])).verdict == "proved"
 
 
 def test_a_sum_of_reciprocal_binomials_does_not_crash_the_search():

@@ -33,6 +33,7 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
 from evoproof.kernel.numeric import NoValue, value
 from evoproof.kernel.polynomials import Citation
+from evoproof.kernel.rings import is_zero
 from evoproof.language.terms import ONE, TWO, ZERO, Sort, Term, fresh
 from evoproof.search.forms import compact
 from evoproof.search.landscape import simple_number
@@ -164,7 +165,9 @@ def helpful_sides(oracle: Oracle, goal: Goal, f: Term, atom: Term) -> set[int]:
 def replaced(plan: Plan, atom: Term, estimate: Estimate, *, strict_gap: bool = False) -> Plan:
     """Go on with the atom replaced by its bound."""
     f = plan.goal.show.args[0]
-    lower = compact(put(f, {atom: estimate.bound}))
+    lower = put(f, {atom: estimate.bound})
+    # Multiplying out can merge powers in a way that the kernel's identities do not see through.
+    lower = compact(lower) if is_zero(minus(compact(lower), lower)) else lower
     onward = plan.apply("estimate", lower, strict_gap)
     gap, excess = plan.premises[1], scaled(estimate.side, minus(atom, estimate.bound))
     linear = coefficients(f, [atom])

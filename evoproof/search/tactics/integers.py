@@ -6,7 +6,7 @@ from itertools import permutations
 from math import lcm
 from typing import TYPE_CHECKING
 
-from evoproof.kernel.algebra import add, divide, exp, floor, minus, mul, scaled, split, summands
+from evoproof.kernel.algebra import add, affine, divide, exp, floor, minus, mul, scaled, split, summands
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import COMPARISONS, at_least, both, is_whole, positive
 from evoproof.kernel.goal import Goal
@@ -25,7 +25,9 @@ def relax(oracle: Oracle, goal: Goal) -> Proposals:
     """Prove it for all reals in place of the integers."""
     formulas = formulas_of(goal)
     whole = [n for n in scalar_names(goal.show) if n.sort is Sort.INT]
-    loose = [n for n in whole if not any(needs_whole(formula, n) for formula in formulas)]
+    # A power that is no exponential by now may have a negative base.
+    signed = frozenset().union(*(p.args[1].free for p in parts(goal.show, ops=("pow",))))
+    loose = [n for n in whole if n not in signed and not any(needs_whole(formula, n) for formula in formulas)]
     if (
         goal.show.op not in COMPARISONS
         or not loose
@@ -97,6 +99,25 @@ def residues(oracle: Oracle, goal: Goal) -> Proposals:
             onward = onward.apply("define", r, minus(n, scaled(modulus, q)))
             onward = onward.apply("cut", both(at_least(r, ZERO), at_least(number(modulus - 1), r)))
             _enumerated(onward.apply("rewrite", n, add(scaled(modulus, q), r)), r, 0, modulus - 1)
+            yield 0, plan
+
+
+def one_period(oracle: Oracle, goal: Goal) -> Proposals:
+    """Integer parts of rational multiples of a real x repeat, so write x = period*q + r with r bounded."""
+    floors = parts(goal.show, ops=("floor",))
+    for x in (x for x in scalar_names(*floors) if x.sort is Sort.REAL and not transcendental(goal.show)):
+        lines = [affine(atom.args[0]) for atom in floors if x in atom.free]
+        if len(lines) > 1 and all(core is x for _, core, _ in lines):
+            period = lcm(*(slope.denominator for slope, _, _ in lines))
+            q, r = fresh("q", Sort.INT, goal.free), fresh("r", Sort.REAL, goal.free)
+            plan = Plan(goal)
+            onward = plan.apply("define", q, floor(divide(x, number(period))))
+            onward = onward.apply("define", r, minus(x, scaled(period, q)))
+            onward = onward.apply("cut", both(at_least(r), at_least(number(period), r, strict=True)))
+            onward = onward.apply("rewrite", x, add(scaled(period, q), r))
+            onward.apply(
+                "drop", tuple(h for h in onward.goal.given if h.free != {r} or parts(h, ops=("floor",)))
+            )
             yield 0, plan
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from evoproof.kernel.algebra import (
@@ -20,14 +21,19 @@ from evoproof.kernel.formulas import INEQUALITIES, at_least, both, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term, fresh, number
-from evoproof.search.antiderivatives import (
-    shifted,
-)
+from evoproof.search.antiderivatives import antidifference, shifted
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import coefficients, is_scalar, parts
-from evoproof.search.tactics.base import Proposals
+from evoproof.search.tactics.base import Proposals, simplified
 from evoproof.search.tactics.estimates import replaced
-from evoproof.search.tactics.sum_bounds import by_known_sum, gain, other_terms, potentials, simplest_form
+from evoproof.search.tactics.sum_bounds import (
+    by_known_sum,
+    closed,
+    gain,
+    other_terms,
+    potentials,
+    simplest_form,
+)
 from evoproof.search.tactics.sums import added_up, inside
 
 if TYPE_CHECKING:
@@ -42,23 +48,75 @@ def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
     infinite = tuple(total for total in parts(goal.show, ops=("sum",)) if total.args[3] is INFINITY)
     if infinite and goal.show.op == "ge":
         yield 0, by(goal, "partial_sums", infinite)
+        if len(infinite) == 1 and is_scalar(infinite[0].args[0]):
+            yield from _straight_to_telescoping(oracle, goal, infinite)
     elif infinite and goal.show.op == "eq":
         yield 0, by(goal, "parts")
     elif infinite and goal.show.op == "gt":
         for margin in (divide(ONE, number(10**digits)) for digits in (1, 3, 6)):
             yield 1, by(goal, "estimate", margin, False)
     if goal.show.op == "eventually":
-        last = fresh("m", goal.show.args[1].sort, goal.free)
-        body = instance(goal.show, last)
-        growing = [t for t in parts(body, ops=("sum",)) if t.args[3] is last and last not in t.args[0].free]
-        if growing and body.op in INEQUALITIES:
+        body, growing = _growing(goal)
+        if growing:
             yield 0.5 * is_scalar(body), _at_every_length(goal, body, growing)
-            if len(growing) == 1 and is_scalar(body):
-                yield from _by_telescoping(oracle, goal, body, growing[0])
+        yield from _by_telescoping(oracle, goal)
 
 
-def _by_telescoping(oracle: Oracle, goal: Goal, body: Term, total: Term) -> Proposals:
+def closed_series(oracle: Oracle, goal: Goal) -> Proposals:
+    """If the partial sums have a closed form, only its limit is left to find."""
+    series = tuple(total for total in parts(goal.show, ops=("sum",)) if total.args[3] is INFINITY)
+    if len(series) != 1 or goal.show.op not in ("ge", "eq") or not is_scalar(series[0].args[0]):
+        return
+    inner, terms, k = inside(goal, series[0])
+    oracle.effort.spend(200 * terms.size)
+    potential = antidifference(terms, k, partial(simplest_form, oracle, inner))
+    if potential is None or oracle.is_false(inner.then(domain(shifted(potential, k, -1)))):
+        return
+    plan = Plan(goal)
+    for side in list((_in_parts(plan) if goal.show.op == "eq" else plan).leaves()):
+        limit = side.apply("partial_sums", series)
+        for leaf in list((_in_parts(limit) if limit.goal.show.op == "and" else limit).leaves()):
+            body, growing = _growing(leaf.goal) if leaf.goal.show.op == "eventually" else (ZERO, [])
+            for total in growing[:1]:
+                low, last = total.args[2:]
+                condition = both(at_least(last, low), put(body, {total: gain(potential, k, total)}))
+                closed(leaf.apply("for_large", last, condition), total, potential, k)
+    yield 0, plan
+
+
+def _in_parts(plan: Plan) -> Plan:
+    plan.apply("parts")
+    return plan
+
+
+def _growing(goal: Goal) -> tuple[Term, list[Term]]:
+    """What is to hold eventually, and the partial sums in it if it is an inequality."""
+    last = fresh("m", goal.show.args[1].sort, goal.free)
+    body = instance(goal.show, last)
+    sums = parts(body, ops=("sum",)) if body.op in INEQUALITIES else []
+    return body, [t for t in sums if t.args[3] is last and last not in t.args[0].free]
+
+
+def _straight_to_telescoping(oracle: Oracle, goal: Goal, series: tuple[Term, ...]) -> Proposals:
+    """The statement about partial sums looks so much harder that the search would leave it for long."""
+
+    def start() -> tuple[Plan, Plan]:
+        plan = Plan(goal)
+        return plan, simplified(oracle, plan.apply("partial_sums", series), apart=False)
+
+    if (limit := start()[1].goal).show.op == "eventually":
+        for extra, rest in _by_telescoping(oracle, limit):
+            plan, onward = start()
+            onward.step, onward.premises = rest.step, rest.premises
+            yield extra, plan
+
+
+def _by_telescoping(oracle: Oracle, goal: Goal) -> Proposals:
     """Put a telescoping sum in place of the partial sum, and take the limit of what is left of it."""
+    body, growing = _growing(goal)
+    if len(growing) != 1 or not is_scalar(body):
+        return
+    (total,) = growing
     low, last = total.args[2:]
     at_length = goal.assuming(at_least(last, low)).then(body)
     linear = coefficients(body.args[0], [total])

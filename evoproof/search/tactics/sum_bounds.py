@@ -36,7 +36,7 @@ from evoproof.search.forms import factored
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import coefficients, is_scalar, parts, polynomial_in, transcendental
 from evoproof.search.solving import solve
-from evoproof.search.tactics.base import Proposals, inequality
+from evoproof.search.tactics.base import Proposals, inequality, is_open
 from evoproof.search.tactics.estimates import Estimate, estimates_of, helpful_sides, replaced
 from evoproof.search.tactics.factoring import cancelled
 from evoproof.search.tactics.sums import added_up, inside, totals
@@ -65,6 +65,9 @@ def closed_forms(oracle: Oracle, goal: Goal) -> Proposals:
         if potential is None:
             yield from _inner_closed_forms(oracle, goal, total)
             for known in by_known_sum(oracle, goal, total, 0) if goal.show.op == "eq" else ():
+                # The known sums have at least one term.
+                if is_open(oracle, goal, has_terms := at_least(*total.args[:1:-1])):
+                    yield 0, by(goal, "cases", has_terms)
                 plan = Plan(goal)
                 plan.apply("rewrite", total, known.bound)
                 known.justify(plan.premises[1])
@@ -75,10 +78,10 @@ def closed_forms(oracle: Oracle, goal: Goal) -> Proposals:
             if oracle.is_false(goal.then(unsure[0])) or not transcendental(unsure[0]):
                 yield 0.5, by(goal, "cases", unsure[0])
             continue
-        yield 0, _closed(Plan(goal), total, potential, k)
+        yield 0, closed(Plan(goal), total, potential, k)
 
 
-def _closed(plan: Plan, total: Term, potential: Term, k: Term) -> Plan:
+def closed(plan: Plan, total: Term, potential: Term, k: Term) -> Plan:
     plan.apply("rewrite", total, gain(potential, k, total))
     added_up(plan.premises[1], {total: ONE}, potential, k, "eq")
     return plan
@@ -93,7 +96,7 @@ def _inner_closed_forms(oracle: Oracle, goal: Goal, total: Term) -> Proposals:
             plan = Plan(goal)
             plan.apply("rewrite", total, flat)
             added_up(plan.premises[1], {total: ONE, flat: negative(ONE)}, ZERO, k, "eq")
-            _closed(plan.premises[1].premises[1].last(), nested, potential, j)
+            closed(plan.premises[1].premises[1].last(), nested, potential, j)
             yield 0, plan
 
 
@@ -214,8 +217,8 @@ def by_known_sum(oracle: Oracle, goal: Goal, total: Term, side: int) -> Iterator
                 ratio = constant_ratio(own, theirs, k)
                 linear = coefficients(formula.args[0], [whole])
                 if ratio is not None and linear is not None:
-                    closed = divide(negative(linear[1]), linear[0][whole])
-                    bound = mul(ratio, minus(closed, mul(lead, instance(whole, low))))
+                    value = divide(negative(linear[1]), linear[0][whole])
+                    bound = mul(ratio, minus(value, mul(lead, instance(whole, low))))
                     weighted = (
                         {total: minus(ONE, ratio)} if known is total else {total: ONE, known: negative(ratio)}
                     )

@@ -164,7 +164,7 @@ def exchange(oracle: Oracle, goal: Goal) -> Proposals:
 
 def absorbed(oracle: Oracle, goal: Goal) -> Proposals:
     """k/k! is 1/(k - 1)!, so set the term for k = 0 aside and count from the next."""
-    for total in (total for total in totals(goal.show) if total.op == "sum" and total.args[2] is ZERO):
+    for total in (total for total in parts(goal.show, ops=("sum",)) if total.args[2] is ZERO):
         body, k = opened(total, goal.free)
         exponents = dict(map(base_and_exponent, factors(body)))
         if exponents.get(make("factorial", [k])) is MINUS_ONE and exponents.get(k) in (ONE, TWO):
