@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from evoproof.latex.bounds import is_bound, is_domain, is_name, subjects
+from evoproof.latex.bounds import is_bound, is_domain, is_name, may_quantify, subjects
 from evoproof.latex.pieces import (
     ARROWS,
     COMPARISONS,
@@ -191,6 +191,12 @@ def _conditions(statement: Sequence[Node], pieces: Sequence[Piece], is_closed: b
         nodes = item.nodes
         if _continues(nodes):
             raise Unreadable(f"{written(nodes)[:60]} comes after the words beside the relation; move them")
+        supposed = (e.nodes for e in items[:place] if e.introduction and not e.introduction.startswith("for"))
+        if item.introduction.startswith("for") and any(may_quantify(nodes, other) for other in supposed):
+            raise Unreadable(
+                f"'for {written(nodes)[:60]}' may govern the condition or the whole; give the condition as an"
+                " assumption"
+            )
         if Words(item.introduction) in item.joints and item.introduction:
             # In "A if B, C if D", C is a result.
             if stated[1:] and not is_closed and item.introduction not in ("such that", "with", "where"):

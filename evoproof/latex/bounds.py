@@ -60,6 +60,11 @@ def _arguments(nodes: Sequence[Node]) -> Iterator[str]:
             yield from _arguments(node)
 
 
+def may_quantify(scope: Sequence[Node], condition: Sequence[Node]) -> bool:
+    """Whether the "for all" over `scope` may belong to `condition`, as in `if a_n > 0 for all n`."""
+    return not (subjects(scope) or {*_names(written(scope))}).isdisjoint(_arguments(condition))
+
+
 def is_domain(bounds: Sequence[list[Node]], statement: Sequence[Node]) -> bool:
     """Whether `bounds` say where `statement` holds, as in `f(x) < g(x), x > 0`, and are not results."""
     bounded = {name for bound in bounds for name in subjects(bound)}

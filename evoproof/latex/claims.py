@@ -10,13 +10,13 @@ from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, parse_formula, text
 from evoproof.language.claim import DECLARATIONS
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import BINDERS, PI, free_names, ordered, subterms, variable
+from evoproof.language.terms import BINDERS, free_names, ordered, subterms, variable
 from evoproof.latex.conditions import Conditions
-from evoproof.latex.notation import Habits, Notation
+from evoproof.latex.notation import Habits, Notation, plain
 from evoproof.latex.products import joined
 from evoproof.latex.reader import Reader
 from evoproof.latex.roots import with_plain_roots
-from evoproof.latex.sorts import growing_name, random_names, with_vectors
+from evoproof.latex.sorts import growing_name, random_names, whole_names, with_vectors
 from evoproof.latex.statements import statements
 from evoproof.latex.syntax import parse
 from evoproof.latex.tex import Node, Unreadable, written
@@ -50,15 +50,21 @@ def read_formulas(
 ) -> tuple[Term, list[Term], dict[str, Sort]]:
     """What is shown, what is assumed, and the sorts that the notation gives to undeclared names."""
     trees = [parse(nodes) for nodes in [*shown, *conditions.formulas]]
+    for nodes in conditions.vectors:
+        said = plain(nodes)
+        if said is None or declared.get(said.spelling, Sort.VECTOR) is not Sort.VECTOR:
+            raise Unreadable(f"{written(nodes)} cannot be a vector here; give it a name of its own")
+        declared = {**declared, said.spelling: Sort.VECTOR}
     notation = Notation(declared, habits)
     notation.study(trees)
     reader = Reader(notation)
     formulas = [reader.term(tree) for tree in trees]
     if any(formula.sort is not Sort.FORMULA for formula in formulas):
         raise Unreadable(r"this is not a statement; compare it, as in '... \ge 0'")
+    _check_definitions(formulas[: len(shown)], formulas[len(shown) :])
     formulas, vectors = with_vectors(formulas, declared, habits.vectors)
     _check_names(formulas[: len(shown)], formulas[len(shown) :], declared)
-    sorts = {}
+    sorts = dict.fromkeys(whole_names(formulas[: len(shown)]), Sort.INT)
     for nodes in conditions.whole:
         name = reader.term(parse(nodes))
         if name.op != "var" or declared.get(name.value, Sort.INT) is not Sort.INT:
@@ -73,6 +79,17 @@ def read_formulas(
     )
     sorts = {name.value: sorts.get(name.value, Sort.REAL) for name in free_names(formulas)}
     return joined("and", formulas[: len(shown)]), formulas[len(shown) :], sorts
+
+
+def _check_definitions(shown: Sequence[Term], assumed: Sequence[Term]) -> None:
+    """Refuse `f(x) = x^2` as a fact about one point if f is also used at another."""
+    known = {*subterms(*assumed)}
+    others = {term.args[0] for term in subterms(*shown) if term.op == "apply" and term not in known}
+    for value, body in (formula.args for formula in assumed if formula.op == "eq"):
+        if value.op == "apply" and value.args[0] in others and body.free & {*value.args[1:]}:
+            raise Unreadable(
+                f"{typeset(value)} = ... may define the function or give one value; write its values out"
+            )
 
 
 def _check_names(shown: Sequence[Term], assumed: Sequence[Term], declared: Mapping[str, Sort]) -> None:
@@ -91,9 +108,10 @@ def _check_names(shown: Sequence[Term], assumed: Sequence[Term], declared: Mappi
     }
     if "gamma" in is_free and any(term.op == "harmonic" for term in parts):
         raise Unreadable(r"\gamma beside H_n may be Euler's constant, which claims lack; declare or bound it")
-    powers = (term.args[0] for term in parts if term.op == "exp")
-    if "i" in is_free and any({variable("i"), PI} <= {*subterms(power)} for power in powers):
-        raise Unreadable(r"i in e^{i \pi} may be imaginary, and claims have only real numbers; declare it")
+    i, powers = variable("i"), subterms(*(term for term in parts if term.op == "exp"))
+    is_index = "i" in whole_names(shown) or any(term.op == "apply" and i in term.args for term in parts)
+    if "i" in is_free and not is_index and any(term.op == "mul" and i in term.free for term in powers):
+        raise Unreadable(r"i in e^{i t} may be imaginary, and claims have only real numbers; declare it")
 
 
 def declarations(sorts: Mapping[str, Sort]) -> dict[str, Any]:
@@ -126,7 +144,7 @@ def parse_claim(
     }
     known = Claim.parse("0 == 0", **given).sorts
     declared = dict.fromkeys(map(plain_name, let or {}), Sort.REAL) | known
-    conditions, plain = Conditions(), []
+    conditions, verbatim = Conditions(), []
     with _reading("latex"):
         found = statements(formula_nodes(latex))
         if not found:
@@ -144,7 +162,7 @@ def parse_claim(
         names = read_formulas(shown, conditions, declared=declared, habits=Habits())[2] | declared
     for place, source in enumerate([assume] if isinstance(assume, str) else assume, 1):
         if _is_claim_syntax(source, names):
-            plain.append(source)
+            verbatim.append(source)
             continue
         with _reading(f"assume {place}"):
             conditions.add(formula_nodes(source))
@@ -155,7 +173,7 @@ def parse_claim(
             given = declarations({name: sort for name, sort in sorts.items() if name not in declared} | known)
         claim = Claim.parse(
             text(show),
-            assume=[*plain, *map(text, assumed)],
+            assume=[*verbatim, *map(text, assumed)],
             let=let,
             limit=limit or growing_name([show]),
             others_real=others_real or not known,

@@ -7,23 +7,56 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from evoproof.latex.bounds import check_comma, is_name
-from evoproof.latex.pieces import COMPARISONS, has_relation, split
-from evoproof.latex.tex import Node, Unreadable, nested, tokens, without_spaces, written
+from evoproof.latex.pieces import COMPARISONS, GAPS, Piece, Words, cut, has_relation, split
+from evoproof.latex.tex import Node, Unreadable, nested, tokens, two_readings, without_spaces, written
 
 _NUMBER_SET = re.compile(r"\{?\\math(?:bb|bf) ?\{?([NZR])\}?\}?(?:[_^]\{?(.+?)\}?)?")
 _SIGNS = {"0": r"\ge 0", r"\ge0": r"\ge 0", ">0": "> 0", "++": "> 0", r"\ge1": r"\ge 1", "+": "> 0"}
+_EVERY = [Words(f"for {word}".strip()) for word in ("", "all", "every", "each")]
 _COMMA = frozenset(",")
 _BREAKS = frozenset([r"\quad", r"\\", "&"])
 
 
+def _scope_and_body(pieces: Sequence[Piece], place: int) -> tuple[list[Node], list[Node]]:
+    """The two parts of a condition whose "for all" is at `place`."""
+    body, scope = pieces[:place], pieces[place + 1 :]
+    if not body:
+        ends = [p for p, piece in enumerate(scope) if piece == ":"][:1]
+        ends = ends or [p for p, piece in enumerate(scope) if piece in (",", *GAPS)][:1]
+        if not ends:
+            raise Unreadable(r"put a colon after the range, as in \forall i \in [n]: ...")
+        scope, body = scope[: ends[0]], scope[ends[0] + 1 :]
+    return _maths(scope), _maths(body)
+
+
+def _maths(pieces: Sequence[Piece]) -> list[Node]:
+    nodes: list[Node] = []
+    for piece in pieces:
+        if isinstance(piece, Words) and piece.text:
+            raise Unreadable(f"the words '{piece.text[:60]}' stand inside the condition; state it in symbols")
+        nodes += piece if isinstance(piece, list) else [piece] if isinstance(piece, str) else []
+    while nodes and nodes[-1] in (" ", ",", ".", *GAPS):
+        nodes.pop()
+    return nodes
+
+
 @dataclass
 class Conditions:
-    """Plain formulas, and the names that are said to be whole."""
+    """Plain formulas, and the names that are said to be whole or vectors.
+
+    In a draft, assuming too little does no harm.
+    """
 
     formulas: list[list[Node]] = field(default_factory=list)
     whole: list[list[Node]] = field(default_factory=list)
+    vectors: list[list[Node]] = field(default_factory=list)
+    is_draft: bool = False
 
     def add(self, nodes: Sequence[Node]) -> None:
+        pieces = list(cut(nodes))
+        if places := [place for place, piece in enumerate(pieces) if piece in _EVERY]:
+            self._every(*_scope_and_body(pieces, places[0]))
+            return
         solid = without_spaces(nodes)
         if solid[:1] == ["("] and len(split(nodes, COMPARISONS)) == 1 and solid[-1] == ")":
             nodes = solid[1:-1]
@@ -58,20 +91,46 @@ class Conditions:
         if names and (len(names) < len(items) or not all(map(is_name, names))):
             raise Unreadable(f"{written(nodes)} is not a condition that can be read; state each bound alone")
 
+    def _every(self, scope: list[Node], body: list[Node]) -> None:
+        ranges, inner = Conditions(), Conditions(is_draft=self.is_draft)
+        ranges.add(scope)
+        inner.add(body)
+        whole = {*"ijk", *map(written, ranges.whole)}
+        sides = [split(limits, COMPARISONS)[::2] for limits in ranges.formulas]
+        indices = [written(limits[len(limits) == 3]) for limits in sides]
+        if not indices or not whole.issuperset(indices) or len({*indices}) < len(indices):
+            raise Unreadable(r"an assumption can range only over whole numbers, as in \forall i \in [n]: ...")
+        if inner.whole or inner.vectors or ranges.vectors or not inner.formulas:
+            raise Unreadable(f"{written(body)} is no bound; only bounds can be assumed for every index")
+        for formula in inner.formulas:
+            for limits in reversed(ranges.formulas):
+                formula = ["(", r"\forall", *limits, ":", *formula, ")"]
+            self.formulas.append(formula)
+
     def _member(self, name: list[Node], members: list[Node]) -> None:
         solid = without_spaces(members)
+        if re.fullmatch(r"\{?\\mathbb ?\{?R\}?\}?\^(\{?[a-zA-Z2-9]\}?)", written(solid)):
+            self.vectors.append(name)
+            return
         if found := _NUMBER_SET.fullmatch(written(solid)):
             kind, sign = found[1], (found[2] or "").replace(" ", "")
             if sign and sign not in _SIGNS:
                 raise Unreadable(f"claims have no set {written(solid)}")
+            if sign == "+" and kind != "N" and not (kind == "Z" and "^" in solid):
+                if not self.is_draft:
+                    raise two_readings(
+                        written(solid), *(rf"\mathbb{{{kind}}}_{{{s} 0}}" for s in (">", r"\ge"))
+                    )
+                sign = "0"
             self.whole += [name] * (kind != "R")
-            # Where authors differ on zero it is left out, so that no claim is refuted at a point not meant.
             if bound := _SIGNS.get(sign, r"\ge 1" * (kind == "N")):
                 self.formulas.append([*name, *nested(tokens(bound))])
             return
         ends, fences = split(solid[1:-1], _COMMA)[::2], (solid[:1], solid[-1:])
-        if fences == ([r"\{"], [r"\}"]):
+        if fences == ([r"\{"], [r"\}"]) and (r"\dots" in solid or any(map(has_relation, ends))):
             self._range(name, ends)
+        elif fences == ([r"\{"], [r"\}"]):
+            self.formulas.append([node for value in ends for node in (r"\lor", *name, "=", *value)][1:])
         elif fences == (["["], ["]"]) and len(ends) == 1 and "." not in solid:
             self._range(name, [["1"], [r"\dots"], ends[0]])
         elif fences[0] in (["["], ["("]) and fences[1] in (["]"], [")"]) and len(ends) == 2:

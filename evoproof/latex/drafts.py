@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -18,10 +20,11 @@ from evoproof.language.terms import GROWTH
 from evoproof.latex.bounds import is_bound
 from evoproof.latex.claims import bounded_depth, declarations, read_formulas
 from evoproof.latex.conditions import Conditions
+from evoproof.latex.kinds import Said, corrections, in_sentences, in_symbols
 from evoproof.latex.notation import Habits
 from evoproof.latex.paper import Display, Paper, Stretch
 from evoproof.latex.roots import with_plain_roots
-from evoproof.latex.sorts import growing_name, whole_names
+from evoproof.latex.sorts import growing_name
 from evoproof.latex.source import Source
 from evoproof.latex.statements import Statement, statements
 from evoproof.latex.tex import Node, Unreadable, expanded, tokens, written
@@ -122,6 +125,9 @@ class _Extractor:
         maths = " $ ".join(written(nodes) for s in stretches if isinstance(nodes := self.nodes(s), list))
         self.habits = Habits.of(maths, self.source.text, log)
         self.says_log = log is not None
+        self.positions = [stretch.position for stretch in paper.inline]
+        inline = [nodes if isinstance(nodes := self.nodes(s), list) else [] for s in paper.inline]
+        self.said = in_sentences(inline, paper.gaps())
         for display in paper.displays:
             self.display(display)
 
@@ -176,21 +182,45 @@ class _Extractor:
             which = f"{which} of {count}" if runs[1:] else ""
             latex = written(stretch(first, last))
             if isinstance(outcome, Claim):
-                self.draft(outcome, latex, display, place, self.notes(statement, outcome, latex, which))
+                notes = self.notes(statement, display, outcome, latex, which)
+                self.draft(outcome, latex, display, place, notes)
             else:
                 self.refuse(f"{place}, {which}" if which else place, latex, outcome)
         kinds = {isinstance(outcome, Claim) for _, _, outcome in runs}
         self.extraction.relations["part" if len(kinds) > 1 else "whole" if all(kinds) else "none"] += 1
 
     def claim(self, nodes: list[Node], *, statement: Statement, display: Display) -> Claim:
-        read = partial(read_formulas, [nodes], declared={}, habits=self.habits)
-        conditions = Conditions()
+        """Read by the notation alone, and then again if the text says that a name is something else."""
+        claim = self.read(nodes, statement, display, {})
+        said = list(self.said_of(statement, display))
+        if sorts := corrections(claim, said):
+            try:
+                claim = self.read(nodes, statement, display, sorts)
+            except InputError as error:
+                kinds = ", ".join(f"{name} as {sort}" for name, sort in sorts.items())
+                raise Unreadable(f"the text gives {kinds}, and then: {_reason(error)}") from None
+            if unsettled := corrections(claim, said):
+                raise Unreadable(f"the text says two things of {min(unsettled)}")
+        return claim
+
+    def said_of(self, statement: Statement, display: Display) -> Iterator[Said]:
+        for condition in statement.conditions:
+            yield from in_symbols(condition)
+        for part in display.context:
+            first, last = (bisect_left(self.positions, end) for end in (part.start, part.stop))
+            yield from (fact for facts in self.said[first:last] for fact in facts)
+
+    def read(
+        self, nodes: list[Node], statement: Statement, display: Display, declared: Mapping[str, Sort]
+    ) -> Claim:
+        read = partial(read_formulas, [nodes], declared=declared, habits=self.habits)
+        conditions = Conditions(is_draft=True)
         show, assumed, sorts = read(conditions)
         claim = _checked(show, assumed, sorts)
         supposed = [found for s in display.hypotheses if isinstance(found := self.nodes(s), list)]
         for condition in [*statement.conditions, *filter(is_bound, supposed)][:MOST_CONDITIONS]:
             is_own = condition in statement.conditions
-            trial = Conditions(list(conditions.formulas), list(conditions.whole))
+            trial = deepcopy(conditions)
             try:
                 trial.add(condition)
                 reading = read(trial)
@@ -203,9 +233,13 @@ class _Extractor:
                     statement.remarks.append(remark)
         return with_plain_roots(claim)
 
-    def notes(self, statement: Statement, claim: Claim, latex: str, which: str) -> Iterator[str]:
+    def notes(
+        self, statement: Statement, display: Display, claim: Claim, latex: str, which: str
+    ) -> Iterator[str]:
         if which:
             yield f"{which.capitalize()} in the chain."
+        if display.is_existential:
+            yield "The text says that something exists, but this draft is about all values."
         for remark in statement.remarks:
             yield f"Not read, and perhaps a side condition: {_excerpt(remark)}."
         if re.search(r"\\log(?!_)", latex) and not self.says_log and claim.show.op not in GROWTH:
@@ -245,13 +279,14 @@ def _attempt(read: Callable[[list[Node]], Claim], nodes: list[Node]) -> Claim | 
         with bounded_depth():
             return read(nodes)
     except InputError as error:
-        return re.sub(r"^show, column \d+: ", "", str(error).splitlines()[0])
+        return _reason(error)
+
+
+def _reason(error: InputError) -> str:
+    return re.sub(r"^show, column \d+: ", "", str(error).splitlines()[0])
 
 
 def _checked(show: Term, assumed: Sequence[Term], sorts: Mapping[str, Sort]) -> Claim:
     """Through claim syntax, so that the claim is exactly what `check` will read."""
-    whole = {name: Sort.INT for name in whole_names([show]) if sorts.get(name) is Sort.REAL}
     assume = [text(formula) for formula in dict.fromkeys(assumed)]
-    return Claim.parse(
-        text(show), assume=assume, limit=growing_name([show]), **declarations({**sorts, **whole})
-    )
+    return Claim.parse(text(show), assume=assume, limit=growing_name([show]), **declarations(sorts))

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from lark import Token, Tree
 
 from evoproof.language.terms import Sort
-from evoproof.latex.syntax import suffixed
-from evoproof.latex.tex import Unreadable
+from evoproof.latex.syntax import parse, suffixed
+from evoproof.latex.tex import Node, Unreadable
 from evoproof.latex.typesetting import GREEK
 
 Branch = Any  # a Tree or a Token
@@ -39,8 +39,8 @@ class Habits:
 
         lone_argument = r"\((?:\\[a-zA-Z]+|\w)(?:_\w|_\{[^{}]*\})?[),]"
         in_norm, in_space = r"(?:\\\||\\lVert) ?", r" ?\\in ?\\mathbb ?\{?R\}?\^\{?"
-        starred = letters("", r"\^\{?(?:\*|\\star|\\cdot\})") & letters("", r"\^\{[a-zA-Z] ?[-+] ?1\}")
-        matrices = letters("", rf"(?:\^\{{?(?:\\top|T\b)|{in_space}[^{{}}$]*\\cdot)")
+        starred = letters("", r"\^\{?(?:\*|\\star)") & letters("", r"\^\{[a-zA-Z] ?[-+] ?1\}")
+        matrices = letters("", rf"(?:\^\{{?(?:\\top|T\b)|{in_space}[^{{}}$]*\\times)")
         is_binary = re.search(r"base[- ~$]*(2|two)|binary logarithm|\bbits\b", prose) or re.search(
             r"\\l[ng](?![a-z])|\\log(_\{?2|[ ({]+e\b)", maths
         )
@@ -49,7 +49,7 @@ class Habits:
             superscripted=starred | letters(in_norm, r"\^") | letters("", r"\^(?:[01]|\{[01]\})"),
             vectors=letters(in_norm, r" ?(?:[-+^]|\\\||\\rVert)")
             | letters("", rf"(?:{in_space}[a-z]| ?= ?\(\w_\{{?1)"),
-            matrices=frozenset(letter for letter in matrices if letter.isupper()),
+            matrices=frozenset(letter for letter in matrices if letter[0].isupper()),
             harmonic="harmonic" in prose.lower(),
             log=log or ("unclear" if is_binary else "e"),
         )
@@ -97,6 +97,10 @@ class Factor:
         return self.fence in ("(", "[", r"\{")
 
     @property
+    def is_interval(self) -> bool:
+        return self.fence in ("(", "[") and len(self.inside) == 2 and not (self.marks or self.subscript)
+
+    @property
     def exponent(self) -> Branch | None:
         return next((group for kind, group in self.marks if kind == "SUPERSCRIPT"), None)
 
@@ -128,6 +132,15 @@ def factors(branch: Branch) -> list[Factor]:
 def lone(branch: Branch) -> Factor | None:
     found = factors(branch)
     return found[0] if len(found) == 1 else None
+
+
+def plain(nodes: Sequence[Node]) -> Factor | None:
+    """The name that these are, if they are one."""
+    try:
+        found = lone(parse(nodes))
+    except (Unreadable, RecursionError):
+        return None
+    return found if found and found.kind == "NAME" and not found.marks else None
 
 
 def _neighbours(tree: Branch) -> Iterator[tuple[Factor, Factor | None]]:

@@ -5,33 +5,25 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pylatexenc.latexwalker import LatexEnvironmentNode, LatexMacroNode, LatexMathNode, LatexWalker
 from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec
 
+from evoproof.latex.prose import clauses, hypotheses, nearby, says_exists
 from evoproof.latex.source import Source
 
 _DISPLAY = re.compile(
     r"(equation|displaymath|(fl)?align|alignat|eqnarray|IEEEeqnarray|gather|multline|dmath)\*?"
 )
 _USUAL = "theorem lemma corollary proposition claim fact observation definition remark example assumption"
-_INLINE = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)", re.DOTALL)
-_SUPPOSING = re.compile(
-    r"\b(let|suppose|assume|fix|given|for|where|with|provided|if|when|whenever|since|because)"
-    r"( that| all| any| every| each| an?)?( fixed| real| positive)?( integers?| numbers?| constants?)?[ ~]*$",
-    re.IGNORECASE,
-)
-_DENYING = re.compile(
-    r"\b(except|unless|not|never|fails?|false|even|(?<!and )only)( for| if| when)+\b[^$]*$", re.IGNORECASE
-)
 _MARKUP = re.compile(r"(?s)\\(thanks|footnote).*|\\[a-zA-Z]+\*?(?=\s*\{)|\\(?![a-zA-Z\\])\W?|[{}$]")
 _PROSE = re.compile(r"(?<= )[^\\{}$\[\]]{20,}")
 _PROOF_OF = re.compile(r"\\begin\{[^}]*\}\s*[\[{][^\]]*?\b(?:of|for)\b.{0,120}?ref\{([^}]*)\}", re.DOTALL)
-_CASE = re.compile(r"\b([iI]f|[wW]hen)\b")
-_SENTENCE_END = re.compile(r"\.\s|\n\s*\n|\\item|\\(begin|end)\b|\\\[|\\\]|\$\$")
+_PARAGRAPH = re.compile(r"\n\s*\n|\\(?:begin|end)\{([^}]*)\}|\\(?:sub)*section")
+_REACH = 5_000  # how much of a theorem or a paragraph is searched for what the names are
 
 
 @dataclass(frozen=True)
@@ -46,13 +38,18 @@ class Stretch:
 class Result:
     name: str
     hypotheses: tuple[Stretch, ...] = ()
+    statement: range = range(0)
 
 
 @dataclass(frozen=True)
 class Display:
+    """`context` holds the parts of the text that may say what its names are."""
+
     stretch: Stretch
     result: str
     hypotheses: tuple[Stretch, ...]
+    context: tuple[range, ...]
+    is_existential: bool
 
 
 @dataclass(frozen=True)
@@ -82,20 +79,6 @@ def _plain(latex: str) -> str:
     return " ".join(re.sub(r"[\\~]", " ", words).split())
 
 
-def _suppositions(prose: str, position: int) -> Iterator[Stretch]:
-    """The inline formulas that follow words such as "let" or "for all", and those joined on by "and"."""
-    end, is_supposed = 0, False
-    for formula in _INLINE.finditer(prose):
-        before = " ".join(prose[end : formula.start()].split())
-        is_supposed = bool(_SUPPOSING.search(before[-60:])) or (
-            is_supposed and before in (",", "and", ", and")
-        )
-        is_supposed = is_supposed and not _DENYING.search(before[-40:])
-        if is_supposed:
-            yield Stretch(formula[1] or formula[2], position)
-        end = formula.end()
-
-
 @dataclass
 class Paper:
     source: Source
@@ -119,6 +102,14 @@ class Paper:
             _PROSE.sub("", self.source.text), latex_context=_context(), tolerant_parsing=True
         )
         self._visit(walker.get_latex_nodes()[0], None)
+
+    def gaps(self) -> list[str]:
+        """The plain words before each inline formula, and after the last."""
+        text = self.source.text
+        ends = [s.position + len(s.latex) + (2 if text[s.position] == "$" else 4) for s in self.inline]
+        starts = [*(stretch.position for stretch in self.inline), len(text)]
+        gaps = (text[end:start] for end, start in zip([0, *ends], starts, strict=True))
+        return [" ".join(_MARKUP.sub("", gap).replace("~", " ").split()) for gap in gaps]
 
     def _position(self, walked: int) -> int:
         return walked + self._cuts[bisect_right(self._cuts, walked, key=lambda cut: cut[0]) - 1][1]
@@ -194,14 +185,13 @@ class Paper:
     def _theorem(self, node: Any, kind: _Kind) -> Result:
         statement = self._latex(node)
         number = self._step(kind.counter, kind.within) if kind.counter else ""
-        opening = re.split(r"\b[tT]hen\b|\\item|\\\[|\$\$|\\begin", statement.removeprefix(r"\begin"))[0]
-        if len(_CASE.findall(statement)) > 1:  # only what comes before the cases is common to them
-            opening = _CASE.split(opening)[0]
         label = re.search(
             r"\\[a-z]*label\{([^}]*)\}", re.split(r"\\begin", statement.removeprefix(r"\begin"))[0]
         )
         name = f"{kind.title} {number}".strip() + (f" ({label[1]})" if label else "")
-        result = Result(name, tuple(_suppositions(opening, self._position(node.pos))))
+        start = self._position(node.pos)
+        supposed = tuple(Stretch(formula, start) for formula in hypotheses(statement))
+        result = Result(name, supposed, range(start, start + min(len(statement), _REACH)))
         if not self._has_sections:
             self._section = Result(f"After {name}")
         if label:
@@ -212,10 +202,16 @@ class Paper:
 
     def _display(self, node: Any, latex: str, result: Result | None) -> None:
         text, start, end = self.source.text, self._position(node.pos), self._position(node.pos + node.len)
-        before = _SENTENCE_END.split(text[max(0, start - 400) : start])[-1]
-        after = _SENTENCE_END.split(text[end : end + 400])[0]
-        nearby = [*_suppositions(before, start)] if before.count("$") % 2 == 0 else []
-        if re.match(r"\s*(for|where|when|whenever|if|provided|with)\b", after):
-            nearby += _suppositions(re.split(r"\b(we|so|hence|thus|which|while|but)\b", after)[0], start)
+        before, after = clauses(text, start, end)
         owner = result or self._section
-        self.displays.append(Display(Stretch(latex, start), owner.name, (*owner.hypotheses, *nearby)))
+        supposed = (*owner.hypotheses, *(Stretch(formula, start) for formula in nearby(before, after)))
+        breaks = _PARAGRAPH.finditer(text, reach := max(0, start - _REACH), start)
+        opening = max((b.end() for b in breaks if self._parts_text(b[1])), default=reach)
+        lead = text[owner.statement.start : start] if start in owner.statement else before
+        context = (owner.statement, range(opening, end + len(after)))
+        self.displays.append(
+            Display(Stretch(latex, start), owner.name, supposed, context, says_exists(f"{lead} {after}"))
+        )
+
+    def _parts_text(self, environment: str | None) -> bool:
+        return environment is None or environment in self._kinds or "proof" in environment.lower()

@@ -15,7 +15,7 @@ COMPARISONS = frozenset({*RELATIONS, ":="}) | commands(
     "in notin approx sim simeq lesssim gtrsim ll gg asymp propto equiv subset subseteq supset supseteq"
     " preceq succeq prec succ to rightarrow longrightarrow gets leftarrow mapsto cong"
 )
-CONTINUES = (*COMPARISONS, "+", "-", "*", "/", *commands("cdot pm land lor"))
+CONTINUES = (*COMPARISONS, "+", "-", "*", "/", *commands("cdot times pm land lor"))
 GAPS = ("&", r"\quad")
 PUNCTUATION = (",", ";", ".")
 ARROWS = (r"\implies", r"\iff")

@@ -13,8 +13,9 @@ from evoproof.language.printing import text
 from evoproof.language.terms import MOMENTS, TWO, E, Sort, Term, make, subterms, variable
 from evoproof.latex.brackets import groups, idle
 from evoproof.latex.notation import Branch, Factor, holds_arguments, leaves
+from evoproof.latex.sorts import is_vector
 from evoproof.latex.tex import Unreadable, two_readings
-from evoproof.latex.typesetting import typeset
+from evoproof.latex.typesetting import typeset, typeset_factor
 
 if TYPE_CHECKING:
     from evoproof.latex.reader import Reader
@@ -77,13 +78,15 @@ class Product:
             if following is not None:
                 self.check_juxtaposition(terms[-1], following)
                 terms.append(self.operand())
-            elif self.rest.pop() != "/":
+            elif (sign := self.rest.pop()) != "/":
                 terms.append(self.operand())
+                if sign == r"\cdot" and all(is_vector(term, self.notation.declared) for term in terms[-2:]):
+                    terms[-2:] = [make("dot", terms[-2:])]
             else:
                 top, bottom = joined("mul", terms), self.operand()
                 if self.adjacent:
                     more = self.operand()
-                    written = f"{typeset(top)}/{typeset(bottom)} {typeset(more)}"
+                    written = f"{typeset_factor(top)}/{typeset_factor(bottom)} {typeset_factor(more)}"
                     raise _either(
                         written, quotient(top, _times(bottom, more)), _times(quotient(top, bottom), more)
                     )
@@ -229,6 +232,7 @@ class Product:
             arguments = self.arguments(factor)
             term = self.applied(head, arguments)
             is_clear = name in ("exp", "min", "max") or (name in MOMENTS and factor.fence == "[")
+            is_clear &= not (name == "E" and arguments[0].op == "add")
             if factor.marks and not (is_clear or name in ("Pr", "Var")):
                 inner = self.applied(head, [self.reader.marked(arguments[0], factor)])
                 raise _either(f"what follows {typeset(term)}", self.reader.marked(term, factor), inner)
@@ -240,7 +244,7 @@ class Product:
 
     def check_argument_ends(self, head: Factor, argument: Term, term: Term) -> None:
         """Without brackets, an argument is one factor, and what follows must be clearly outside it."""
-        if not self.rest or self.rest[-1] in (r"\cdot", "*"):
+        if not self.rest or self.rest[-1] in (r"\cdot", r"\times", "*"):
             return
         is_slash = self.adjacent is None
         following = self.rest[-1 - is_slash]
@@ -256,7 +260,7 @@ class Product:
         del self.rest[len(self.rest) - is_slash :]
         more, op = self.operand(), "div" if is_slash else "mul"
         inside = self.reader.marked(self.applied(head, [make(op, [argument, more])]), head)
-        written = f"\\{head.head} {typeset(argument)}{'/' if is_slash else ' '}{typeset(more)}"
+        written = f"\\{head.head} {typeset(argument)}{'/' if is_slash else ' '}{typeset_factor(more)}"
         raise _either(written, inside, make(op, [term, more]))
 
     def applied(self, head: Factor, arguments: Sequence[Term]) -> Term:
@@ -286,7 +290,11 @@ class Product:
     def big_operator(self, head: Factor) -> Term:
         op, limits = head.head[1:], self.reader.range(head.subscript, head.exponent)
         first, length = self.adjacent, len(self.rest)
-        body = self.remainder(limits[0])
+        if first and first.kind == "NEGATIVE" and not (first.marks or first.subscript):
+            self.rest.pop()
+            body = negated(self.remainder(limits[0]))
+        else:
+            body = self.remainder(limits[0])
         is_alone = length == len(self.rest) + 1
         term = make(op, [body, *limits])
         if op == "prod" and body.op in ("mul", "div") and not is_alone:

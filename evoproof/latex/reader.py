@@ -15,7 +15,7 @@ from evoproof.latex.products import Product, joined, negated, quotient
 from evoproof.latex.roots import radical
 from evoproof.latex.syntax import RELATIONS, suffixed
 from evoproof.latex.tex import Unreadable, two_readings
-from evoproof.latex.typesetting import typeset
+from evoproof.latex.typesetting import GREEK, typeset
 
 _FENCED = {r"\lvert": "abs", r"\lVert": "norm", r"\lfloor": "floor", r"\lceil": "ceil", r"\langle": "dot"}
 _number = lru_cache(maxsize=256)(parse_term)
@@ -51,6 +51,10 @@ class Reader:
     def comparison(self, sides: Sequence[Branch], signs: Sequence[Token]) -> Term:
         if (growth := self.growth(sides[-2], signs[-1], sides[-1])) is not None:
             return make("and", [self.comparison(sides[:-1], signs[:-1]), growth]) if signs[1:] else growth
+        interval = lone(sides[1]) if [*signs] == [r"\in"] else None
+        if interval and interval.is_interval:
+            sign = Token("RELATION", "<" if interval.fence == "(" else r"\le")
+            return self.comparison([interval.inside[0], sides[0], interval.inside[1]], [sign, sign])
         if r"\in" in signs:
             raise Unreadable(r"claims have no sets (\in); state the bounds")
         relations = tuple(RELATIONS[sign] for sign in signs)
@@ -105,11 +109,26 @@ class Reader:
             return index, self.term(sides[1]), self.term(above)
         if above is None and signs == r"\ge" and name.head.islower():
             return index, self.term(sides[1]), INFINITY
-        if above is None and signs == r"\le \le":
-            return index, self.term(sides[0]), self.term(sides[2])
+        # Over j > i the sum may be of pairs, or end where the sum over i does.
+        is_tail = name.head.islower() and {"i", "j", *self.notation.indices}.isdisjoint(leaves(sides[1]))
+        if above is None and signs == ">" and is_tail:
+            return index, self.next_to(sides[1], 1), INFINITY
+        if above is None and re.fullmatch(r"(<|\\le) (<|\\le)", signs):
+            low = self.next_to(sides[0], 1) if signs.startswith("<") else self.term(sides[0])
+            return index, low, self.next_to(sides[2], -1) if signs.endswith("<") else self.term(sides[2])
         if above is None and signs == r"\in" and members and (ends := self.ends(members)):
             return index, *ends
         raise Unreadable(_RANGE)
+
+    def next_to(self, limit: Branch, step: int) -> Term:
+        """The first whole number past a strict limit."""
+        term = self.term(limit)
+        if term.op == "num" and term.sort is Sort.INT:
+            return number(term.value + step)
+        usual = Sort.INT if term.op == "var" and term.value in {*"ijkmnN"} else Sort.REAL
+        if term.op != "var" or self.notation.declared.get(term.value, usual) is not Sort.INT:
+            term = make("floor" if step > 0 else "ceil", [term])
+        return make("add", [term, ONE if step > 0 else negated(ONE)])
 
     def ends(self, members: Factor) -> tuple[Term, Term] | None:
         """The first and last of `[n]` or `{a, ..., b}`."""
@@ -172,16 +191,25 @@ class Reader:
         if run_on[1:].isdigit() and run_on in notation.declared and spelling not in notation.declared:
             spelling = run_on
         is_declared = spelling in notation.declared or head in notation.declared
+        letter = head.split("_")[0]
         if not is_declared and (
-            head in notation.habits.matrices or (head[0].isupper() and head[1:] == "_bf")
+            head in notation.habits.matrices or (head[0].isupper() and head == f"{letter}_bf")
         ):
-            raise Unreadable(f"{head[0]} is a matrix, and claims have none")
+            raise Unreadable(f"{letter} is a matrix, and claims have none")
         if not is_declared and (arguments or head == "mod") and _STANDARD.fullmatch(head):
             raise Unreadable(f"{head} is not read with its usual meaning; write it out, or declare the name")
-        if head.endswith(("_plus", "_minus")) and head.split("_")[0] not in notation.habits.superscripted:
+        if head.endswith(("_plus", "_minus")) and letter not in notation.habits.superscripted:
             raise Unreadable(
                 r"a superscript + or - may be a label or a positive part; write a subscript or \max"
             )
+        is_part = head.endswith(("_pos", "_neg")) and letter in {*"fxyzXYZ", *notation.bare, *notation.called}
+        if is_part and not is_declared:
+            raise two_readings(
+                f"{letter}_+ or {letter}_-", rf"\max({letter}, 0)", f"a name such as {letter}_1"
+            )
+        is_constant = is_declared or spelling[2:] in {*"012", *GREEK}
+        if head == "C" and factor.subscript and factor.exponent and not is_constant:
+            raise two_readings("C_n^k", r"\binom{n}{k}", "(C_n)^k")
         if head == "H" and factor.subscript and notation.habits.harmonic and not (is_declared or arguments):
             size = self.term(factor.subscript)
             if notation.has_logarithm_or_sum:
@@ -211,7 +239,16 @@ class Reader:
             )
         if letters and all(letter.kind == "NAME" and not letter.marks for letter in letters):
             return [self.name(letter) for letter in letters]
-        return [self.term(item)]
+        index, symbols = self.term(item), leaves(item)
+        parts = index.args if index.op == "add" else [index]
+        summands = (part.args[0] if part.op == "neg" else part for part in parts)
+        for first, *others in (part.args for part in summands if part.op == "mul"):
+            is_multiple = first.op == "num" and first.value > 1 and not others[1:] and symbols[0] != "("
+            if not is_multiple and all(symbol.type != "TIMES" for symbol in symbols):
+                raise two_readings(
+                    f"the subscript {''.join(symbols)}", "a comma between indices", r"\cdot in a product"
+                )
+        return [index]
 
     def marked(self, term: Term, factor: Factor) -> Term:
         """`term` under the powers and factorials that follow `factor`."""

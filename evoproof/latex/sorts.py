@@ -30,6 +30,23 @@ def _letter(term: Term) -> str:
     return str(name.value.rstrip("'").split("_")[0]) if name.op == "var" else ""
 
 
+def is_vector(term: Term, declared: Mapping[str, Sort]) -> bool:
+    """Whether a declaration or a bold letter shows it."""
+    if term.op == "var":
+        is_bold = "bf" in term.value.split("_")[1:2]
+        return term.sort is Sort.REAL and (is_bold or declared.get(term.value) is Sort.VECTOR)
+    return term.op in ("add", "neg", "mul", "div") and any(is_vector(arg, declared) for arg in term.args)
+
+
+def _possible_matrices(factor: Term) -> Iterator[Term]:
+    """The capitals in a factor, except where only a number can stand."""
+    if factor.op in ("var", "apply"):
+        yield from [factor.args[0] if factor.args else factor] * _letter(factor)[:1].isupper()
+    elif factor.op in ("add", "neg", "mul", "sqrt", "exp", "div", "pow", "sum", "prod"):
+        for arg in factor.args[: None if factor.op in ("add", "mul") else 1]:
+            yield from _possible_matrices(arg)
+
+
 class _Vectors:
     """Spreads "is a vector" from norms and inner products down to the names."""
 
@@ -37,12 +54,7 @@ class _Vectors:
         self, formulas: Sequence[Term], declared: Mapping[str, Sort], letters: frozenset[str]
     ) -> None:
         self.declared = declared
-        self.found = {
-            name
-            for name in free_names(formulas)
-            if name.sort is Sort.REAL
-            and (declared.get(name.value) is Sort.VECTOR or "bf" in name.value.split("_")[1:2])
-        }
+        self.found = {name for name in free_names(formulas) if is_vector(name, declared)}
         parts = list(subterms(*formulas))
         places = [arg for term in parts if term.op in ("norm", "dot") for arg in term.args]
         arguments = (arg for term in parts if term.op == "apply" for arg in term.args[1:])
@@ -70,7 +82,9 @@ class _Vectors:
             if is_final:
                 self.mark(self.vector_factor(term), True)
         elif term.op in ("var", "apply"):
-            if len(_letter(term)) == 1 and _letter(term).isupper() and term.value not in self.declared:
+            letter = _letter(term)
+            is_capital = letter[:1].isupper() and (not letter[1:] or (letter in GREEK and term.op == "var"))
+            if is_capital and term.value not in self.declared:
                 raise Unreadable(
                     f"{typeset(term)} in a norm or inner product may be a matrix; declare it a vector"
                 )
@@ -79,19 +93,23 @@ class _Vectors:
     def vector_factor(self, product: Term) -> Term:
         *scalars, last = product.args
         known = [factor for factor in product.args if self.holds(factor)]
-        doubtful = [
-            name
-            for factor in scalars
-            for name in factor.free
-            if name.value not in self.declared
-            and _letter(name) not in GREEK
-            and (name is factor and _letter(name).isupper() if known else _letter(name) not in "abcthnkL")
-        ]
-        if doubtful or len(known) > 1:
+        vector = known[0] if known else last
+        for name in (n for f in product.args if f is not vector for n in _possible_matrices(f)):
+            if name.value not in self.declared:
+                raise Unreadable(
+                    f"whether {typeset(name)} in {typeset(product)} is a number or a matrix is unclear;"
+                    " declare it if it is a number"
+                )
+        is_doubtful = any(
+            name.value not in self.declared and _letter(name) not in {*GREEK, *"abcthnkL"}
+            for name in free_names(scalars)
+        )
+        if known[1:] or (is_doubtful and not known):
             raise Unreadable(
-                f"which factors of {typeset(product)} are numbers is unclear; declare the vectors"
+                f"which factors of {typeset(product)} are numbers is unclear; declare the vectors,"
+                r" or write \langle x, y \rangle"
             )
-        return known[0] if known else last
+        return vector
 
 
 def with_vectors(
@@ -115,9 +133,20 @@ def with_vectors(
                 raise Unreadable(f"claims have no sequences or functions of vectors, such as {typeset(term)}")
             taken.add(name)
             names[term] = variable(name)
+    _check_coordinates(formulas, vectors.found | functions, declared)
     return [substitute(formula, names) for formula in formulas], {
         names.get(v, v).value for v in vectors.found
     }
+
+
+def _check_coordinates(formulas: Sequence[Term], vectors: set[Term], declared: Mapping[str, Sort]) -> None:
+    stems = {vector.value for vector in vectors if vector.op == "var" and vector.sort is not Sort.FUNCTION}
+    for name in free_names(formulas):
+        stem = re.sub(r"_(seq|\d+|[a-z])$", "", name.value)
+        if stem in stems and name not in vectors and declared.get(name.value, Sort.VECTOR) is Sort.VECTOR:
+            raise Unreadable(
+                f"claims have no coordinates of vectors such as {stem}; use norms and inner products"
+            )
 
 
 def random_names(formulas: Sequence[Term], declared: Mapping[str, Sort]) -> set[str]:
@@ -143,7 +172,10 @@ def random_names(formulas: Sequence[Term], declared: Mapping[str, Sort]) -> set[
             _letter(name) in ("x", "y", "z", "xi") and name not in outside and name.value.upper() not in found
             for name in moment.free
         )
-        if not declared and (doubtful or found.isdisjoint(name.value for name in moment.free)):
+        is_open = Sort.RANDOM not in declared.values() and (
+            not declared or any(name.value not in declared for name in moment.free)
+        )
+        if is_open and (doubtful or found.isdisjoint(name.value for name in moment.free)):
             raise Unreadable(f"what is random in {typeset(moment)} is unclear; declare it under random")
     for term in subterms(*formulas):
         is_operator = term.op == "apply" and _letter(term) not in FUNCTION_LETTERS

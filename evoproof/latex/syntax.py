@@ -33,8 +33,7 @@ _UPRIGHT = {"E": "E", "P": "Pr", "V": "Var"}
 _TYPES = {
     **dict.fromkeys([*RELATIONS, r"\in"], "RELATION"),
     **dict.fromkeys("+-", "SIGN"),
-    **dict.fromkeys([r"\cdot", "*"], "TIMES"),
-    **dict.fromkeys([r"\sum", r"\prod"], "OPERATOR"),
+    **dict.fromkeys([r"\cdot", r"\times", "*"], "TIMES"),
     "/": "SLASH",
     "!": "FACTORIAL",
     ",": "_COMMA",
@@ -246,6 +245,8 @@ class _Lexer:
                 name = suffixed(name, "star")
             elif mark == "^" and decoration in ("+", "-"):
                 name = suffixed(name, "plus" if decoration == "+" else "minus")
+            elif decoration in ("+", "-"):
+                name = suffixed(name, "pos" if decoration == "+" else "neg")
             else:
                 scripts.append((str(mark), script))
         self.emit(kind, name)
@@ -263,6 +264,8 @@ class _Lexer:
     def symbol(self, symbol: str, rest: list[Node]) -> None:
         if symbol in _TYPES:
             self.emit(_TYPES[symbol], symbol)
+        elif symbol in (r"\sum", r"\prod"):
+            self.operator(symbol, rest)
         elif symbol in ("^", "_"):
             self.script(symbol, _argument(rest, symbol))
         elif symbol in (r"\frac", r"\binom"):
@@ -283,6 +286,14 @@ class _Lexer:
             self.styled(symbol, _argument(rest, symbol), rest)
         else:
             raise _unknown(symbol)
+
+    def operator(self, symbol: str, rest: list[Node]) -> None:
+        """A minus straight after the limits is the sign of the body."""
+        self.emit("OPERATOR", symbol)
+        while _next(rest) in ("^", "_"):
+            self.symbol(str(_argument(rest, symbol)[0]), rest)
+        if _next(rest) == "-":
+            self.emit("NEGATIVE", str(_argument(rest, symbol)[0]))
 
     def root(self, rest: list[Node]) -> None:
         self.emit("ROOT", r"\sqrt")

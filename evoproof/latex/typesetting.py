@@ -46,6 +46,11 @@ def typeset(term: Term) -> str:
     return _set(term)[0]
 
 
+def typeset_factor(term: Term) -> str:
+    """`term` with the brackets that it needs in a product."""
+    return _at(term, _PRODUCT)
+
+
 def _name(name: str) -> str:
     stem = name.rstrip("'")
     parts = stem.split("_")
@@ -182,7 +187,8 @@ def _set(term: Term) -> tuple[str, int]:
         return _fenced(op, _listed(args)), _ATOM
     head = _HEADS.get(op, rf"\mathrm{{{op}}}")
     if op in MOMENTS:
-        return head + _fenced("[", _listed(args)), _ATOM
+        # Many write E[X - Y]^2 for the mean of the square.
+        return head + _fenced("[", _listed(args)), _CALL if op == "E" and args[0].op == "add" else _ATOM
     return (head + _fenced("(", _listed(args)), _CALL) if args else (head, _ATOM)
 
 

@@ -132,6 +132,27 @@ def test_the_authors_reading_is_kept(latex, reading):
         (r"\sqrt16 = 4", "two ways"),
         (r"H_n \ge \ln n + \gamma", "Euler's constant"),
         (r"e^{i\pi} = -1", "imaginary"),
+        (r"|e^{it}| = 1", "imaginary"),
+        (r"\exp(-2i\theta) = 1", "imaginary"),
+        (r"\|\Phi x\|\|y\| = \|\Phi y\|\|x\|", "matrix"),
+        (r"\|(I - \eta A) x\| \le \|x\|", "matrix"),
+        (r"\|x \Sigma^{-1}\| \le \|x\|", "matrix"),
+        (r"\|\Sigma\|^2 = \langle \Sigma, \Sigma \rangle", "matrix"),
+        (r"\forall x, y \in \mathbb{R}^3: x \times y = y \times x", "unclear"),
+        (r"\mathbb{E}[X - \mathbb{E}X]^2 = 0", "two ways"),
+        (r"a_n \le a_{n+2} \text{ if } a_n \le a_{n+1} \quad \forall n", "may govern"),
+        (r"f(x) \le f(2x) \text{ where } f(x) = x^2", "may define"),
+        (r"\|x\|^2 = \sum_{i=1}^n x_i^2", "coordinates"),
+        (r"\|x\|^2 = x_1^2 + x_2^2", "coordinates"),
+        (r"U_{(1)j} = U_{(j)1}", "two ways"),
+        (r"\sum_{j=1}^n U_{1j} = \sum_{j=1}^n U_{j1}", "two ways"),
+        (r"a_{ij+1} = a_{ji+1}", "two ways"),
+        (r"x > 0 \text{ for } x \in \mathbb{R}_+", "two ways"),
+        (r"n > 0 \text{ for } n \in \mathbb{Z}_+", "two ways"),
+        (r"C_n^k \le n^k", "binom"),
+        (r"x_+ \ge 0", "two ways"),
+        (r"c_+ \ge c", "two ways"),
+        (r"\sum_{j>i} 2^{-j} \le 1", "both its limits"),
     ],
 )
 def test_what_may_be_read_another_way_is_refused(latex, reason):
@@ -140,7 +161,14 @@ def test_what_may_be_read_another_way_is_refused(latex, reason):
 
 
 @pytest.mark.parametrize(
-    "assumption", [r"x > 0 \quad y > 0", r"x > 0 \text{ but } y > 0", r"1 \ge x, y \ge 0"]
+    "assumption",
+    [
+        r"x > 0 \quad y > 0",
+        r"x > 0 \text{ but } y > 0",
+        r"1 \ge x, y \ge 0",
+        r"\forall x \in [0, 1]: f(x) > y",
+        r"a_i > 0 \text{ for } i \in [n] \text{ or } x > 0",
+    ],
 )
 def test_an_assumption_is_read_as_carefully(assumption):
     with pytest.raises(InputError, match="assume 1"):

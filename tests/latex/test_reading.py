@@ -17,11 +17,13 @@ def test_a_labelled_case_is_read_as_it_means_or_refused(case):
         with pytest.raises(InputError, match=r"reads two ways; write .+ or .+"):
             parse_claim(case["latex"])
         return
-    read, meant = parse_claim(case["latex"]).show, parse_formula(case["means"])
+    claim = parse_claim(case["latex"])
+    read, meant = claim.show, parse_formula(case["means"], claim.sorts)
     assert (read.op, read.value, len(read.args)) == (meant.op, meant.value, len(meant.args))
     for ours, theirs in zip(read.args, meant.args, strict=True):
         if ours is not theirs:
-            same = Claim.parse(f"{ours} == {theirs}", assume=[f"{name} > 1" for name in ours.free])
+            bounds = [f"{name} > 1" for name in ours.free]
+            same = Claim.parse(**claim.to_json() | {"show": f"{ours} == {theirs}", "assume": bounds})
             assert decide(same).verdict == "proved"
 
 
@@ -46,16 +48,20 @@ READINGS = [
     ),
     (r"\mathbb{E}[X]^2 \le \mathbb{E} X^2", "E[X]^2 <= E[X^2]", {"random": ["X"]}),
     (r"\Pr\{X \ge M\} \le \mathbf{E}[X]/M", "Pr[X >= M] <= E[X]/M", {"random": ["X"]}),
-    (r"\sum_{i=1}^n \frac1i = \ln n + O(1)", "sum(1/i, i, 1, n) - log(n) = O(1)", {"limit": "n"}),
+    (
+        r"\sum_{i=1}^n \frac1i = \ln n + O(1)",
+        "sum(1/i, i, 1, n) - log(n) = O(1)",
+        {"int": ["n"], "limit": "n"},
+    ),
     (r"n \log_2 n \in \mathcal{O}(n^2)", "n*log2(n) = O(n^2)", {"limit": "n"}),
     (
         r"\sum_{i\in[n]} a_i b_i \le \sum_{1\le i\le n} a_i^2 \sum_{i=1}^n b_i",
         "sum(a(i)*b(i), i, 1, n) <= sum(a(i)^2, i, 1, n)*sum(b(i), i, 1, n)",
-        {"function": ["a", "b"]},
+        {"int": ["n"], "function": ["a", "b"]},
     ),
     (r"\sum_{k \ge 0} x^k/k! = e^x", "sum(x^k/factorial(k), k, 0, inf) == exp(x)", {}),
     (r"(1-p)^T x \le 2^T y", "(1 - p)^T*x <= 2^T*y", {}),
-    (r"H_n \le \ln n + 1", "harmonic(n) <= log(n) + 1", {}),
+    (r"H_n \le \ln n + 1", "harmonic(n) <= log(n) + 1", {"int": ["n"]}),
     (r"T(n) \le 2T(n/2) + np(1-p)", "T(n) <= 2*T(n/2) + n*p*(1 - p)", {"function": ["T"]}),
     (r"\log n / n \le \log n/\log\log n", "log(n)/n <= log(n)/log(log(n))", {}),
     (r"\sqrt[4]{abc} \le {a \over b} + {(a+b)}^2", "(a*b*c)^(1/4) <= a/b + (a + b)^2", {}),
@@ -73,6 +79,16 @@ READINGS = [
     (r"\forall a, b > 0: ab > 0", "a*b > 0", {"assume": ["a > 0", "b > 0"]}),
     (r"x > 1 \implies x^2 > x", "x^2 > x", {"assume": ["x > 1"]}),
     (r"k \le n, \quad k = 1, \dots, n", "k <= n", {"int": ["k"], "assume": ["1 <= k <= n"]}),
+    (r"c_+ \ge c_- C_1^2", "c_pos >= c_neg*C_1^2", {}),
+    (r"\forall x, y \in \mathbb{R}^n: 2x \cdot (x+y) \ge 0", "2*dot(x, x + y) >= 0", {"vector": ["x", "y"]}),
+    (r"\|x - \frac1L g\| \le \Gamma \|x\|", "norm(x - 1/L*g) <= Gamma*norm(x)", {"vector": ["g", "x"]}),
+    (r"\sum_{0<i<n} -\ln i \le 0", "sum(-log(i), i, 1, n - 1) <= 0", {"int": ["n"]}),
+    (r"\sum_{k>n} 2^{-k} \le 1", "sum(2^(-k), k, n + 1, inf) <= 1", {"int": ["n"]}),
+    (r"\sum_{k>t} 2^{-k} \le 1", "sum(2^(-k), k, floor(t) + 1, inf) <= 1", {}),
+    (r"\sum_{i=1}^3 e^{it} \ge 2 \times 0", "sum(exp(i*t), i, 1, 3) >= 2*0", {}),
+    (r"a_{2n+1} \le a_{2(n+1)}", "a(2*n + 1) <= a(2*(n + 1))", {"function": ["a"]}),
+    (r"x^2 = x \text{ for } x \in \{0,1\}", "x^2 == x", {"assume": ["x == 0 or x == 1"]}),
+    (r"\Pr[X \in [a,b]] \ge \Pr[X \in (a,b)]", "Pr[a <= X <= b] >= Pr[a < X < b]", {"random": ["X"]}),
 ]
 
 
@@ -111,6 +127,8 @@ def test_notation_is_read(latex, show, keys):
         (r"f^{-1}(x) \ge 0", "several ways"),
         (r"\Gamma(n+1) = n!", "Gamma function"),
         (r"\|Ax\| \le \|x\|", "unclear"),
+        (r"1/2(n+1) > 0", r"1/2 \(n \+ 1\) reads"),
+        (r"\log n (n+1) > 0", r"log n \(n \+ 1\) reads"),
         (r"\|x\|_1 \ge 0", "Euclidean"),
         (r"\mathbb{E}[X | Y] \ge 0", "conditional"),
         (r"\mathbb{E}[x^2] \ge x", "what is random"),
@@ -150,6 +168,20 @@ def test_declarations_settle_what_notation_leaves_open():
     assert str(parse_claim(r"p(1-q) \le 1", real=["q"], let={"p": "q/2"}).show) == "q/2*(1 - q) <= 1"
     with pytest.raises(InputError, match="not declared"):
         parse_claim(r"n \le m", int=["n"])
+
+
+@pytest.mark.parametrize(
+    "assumption",
+    [
+        r"\forall i \in [n]: a_i \ge 0",
+        r"a_i \ge 0 \quad \forall i \in [n]",
+        r"a_i \ge 0 \text{ for } i = 1,\dots,n",
+        r"a_i \ge 0, \text{ for all $1 \le i \le n$.}",
+    ],
+)
+def test_an_assumption_may_hold_for_every_index(assumption):
+    claim = parse_claim(r"\sum_{i=1}^n a_i \ge 0", assume=[assumption])
+    assert claim.to_json()["assume"] == ["all(a(i) >= 0, i, 1, n)"]
 
 
 def test_assumptions_may_be_latex_or_claim_syntax():

@@ -1,0 +1,137 @@
+"""What a paper says that its names are, and whether a claim has read them so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from evoproof.language import Claim, Sort, Term
+from evoproof.language.terms import subterms
+from evoproof.latex.notation import plain
+from evoproof.latex.pieces import COMPARISONS, split
+from evoproof.latex.tex import Node, Unreadable, written
+
+# An "element" lies in a set of which nothing is known; claims have nothing for what is "foreign".
+Kind: TypeAlias = Literal["vector", "random", "element", "foreign"]
+
+_REALS = (
+    r"(\\math(bb|bf|rm))?[NZQR](_(0|\+\+?|-|(>|<|\\[lg]e)\d))?"
+    r"|[\[(\]].*[\])\[]|\\\{((?!\\in\b|\\math).)*\\\}"
+)
+_NUMBERS = re.compile(rf"({_REALS})(\^[+*-]|\^>0)?(\\(setminus|backslash|cup|cap).*)?")
+_TUPLES = re.compile(rf"({_REALS})\^((?!\\times).)+")
+_FOREIGN = re.compile(r"\\math(bb|bf)([CFHK]|Z[_/])|.*(\^.*|[\])])\\times")
+_NOUN = (
+    r"(?P<noun>(?:random (?:[\w-]+ )?)?(?:vectors?|matri(?:x|ces))|random (?:[\w-]+ ){0,2}?variables?"
+    r"|r\.v\.s?|complex(?: numbers?)?"
+    r"|(?:operator|quaternion|tensor|(?:sub)?set|event|permutation)s?)(?![\w-])"
+)
+_ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|the|that|and let|to|from|than)\b)[\w.,$-]+ ){0,5}?"
+_NAMED_AFTER = re.compile(rf"(?:be|is|are|denotes?) (?:the )?{_ADJECTIVES}{_NOUN}")
+_NAMED_BEFORE = re.compile(rf"\b{_NOUN}$")
+_OBSTACLES = {
+    "vector": "makes # a vector, and claims have no such sequences or functions",
+    "random": "makes # random, and claims have no random sequences or vectors",
+    "element": "puts # in a set that is not known to hold real numbers",
+    "foreign": "says that # is no real number, and claims have nothing of its kind",
+}
+_JOINTS = (",", "and", ", and")
+_COMMA = frozenset(",")
+
+
+@dataclass(frozen=True)
+class Said:
+    """That a name is of some kind. With a subscript, `letter` is said of a whole family."""
+
+    name: str
+    letter: str
+    is_family: bool
+    kind: Kind
+
+    def covers(self, name: str) -> bool:
+        is_wide = self.is_family or self.kind == "foreign"
+        return name == self.name or (is_wide and name.rstrip("'").split("_")[0] == self.letter)
+
+
+def _said(listed: Sequence[Node], kind: Kind | None) -> Iterator[Said]:
+    for item in split(listed, _COMMA)[::2]:
+        if kind and (name := plain(item)):
+            letter = name.head.rstrip("'").split("_")[0]
+            yield Said(name.spelling, letter, name.subscript is not None, kind)
+
+
+def _kind_of_members(members: Sequence[Node]) -> Kind | None:
+    spelt = re.sub(r"(?<!\\)[{}]| |\\quad|\.$", "", written(members))
+    if _FOREIGN.match(spelt):
+        return "foreign"
+    return None if _NUMBERS.fullmatch(spelt) else "vector" if _TUPLES.fullmatch(spelt) else "element"
+
+
+def _kind_of_noun(noun: str) -> Kind:
+    return (
+        "vector"
+        if noun.startswith("vector")
+        else "random"
+        if re.search(r"variable|r\.v", noun)
+        else "foreign"
+    )
+
+
+def in_symbols(nodes: Sequence[Node]) -> Iterator[Said]:
+    """From `x, y \\in S`, `A \\subseteq S`, `X \\sim D` and `f : S \\to T`."""
+    parts = split(nodes, COMPARISONS | {":"})
+    for place in range(1, len(parts), 2):
+        names, sign, members = parts[place - 1], parts[place][0], split(parts[place + 1], _COMMA)[0]
+        if place > 1 and parts[place - 2] != [":"]:  # the first item ends the relation before
+            names = [node for item in split(names, _COMMA)[2:] for node in item] or names
+        if sign == r"\in":
+            yield from _said(names, _kind_of_members(members))
+        elif sign in (r"\subset", r"\subseteq", r"\sim"):
+            yield from _said(names, "random" if sign == r"\sim" else "foreign")
+        elif sign in (r"\to", r"\rightarrow") and parts[1] == [":"]:
+            kind = _kind_of_members(members)
+            yield from _said(parts[0], None if kind == "element" else kind)
+
+
+def in_sentences(formulas: Sequence[list[Node]], gaps: Sequence[str]) -> list[list[Said]]:
+    """What is said of each inline formula's names. `gaps` are the words before each, and after the last."""
+    found = [list(in_symbols(nodes)) for nodes in formulas]
+    first = 0
+    for last in range(len(formulas)):
+        if gaps[last + 1] in _JOINTS and last + 1 < len(formulas):
+            continue
+        # An adjective may be a formula, as in "be an $n \times n$ matrix".
+        after = _NAMED_AFTER.match(" $ ".join(gaps[last + 1 : last + 3]).replace("$ -", "$-"))
+        for words, own in ((_NAMED_BEFORE.search(gaps[first][-60:]), first), (after, last)):
+            if words is None:
+                continue
+            kind, is_plural = _kind_of_noun(words["noun"]), words["noun"].endswith(("s", "complex"))
+            for place in range(first, last + 1) if is_plural else [own]:
+                names, *rest = split(formulas[place], COMPARISONS)
+                if kind == "random" or rest[:1] in ([], [["="]], [[":="]], [[r"\in"]]):
+                    found[place] += _said(names, kind)
+        first = last + 1
+    return found
+
+
+def _is_only_argument(name: Term, claim: Claim) -> bool:
+    return all(term.op == "apply" for term in subterms(claim.show) if name in term.args)
+
+
+def corrections(claim: Claim, said: Iterable[Said]) -> dict[str, Sort]:
+    """The sorts that the claim's names should have had. Refuses a name that no sort fits."""
+    sorts: dict[str, Sort] = {}
+    for fact in said:
+        for name in (name for name in claim.names if fact.covers(name.value)):
+            is_number = name.sort in (Sort.REAL, Sort.INT)
+            is_opaque = is_number and fact.kind != "random" and _is_only_argument(name, claim)
+            if name.sort.value == fact.kind or is_opaque:
+                continue
+            if fact.kind == "element" and not (is_number or (name.sort is Sort.FUNCTION and fact.is_family)):
+                continue
+            if not is_number or fact.kind in ("element", "foreign"):
+                raise Unreadable(f"the text {_OBSTACLES[fact.kind].replace('#', name.value)}")
+            sorts[name.value] = Sort(fact.kind)
+    return sorts

@@ -1,0 +1,95 @@
+"""What a paper's sentences say about a display."""
+
+import pytest
+
+from evoproof.latex.drafts import extract
+
+
+@pytest.fixture
+def lemma(tmp_path):
+    def read(text):
+        (tmp_path / "p.tex").write_text(rf"\begin{{lemma}} {text} \end{{lemma}}")
+        return extract(tmp_path / "p.tex")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("text", "assumed"),
+    [
+        (r"If $a > 1$ or $a < -1$, then #", []),
+        (r"Suppose that $a \ge 1$ or $t \ge 1$. Then #", []),
+        (r"Let $a > 1$ and $r > 0$, or let $a < 0$. Then #", []),
+        (r"Let $a > 1$. Or let $a < 0$. Then #", []),
+        (r"If $a > 1$ then $a^2 > 1$, and otherwise #", []),
+        (r"If $a > 1$ then $a^2 > 1$. Otherwise #", []),
+        (r"Suppose $a > 1$. Then $a^2 > 1$. Otherwise #", []),
+        (r"If $a > 1$, $a^2 > 1$. In general #", []),
+        (r"It is not the case that for $a > 1$ #", []),
+        (r"# for $a > 1$ or $a < -1$.", []),
+        (r"# for $a > 1$, and the reverse for $a < -1$.", ["a > 1"]),
+        (r"If $a > 1$ then $a^2 > 1$, and if $a < 0$ then #", ["a < 0"]),
+        (r"For $a > 1$ this is plain, while for $a < 0$ #", ["a < 0"]),
+        (r"For $a > 1$, \[ a > 0. \] For $a < 0$, #", ["a < 0"]),
+        (r"For $a > 1$, \[ a > 0 \] and for $a < 0$, #", ["a < 0"]),
+        (r"Let $a > 1$. Then \[ a > 0. \] Now let $a < 0$. Then #", []),
+        (r"Let $a > 0$. If $a > 2$ or $a < 1$, then #", ["a > 0"]),
+        (r"Let $a > 0$, and let $a < 2$. Then \[ a > -1 \] and # This is not tight.", ["a > 0", "a < 2"]),
+        (r"For all $b > 0$ and for $a < 2$ we have \[ a > -b \] and #", ["a < 2"]),
+        (r"For $a > 1$ and for $a < -1$ we have #", []),
+        (r"Let $a \in \mathbb{R}_+$. Then #", ["a >= 0"]),
+    ],
+)
+def test_no_more_is_assumed_than_is_said(lemma, text, assumed):
+    claim = lemma(text.replace("#", r"\[ a^3 \ge a. \]")).drafts[-1].claim
+    assert list(map(str, claim.assume)) == assumed
+
+
+@pytest.mark.parametrize(
+    ("text", "sorts"),
+    [
+        (r"Let $X,Y$ be random variables. Then \[ \mathbb{E}[XY] = Y\mathbb{E}[X] \]", "random random"),
+        (r"Let $X$ and $\varepsilon$ be random variables. \[ Var(X+\varepsilon) = 1 \]", "random random"),
+        (r"Let $c > 0$ and $X \ge 0$ be a random variable. \[ \mathbb{E}[cX] \ge 0 \]", "random real"),
+        (r"Let $\eta \sim N(0,1)$. Then \[ \mathbb{E}[X\eta] = 0 \]", "random random"),
+        (r"Let $u, v \in \mathbb{R}^d$. Then \[ u \cdot v = v \cdot u \]", "vector vector"),
+        (r"For all $c > 0$ and all unit vectors $u$ and $v$, \[ c u \cdot v \le c \]", "real vector vector"),
+        (r"Let $x \in \mathcal{X}$ and $f \in \mathcal{F}$. Then \[ f(x)^2 \ge 0 \]", "function real"),
+        (r"Let $n \in \mathbb{N} \setminus \{1\}$, $p \in (0, 1]$. Then \[ np > 0 \]", "real real"),
+        (r"Let $n$ be the number of vectors and $k$ the size of a set. \[ n \ge k \]", "real real"),
+    ],
+)
+def test_a_stated_type_is_used(lemma, text, sorts):
+    assert " ".join(lemma(text).drafts[0].claim.sorts.values()) == sorts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $u,v \in \mathbb{R}^d$. Then \[ |u \cdot v| = |u|\,|v| \]",
+        r"Let $u,v \in \mathbb{R}_+^d$. Then \[ uv = vu \]",
+        r"Let $u \in \{0,1\}^n$. Then \[ |u|^2 = u^2 \]",
+        r"Let $z \in \mathbb{C}$. Then \[ |z|^2 = z^2 \]",
+        r"Let $t > 0, z \in \mathbb{C}$. Then \[ \bar z^2 \ge 0 \]",
+        r"Let $z$ be a non-zero complex number. Then \[ z^2 > 0 \]",
+        r"\[ z^2 \ge 0 \quad \forall z \in \mathbb{C} \]",
+        r"\[ z^2 \ge 0 \] for all $z \in \mathbb{C}$.",
+        r"Let $z \in \mathbb{C}$. \end{lemma} \begin{proof} \[ z^2 \ge 0 \] \end{proof} \begin{lemma}",
+        r"Let $f \colon \mathbb{R} \to \mathbb{C}$. Then \[ f(t)^2 \ge 0 \]",
+        r"Let $x, y \in \mathbb{C}^n$. Then \[ \langle x, y \rangle = \langle y, x \rangle \]",
+        r"Let $g, h \in G$. Then \[ gh = hg \]",
+        r"Let $A$ and $B$ be $n \times n$ matrices. Then \[ AB = BA \]",
+        r"Let $\Phi \in \mathbb{R}^{m \times n}$. Then \[ \Phi^2 \ge 0 \]",
+        r"Let $A, B \subseteq V$. Then \[ |A + B| \le |A| + |B| \]",
+        r"Let $s_1, \dots, s_n$ be i.i.d. random variables. \[ Var(X + \sum_{i=1}^n s_i) = Var(X) \]",
+    ],
+)
+def test_a_name_is_not_read_against_its_stated_type(lemma, text):
+    found = lemma(text)
+    assert not found.drafts
+    assert "the text" in found.not_read[0] or "matrix" in found.not_read[0]
+
+
+def test_an_existence_statement_gets_a_note(lemma):
+    assert "exists" in lemma(r"There exists $n$ such that \[ n^2 > 5 \]").drafts[0].note
+    assert not lemma(r"For all $n$, \[ n^2 > 5 \]").drafts[0].note
