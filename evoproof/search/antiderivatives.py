@@ -133,8 +133,7 @@ def _differences(body: Term, k: Term, simplify: Callable[[Term], Term]) -> Itera
         if (ratio := constant_ratio(body, _harmonic(u), k)) is not None:
             yield mul(ratio, u, minus(ONE, _harmonic(u)))
     # Gosper's equation with a constant solution, for body(k+1)/body(k) = above(k)/below(k).
-    pairs = factorise(simplify(divide(shifted(body, k, 1), body)))
-    above, below = (mul(*(power(f, number(side * n)) for f, n in pairs if side * n > 0)) for side in (1, -1))
+    above, below = _term_ratio(body, k, simplify)
     gap = expand(minus(above, shifted(below, k, -1)))
     if k not in gap.free and not is_zero(gap):
         yield divide(mul(above, body), gap)
@@ -142,6 +141,31 @@ def _differences(body: Term, k: Term, simplify: Callable[[Term], Term]) -> Itera
         found = [next(_differences(part, k, simplify), None) for part in fractions]
         if None not in found:
             yield add(*filter(None, found))
+
+
+def _term_ratio(body: Term, k: Term, simplify: Callable[[Term], Term]) -> tuple[Term, Term]:
+    pairs = factorise(simplify(divide(shifted(body, k, 1), body)))
+    above, below = (mul(*(power(f, number(side * n)) for f, n in pairs if side * n > 0)) for side in (1, -1))
+    return above, below
+
+
+def without_weight(body: Term, k: Term, simplify: Callable[[Term], Term]) -> tuple[Term, Term, Term] | None:
+    """c, t and G with body(k) = c*t(k) + G(k) - G(k-1), where the body is t times a polynomial in k."""
+    weight = mul(*(factor for factor in factors(body) if polynomial_in(factor, k) is not None))
+    plain, wanted = divide(body, weight), polynomial_in(weight, k) or []
+    if not 1 < len(wanted) < 6:
+        return None
+    above, below = _term_ratio(plain, k, simplify)
+    found = []
+    for degree in reversed(range(1, len(wanted))):
+        trial = power(k, number(degree - 1))
+        step = polynomial_in(minus(mul(above, trial), shifted(mul(below, trial), k, -1)), k)
+        if step is None or len(step) != degree + 1:
+            return None
+        share = factored(divide(wanted[-1], step[-1]))
+        wanted = [minus(own, mul(share, other)) for own, other in zip(wanted, step, strict=True)][:-1]
+        found.append(mul(share, trial))
+    return factored(wanted[0]), plain, mul(above, factored(add(*found)), plain)
 
 
 def _harmonic(n: Term) -> Term:

@@ -50,6 +50,9 @@ def about_numbers(source, **options):
         "n >= 0 |- sum((-1/3)^i, i, 0, n) == 3/4*(1 - (-1/3)^(n + 1))",
         "n >= 0 |- (x*y)^n == x^n*y^n",
         "n >= 0; 0 <= p <= 1 |- sum(i*binomial(n, i)*p^i*(1 - p)^(n - i), i, 0, n) == n*p",
+        "n >= 1; 0 < p < 1 |- sum((i/n - p)^2*binomial(n, i)*p^i*(1 - p)^(n - i), i, 0, n) <= 1/(4*n)",
+        "n >= 1 |- sum(i*binomial(n, i)^2, i, 0, n) == n*binomial(2*n, n)/2",
+        "p >= 1 |- abs(x + y)^p <= 2^(p - 1)*(abs(x)^p + abs(y)^p)",
         "|- floor(x) + floor(x + 1/3) + floor(x + 2/3) == floor(3*x)",
         "1 <= k < n |- x^2*(1 - 1/n)^(n - k) + k*(1 - 1/n)^(n - 1) >= (x^2 + k)/e",
     ],
@@ -83,6 +86,14 @@ def test_an_argument_introduces_its_names():
 )
 def test_the_value_of_a_series(assumed, show):
     assert decide(Claim.parse(show, assume=[assumed])).verdict == "proved"
+
+
+def test_a_quantified_hypothesis_keeps_the_sign_that_simplifies_it():
+    shrinks = "all(abs(f(t + 1)) <= abs(q)*abs(f(t)), t, 0, inf)"
+    claim = Claim.parse(
+        "abs(f(n)) <= abs(q)^n*abs(f(0))", assume=["n >= 0", shrinks], int=["n"], real=["q"], function=["f"]
+    )
+    assert decide(claim).verdict == "proved"
 
 
 def test_a_sum_of_reciprocal_binomials_does_not_crash_the_search():

@@ -73,7 +73,9 @@ def simplified(oracle: Oracle, plan: Plan, *, apart: bool) -> Plan:
             if any("abs" in (part.op for part in subterms(h)) for h in {*goal.given} - {*simpler.given})
             else ()
         ):
-            if sign.op != "all" and not oracle.is_evident(simpler.then(sign)):
+            if not (
+                oracle.holds(simpler, sign) if sign.op == "all" else oracle.is_evident(simpler.then(sign))
+            ):
                 plan = plan.apply("cut", sign)
         plan = plan.apply("simplify", tuple(signs), apart)
     return plan

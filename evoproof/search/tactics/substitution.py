@@ -8,9 +8,21 @@ from functools import partial
 from itertools import combinations, product
 from typing import TYPE_CHECKING
 
-from evoproof.kernel.algebra import add, affine, divide, expand, factors, minus, mul, scaled, split, summands
+from evoproof.kernel.algebra import (
+    absolute,
+    add,
+    affine,
+    divide,
+    expand,
+    factors,
+    minus,
+    mul,
+    scaled,
+    split,
+    summands,
+)
 from evoproof.kernel.definedness import domain
-from evoproof.kernel.formulas import COMPARISONS, at_least, compare
+from evoproof.kernel.formulas import COMPARISONS, at_least, both, compare
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
 from evoproof.language.terms import ONE, ZERO, Sort, Term, fresh, subterms
@@ -110,6 +122,19 @@ def high_powers(oracle: Oracle, goal: Goal) -> Proposals:
         )
     if powers:
         yield 0, plan
+
+
+def triangles(oracle: Oracle, goal: Goal) -> Proposals:
+    """Name |x + y|, |x| and |y|, knowing only the triangle inequality; cases on signs would multiply."""
+    sizes = parts(goal.show, ops=("abs",)) if transcendental(goal.show) and is_scalar(goal.show) else []
+    for whole in (size for size in sizes if size.args[0].op == "add"):
+        bound = add(*map(absolute, summands(whole.args[0])))
+        if {*sizes}.issuperset(pieces := parts(bound, ops=("abs",))):
+            plan = Plan(goal)
+            onward = plan.apply("cut", both(at_least(bound, whole), *map(at_least, (whole, *pieces))))
+            for size in (whole, *pieces):
+                onward = onward.apply("generalise", fresh("u", Sort.REAL, onward.goal.free), size)
+            yield 0, plan
 
 
 def _new_names(goal: Goal) -> Iterator[Term]:

@@ -31,6 +31,7 @@ from evoproof.search.antiderivatives import (
     constant_ratio,
     growth_rate,
     shifted,
+    without_weight,
 )
 from evoproof.search.forms import factored
 from evoproof.search.plan import Plan, by
@@ -85,6 +86,34 @@ def closed(plan: Plan, total: Term, potential: Term, k: Term) -> Plan:
     plan.apply("rewrite", total, gain(potential, k, total))
     added_up(plan.premises[1], {total: ONE}, potential, k, "eq")
     return plan
+
+
+def moments(oracle: Oracle, goal: Goal) -> Proposals:
+    """A polynomial weight on terms such as binomial ones telescopes down to a constant."""
+    for total in (total for total in totals(goal.show) if total.op == "sum" and is_scalar(total)):
+        inner, body, k = inside(goal, total)
+        low, high = total.args[2:]
+        if not any(k in atom.free for atom in parts(body, ops=("factorial",))):
+            continue
+        oracle.effort.spend(200 * total.size)
+        not_last = inner.assuming(at_least(high, add(k, ONE)))
+        if (found := without_weight(body, k, partial(simplest_form, oracle, not_last))) is None:
+            continue
+        constant, plain, potential = found
+        if is_open(oracle, goal, has_terms := at_least(high, low)):
+            yield 0, by(goal, "cases", has_terms)
+            continue
+        # The potential is undefined before the first term, so that one is set apart.
+        rest, plain_rest = (bind("sum", terms, k, add(low, ONE), high) for terms in (body, plain))
+        first, whole = put(minus(body, mul(constant, plain)), {k: low}), bind("sum", plain, k, low, high)
+        if not rest.op == plain_rest.op == whole.op == "sum":
+            continue
+        ends = factored(add(first, gain(potential, k, rest)))
+        plan = by(goal, "rewrite", total, add(mul(constant, whole), ends))
+        apart = plan.premises[1].apply("split_range", total, low)
+        apart = apart if constant is ZERO else apart.apply("split_range", whole, low)
+        added_up(apart, {rest: ONE, plain_rest: negative(constant)}, potential, k, "eq")
+        yield 0, plan
 
 
 def _inner_closed_forms(oracle: Oracle, goal: Goal, total: Term) -> Proposals:
