@@ -36,6 +36,16 @@ def subjects(nodes: Sequence[Node]) -> set[str]:
     return {name for side in alone for name in _names(side) if everywhere.count(name) == 1}
 
 
+def introduced(nodes: Sequence[Node]) -> set[str]:
+    """The names that "for all" brings in with this: x in `x > 0`, `0 < x < n` and `x, y \\in S`."""
+    sides = [_names(written(side)) for side in split(nodes, COMPARISONS)[::2]]
+    return {*next(filter(None, sides[len(sides) == 3 :]), ())}
+
+
+def mentions(nodes: Sequence[Node], names: set[str]) -> bool:
+    return not names.isdisjoint(_names(written(nodes)))
+
+
 def is_bound(nodes: list[Node]) -> bool:
     """Whether this is a plain restriction of a name, such as `0 < p < 1` or `i \\in [n]`."""
     parts = split(nodes, COMPARISONS)

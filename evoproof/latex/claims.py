@@ -10,7 +10,7 @@ from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, parse_formula, text
 from evoproof.language.claim import DECLARATIONS
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import BINDERS, free_names, ordered, subterms, variable
+from evoproof.language.terms import BINDERS, free_names, make, ordered, subterms, variable
 from evoproof.latex.conditions import Conditions
 from evoproof.latex.notation import Habits, Notation, plain
 from evoproof.latex.products import joined
@@ -65,18 +65,19 @@ def read_formulas(
     formulas, vectors = with_vectors(formulas, declared, habits.vectors)
     _check_names(formulas[: len(shown)], formulas[len(shown) :], declared)
     sorts = dict.fromkeys(whole_names(formulas[: len(shown)]), Sort.INT)
+    random = random_names(formulas, declared)
     for nodes in conditions.whole:
         name = reader.term(parse(nodes))
-        if name.op != "var" or declared.get(name.value, Sort.INT) is not Sort.INT:
+        if name.op == "var" and name.value in random:
+            formulas.append(make("eq", [name, make("floor", [name])]))
+        elif name.op != "var" or declared.get(name.value, Sort.INT) is not Sort.INT:
             shown_name = written(nodes)
             raise Unreadable(
                 rf"{shown_name} cannot be an int here; write {shown_name} = \lfloor {shown_name} \rfloor"
             )
         sorts[name.value] = Sort.INT
     sorts |= {name.value: name.sort for name in free_names(formulas) if name.sort is Sort.FUNCTION}
-    sorts |= dict.fromkeys(vectors, Sort.VECTOR) | dict.fromkeys(
-        random_names(formulas, declared), Sort.RANDOM
-    )
+    sorts |= dict.fromkeys(vectors, Sort.VECTOR) | dict.fromkeys(random, Sort.RANDOM)
     sorts = {name.value: sorts.get(name.value, Sort.REAL) for name in free_names(formulas)}
     return joined("and", formulas[: len(shown)]), formulas[len(shown) :], sorts
 

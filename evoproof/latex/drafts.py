@@ -6,7 +6,7 @@ import json
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,7 +17,7 @@ from typing import Any, Literal
 from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, text
 from evoproof.language.terms import GROWTH
-from evoproof.latex.bounds import is_bound
+from evoproof.latex.bounds import introduced, is_bound, mentions
 from evoproof.latex.claims import bounded_depth, declarations, read_formulas
 from evoproof.latex.conditions import Conditions
 from evoproof.latex.kinds import Said, corrections, in_sentences, in_symbols
@@ -192,6 +192,10 @@ class _Extractor:
     def claim(self, nodes: list[Node], *, statement: Statement, display: Display) -> Claim:
         """Read by the notation alone, and then again if the text says that a name is something else."""
         claim = self.read(nodes, statement, display, {})
+        if claim.limit and display.is_near_a_point:
+            raise Unreadable(
+                "the text has something tend to a point, and claims have only growth without bound"
+            )
         said = list(self.said_of(statement, display))
         if sorts := corrections(claim, said):
             try:
@@ -217,14 +221,13 @@ class _Extractor:
         conditions = Conditions(is_draft=True)
         show, assumed, sorts = read(conditions)
         claim = _checked(show, assumed, sorts)
-        supposed = [found for s in display.hypotheses if isinstance(found := self.nodes(s), list)]
-        for condition in [*statement.conditions, *filter(is_bound, supposed)][:MOST_CONDITIONS]:
+        for condition in [*statement.conditions, *self.supposed(statement, display)][:MOST_CONDITIONS]:
             is_own = condition in statement.conditions
             trial = deepcopy(conditions)
             try:
                 trial.add(condition)
                 reading = read(trial)
-                new = reading[1][len(assumed) :]
+                new = [formula for formula in reading[1] if formula not in assumed]
                 if is_own or (reading[0] is show and all(f.free <= show.free and f is not show for f in new)):
                     claim = _checked(*reading)
                     conditions, (show, assumed, sorts) = trial, reading
@@ -232,6 +235,16 @@ class _Extractor:
                 if is_own and (remark := f"{written(condition)} ({error})") not in statement.remarks:
                     statement.remarks.append(remark)
         return with_plain_roots(claim)
+
+    def readable(self, stretches: Iterable[Stretch]) -> list[list[Node]]:
+        return [found for stretch in stretches if isinstance(found := self.nodes(stretch), list)]
+
+    def supposed(self, statement: Statement, display: Display) -> list[list[Node]]:
+        """The bounds in the prose. A theorem's do not bind a name that is quantified afresh."""
+        scopes = self.readable(stretch for stretch, is_quantified in display.nearby.items() if is_quantified)
+        fresh = {name for scope in (*scopes, *statement.conditions) for name in introduced(scope)}
+        general = [h for h in self.readable(display.result.hypotheses) if not mentions(h, fresh)]
+        return list(filter(is_bound, [*general, *self.readable(display.nearby)]))
 
     def notes(
         self, statement: Statement, display: Display, claim: Claim, latex: str, which: str
@@ -249,7 +262,7 @@ class _Extractor:
         stem = "-".join(re.findall(r"[a-z0-9]+", re.sub(r"\.tex:", ":", place).lower()))
         self.ids[stem] += 1
         name = stem if self.ids[stem] == 1 else f"{stem}.{self.ids[stem]}"
-        self.extraction.drafts.append(Draft(name, display.result, place, latex, claim, " ".join(notes)))
+        self.extraction.drafts.append(Draft(name, display.result.name, place, latex, claim, " ".join(notes)))
 
 
 def _runs(

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from evoproof.language import Claim, Sort, Term
-from evoproof.language.terms import subterms
+from evoproof.language.terms import PI, E, subterms
 from evoproof.latex.notation import plain
 from evoproof.latex.pieces import COMPARISONS, split
 from evoproof.latex.tex import Node, Unreadable, written
 
 # An "element" lies in a set of which nothing is known; claims have nothing for what is "foreign".
-Kind: TypeAlias = Literal["vector", "random", "element", "foreign"]
+# A "name" is an e or a pi that the text introduces, and so no constant.
+Kind: TypeAlias = Literal["vector", "random", "element", "foreign", "name"]
 
 _REALS = (
     r"(\\math(bb|bf|rm))?[NZQR](_(0|\+\+?|-|(>|<|\\[lg]e)\d))?"
@@ -25,12 +26,15 @@ _TUPLES = re.compile(rf"({_REALS})\^((?!\\times).)+")
 _FOREIGN = re.compile(r"\\math(bb|bf)([CFHK]|Z[_/])|.*(\^.*|[\])])\\times")
 _NOUN = (
     r"(?P<noun>(?:random (?:[\w-]+ )?)?(?:vectors?|matri(?:x|ces))|random (?:[\w-]+ ){0,2}?variables?"
-    r"|r\.v\.s?|complex(?: numbers?)?"
-    r"|(?:operator|quaternion|tensor|(?:sub)?set|event|permutation)s?)(?![\w-])"
+    r"|r\.v\.s?|(?:random|Rademacher) signs?|(?:Rademacher|Gaussian|Bernoulli|normal) variables?"
+    r"|complex(?: numbers?)?|(?:semi-?)?definite|Hermitian|PSD"
+    r"|(?:operator|quaternion|tensor|(?:sub)?set|event|permutation|string|word)s?)(?![\w-])"
 )
-_ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|the|that|and let|to|from|than)\b)[\w.,$-]+ ){0,5}?"
-_NAMED_AFTER = re.compile(rf"(?:be|is|are|denotes?) (?:the )?{_ADJECTIVES}{_NOUN}")
+_ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|the|that|and let|to|from|than)\b|and \$)[\w.,$-]+ ){0,5}?"
+_NAMED_AFTER = re.compile(rf"(?:be|is|are|denotes?|an?) (?:the )?{_ADJECTIVES}{_NOUN}")
 _NAMED_BEFORE = re.compile(rf"\b{_NOUN}$")
+_PLURAL = re.compile("(s|complex|definite|Hermitian|PSD)$")
+_OF_CONSTANT = re.compile("Euler|base|logarithm|natural|constant")
 _OBSTACLES = {
     "vector": "makes # a vector, and claims have no such sequences or functions",
     "random": "makes # random, and claims have no random sequences or vectors",
@@ -38,6 +42,7 @@ _OBSTACLES = {
     "foreign": "says that # is no real number, and claims have nothing of its kind",
 }
 _JOINTS = (",", "and", ", and")
+_CONSTANTS = {"e": E, "pi": PI}
 _COMMA = frozenset(",")
 
 
@@ -74,7 +79,7 @@ def _kind_of_noun(noun: str) -> Kind:
         "vector"
         if noun.startswith("vector")
         else "random"
-        if re.search(r"variable|r\.v", noun)
+        if re.search(r"variable|r\.v|sign", noun)
         else "foreign"
     )
 
@@ -88,7 +93,7 @@ def in_symbols(nodes: Sequence[Node]) -> Iterator[Said]:
             names = [node for item in split(names, _COMMA)[2:] for node in item] or names
         if sign == r"\in":
             yield from _said(names, _kind_of_members(members))
-        elif sign in (r"\subset", r"\subseteq", r"\sim"):
+        elif sign in (r"\subset", r"\subseteq", r"\succeq", r"\succ", r"\sim"):
             yield from _said(names, "random" if sign == r"\sim" else "foreign")
         elif sign in (r"\to", r"\rightarrow") and parts[1] == [":"]:
             kind = _kind_of_members(members)
@@ -98,6 +103,11 @@ def in_symbols(nodes: Sequence[Node]) -> Iterator[Said]:
 def in_sentences(formulas: Sequence[list[Node]], gaps: Sequence[str]) -> list[list[Said]]:
     """What is said of each inline formula's names. `gaps` are the words before each, and after the last."""
     found = [list(in_symbols(nodes)) for nodes in formulas]
+    for place, nodes in enumerate(formulas):
+        names, *rest = split(nodes, COMPARISONS | {":"})
+        is_introduced = rest[:1] in ([], [["="]], [[":="]], [[r"\in"]], [[":"]])
+        if is_introduced and not _OF_CONSTANT.search(f"{gaps[place][-40:]} {gaps[place + 1][:40]}"):
+            found[place] += [said for said in _said(names, "name") if said.name in _CONSTANTS]
     first = 0
     for last in range(len(formulas)):
         if gaps[last + 1] in _JOINTS and last + 1 < len(formulas):
@@ -107,7 +117,7 @@ def in_sentences(formulas: Sequence[list[Node]], gaps: Sequence[str]) -> list[li
         for words, own in ((_NAMED_BEFORE.search(gaps[first][-60:]), first), (after, last)):
             if words is None:
                 continue
-            kind, is_plural = _kind_of_noun(words["noun"]), words["noun"].endswith(("s", "complex"))
+            kind, is_plural = _kind_of_noun(words["noun"]), bool(_PLURAL.search(words["noun"]))
             for place in range(first, last + 1) if is_plural else [own]:
                 names, *rest = split(formulas[place], COMPARISONS)
                 if kind == "random" or rest[:1] in ([], [["="]], [[":="]], [[r"\in"]]):
@@ -124,7 +134,9 @@ def corrections(claim: Claim, said: Iterable[Said]) -> dict[str, Sort]:
     """The sorts that the claim's names should have had. Refuses a name that no sort fits."""
     sorts: dict[str, Sort] = {}
     for fact in said:
-        for name in (name for name in claim.names if fact.covers(name.value)):
+        if fact.kind == "name" and _CONSTANTS[fact.name] in subterms(claim.show, *claim.assume):
+            raise Unreadable(f"the text uses {fact.name} as a name, and a claim would read the constant")
+        for name in (name for name in claim.names if fact.kind != "name" and fact.covers(name.value)):
             is_number = name.sort in (Sort.REAL, Sort.INT)
             is_opaque = is_number and fact.kind != "random" and _is_only_argument(name, claim)
             if name.sort.value == fact.kind or is_opaque:

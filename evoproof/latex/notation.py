@@ -18,6 +18,9 @@ from evoproof.latex.typesetting import GREEK
 Branch = Any  # a Tree or a Token
 _NUMBER_LETTERS = {*"nmkcijCKLMN", "lambda", "epsilon", "delta", "mu", "alpha", "beta", "gamma", "eta"}
 FUNCTION_LETTERS = {*"fghFG", "phi", "varphi", "psi", "Phi", "Psi", "ell", "grad"}
+_OTHER_BASE = (
+    r"base[- ~$]*(2|two|10|ten)|(binary|decimal|common) log|[lL]og[^.]{0,40}\b(binary|decimal)|\bbits\b"
+)
 _LETTER = r"(?<![a-zA-Z\\])(?:\\([a-zA-Z]+)|([a-zA-Z]+))\}?(?:_(?:\w|\\[a-zA-Z]+|\{[^{}]*\}))?"
 
 
@@ -41,7 +44,7 @@ class Habits:
         in_norm, in_space = r"(?:\\\||\\lVert) ?", r" ?\\in ?\\mathbb ?\{?R\}?\^\{?"
         starred = letters("", r"\^\{?(?:\*|\\star)") & letters("", r"\^\{[a-zA-Z] ?[-+] ?1\}")
         matrices = letters("", rf"(?:\^\{{?(?:\\top|T\b)|{in_space}[^{{}}$]*\\times)")
-        is_binary = re.search(r"base[- ~$]*(2|two)|binary logarithm|\bbits\b", prose) or re.search(
+        is_other_base = re.search(_OTHER_BASE, prose) or re.search(
             r"\\l[ng](?![a-z])|\\log(_\{?2|[ ({]+e\b)", maths
         )
         return cls(
@@ -51,7 +54,7 @@ class Habits:
             | letters("", rf"(?:{in_space}[a-z]| ?= ?\(\w_\{{?1)"),
             matrices=frozenset(letter for letter in matrices if letter[0].isupper()),
             harmonic="harmonic" in prose.lower(),
-            log=log or ("unclear" if is_binary else "e"),
+            log=log or ("unclear" if is_other_base else "e"),
         )
 
 
@@ -179,7 +182,7 @@ class Notation:
             self.has_logarithm_or_sum |= factor.kind in ("OPERATOR", "FUNCTION") and factor.head != "exp"
             if factor.kind != "NAME":
                 continue
-            if not (after and after.fence in ("(", "[")):
+            if not (after and (after.fence in ("(", "[") or (after.is_bracket and factor.head == "E"))):
                 self.bare.add(factor.spelling)
             elif holds_arguments(after):
                 self.called.add(factor.spelling)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pylatexenc.latexwalker import LatexEnvironmentNode, LatexMacroNode, LatexMathNode, LatexWalker
 from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec
 
-from evoproof.latex.prose import clauses, hypotheses, nearby, says_exists
+from evoproof.latex.prose import clauses, hypotheses, nearby, running_text, says_exists, says_small
 from evoproof.latex.source import Source
 
 _DISPLAY = re.compile(
@@ -21,7 +21,15 @@ _DISPLAY = re.compile(
 _USUAL = "theorem lemma corollary proposition claim fact observation definition remark example assumption"
 _MARKUP = re.compile(r"(?s)\\(thanks|footnote).*|\\[a-zA-Z]+\*?(?=\s*\{)|\\(?![a-zA-Z\\])\W?|[{}$]")
 _PROSE = re.compile(r"(?<= )[^\\{}$\[\]]{20,}")
-_PROOF_OF = re.compile(r"\\begin\{[^}]*\}\s*[\[{][^\]]*?\b(?:of|for)\b.{0,120}?ref\{([^}]*)\}", re.DOTALL)
+_HEADING = re.compile(
+    r"\\begin\{(?P<name>[^}]*)\}\s*(?P<title>[\[({].{0,150}?(\]|\)|\}(?!\s*[\])])))?", re.DOTALL
+)
+_RESULT = (
+    r"(?:(?:the |\\[a-z]+\{)?[A-Za-z]+\}?[\s~]*)?\(?\\[a-zA-Z]*ref\*?[{\[](?P<label>[^]}]*)"
+    r"|(?P<name>[A-Z][a-z]+[\s~]+[A-Z]?[\d.]*\d)"
+)
+_PROOF_OF = re.compile(rf"\b(?:of|for)\b(?!( the)? proof)[\s~]*(?:{_RESULT})?")
+_ANNOUNCED = re.compile(rf"\b(?:prove|proving|[pP]roof\s+of|return\s+to)[\s~]+(?:{_RESULT})")
 _PARAGRAPH = re.compile(r"\n\s*\n|\\(?:begin|end)\{([^}]*)\}|\\(?:sub)*section")
 _REACH = 5_000  # how much of a theorem or a paragraph is searched for what the names are
 
@@ -46,10 +54,11 @@ class Display:
     """`context` holds the parts of the text that may say what its names are."""
 
     stretch: Stretch
-    result: str
-    hypotheses: tuple[Stretch, ...]
+    result: Result
+    nearby: Mapping[Stretch, bool]  # what its sentence supposes, and whether after "for"
     context: tuple[range, ...]
     is_existential: bool
+    is_near_a_point: bool
 
 
 @dataclass(frozen=True)
@@ -93,6 +102,8 @@ class Paper:
         self._section = self._latest = Result("Start of the paper")
         self._has_sections = False
         self._labelled: dict[str, Result] = {}
+        self._numbered: dict[str, Result] = {}
+        self._text = running_text(self.source.text)
         self._is_appendix = False
         # The walker is slow, so it is not shown plain prose: (where a cut is in its text, all cut so far).
         self._cuts = [(0, 0)]
@@ -137,16 +148,30 @@ class Paper:
             elif name in self._kinds:
                 self._visit(node.nodelist, self._theorem(node, self._kinds[name]))
             elif "proof" in name.lower():
-                heading = _PROOF_OF.match(self._latex(node)[:300])
-                proved = (
-                    self._labelled.get(heading[1], Result(f"Proof of {heading[1]}"))
-                    if heading
-                    else self._latest
-                )
+                proved = self._proved(node)
                 self._visit(node.nodelist, proved)
-                self._latest = proved
+                # A second proof with no heading may be that of an earlier theorem.
+                self._latest = replace(proved, hypotheses=())
             else:
                 self._visit(getattr(node, "nodelist", None) or [], result)
+
+    def _proved(self, proof: Any) -> Result:
+        """What a proof is of. Unless that is certain, it gets no hypotheses."""
+        start, heading = self._position(proof.pos), _HEADING.match(self._latex(proof)[:300])
+        title = heading["title"] or "" if heading else ""
+        if heading and heading["name"].lower().endswith("of") and heading["name"].lower() != "proof":
+            title = f"of {title[1:]}"
+        titled = _PROOF_OF.search(title)
+        named = titled or _ANNOUNCED.search(self.source.text[max(0, start - 200) : start].split(r"\end")[-1])
+        if named is None:
+            return self._latest
+        if named["label"]:
+            result = self._labelled.get(named["label"], Result(f"Proof of {named['label']}"))
+            return result if titled or result is self._latest else replace(result, hypotheses=())
+        # A class file may number theorems in its own way.
+        name = _plain(named["name"] or title[named.end() : -1])
+        result = self._numbered.get(name, Result(f"Proof of {name}"))
+        return result if result is self._latest else replace(result, hypotheses=())
 
     def _macro(self, node: Any) -> None:
         self._is_appendix |= node.macroname == "appendix"
@@ -190,8 +215,9 @@ class Paper:
         )
         name = f"{kind.title} {number}".strip() + (f" ({label[1]})" if label else "")
         start = self._position(node.pos)
-        supposed = tuple(Stretch(formula, start) for formula in hypotheses(statement))
+        supposed = tuple(Stretch(f, start) for f in hypotheses(self._text[start : start + len(statement)]))
         result = Result(name, supposed, range(start, start + min(len(statement), _REACH)))
+        self._numbered[f"{kind.title} {number}"] = result
         if not self._has_sections:
             self._section = Result(f"After {name}")
         if label:
@@ -202,15 +228,22 @@ class Paper:
 
     def _display(self, node: Any, latex: str, result: Result | None) -> None:
         text, start, end = self.source.text, self._position(node.pos), self._position(node.pos + node.len)
-        before, after = clauses(text, start, end)
+        before, after = clauses(self._text, start, end)
         owner = result or self._section
-        supposed = (*owner.hypotheses, *(Stretch(formula, start) for formula in nearby(before, after)))
+        near = {Stretch(latex, start): is_quantified for latex, is_quantified in nearby(before, after)}
         breaks = _PARAGRAPH.finditer(text, reach := max(0, start - _REACH), start)
         opening = max((b.end() for b in breaks if self._parts_text(b[1])), default=reach)
         lead = text[owner.statement.start : start] if start in owner.statement else before
         context = (owner.statement, range(opening, end + len(after)))
         self.displays.append(
-            Display(Stretch(latex, start), owner.name, supposed, context, says_exists(f"{lead} {after}"))
+            Display(
+                Stretch(latex, start),
+                owner,
+                near,
+                context,
+                is_existential=says_exists(f"{lead} {after}"),
+                is_near_a_point=any(says_small(text[part.start : part.stop]) for part in context),
+            )
         )
 
     def _parts_text(self, environment: str | None) -> bool:

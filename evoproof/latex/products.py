@@ -13,7 +13,7 @@ from evoproof.language.printing import text
 from evoproof.language.terms import MOMENTS, TWO, E, Sort, Term, make, subterms, variable
 from evoproof.latex.brackets import groups, idle
 from evoproof.latex.notation import Branch, Factor, holds_arguments, leaves
-from evoproof.latex.sorts import is_vector
+from evoproof.latex.sorts import is_vector, may_be_random
 from evoproof.latex.tex import Unreadable, two_readings
 from evoproof.latex.typesetting import typeset, typeset_factor
 
@@ -42,6 +42,10 @@ def _times(*terms: Term) -> Term:
     return make("mul", terms)
 
 
+def _is_count(bracket: Factor) -> bool:
+    return [leaf.type for leaf in leaves(bracket.head)[1:-1]] == ["NUMBER"]
+
+
 def _either(written: str, first: Term, second: Term) -> Unreadable:
     return two_readings(written, typeset(first), typeset(second))
 
@@ -56,6 +60,7 @@ class Product:
         self.is_subtracted = is_subtracted
         self.open_ended: Term | None = None
         self.is_enclosed = False
+        self.loose_mean: Term | None = None  # an expectation that may reach over the factors after it
         self.has_operator = any(isinstance(item, Factor) and item.kind == "OPERATOR" for item in self.rest)
         self.term = self.remainder()
 
@@ -77,13 +82,13 @@ class Product:
             following = self.adjacent
             if following is not None:
                 self.check_juxtaposition(terms[-1], following)
-                terms.append(self.operand())
+                terms.append(self.next_operand())
             elif (sign := self.rest.pop()) != "/":
-                terms.append(self.operand())
+                terms.append(self.next_operand())
                 if sign == r"\cdot" and all(is_vector(term, self.notation.declared) for term in terms[-2:]):
                     terms[-2:] = [make("dot", terms[-2:])]
             else:
-                top, bottom = joined("mul", terms), self.operand()
+                top, bottom = joined("mul", terms), self.next_operand()
                 if self.adjacent:
                     more = self.operand()
                     written = f"{typeset_factor(top)}/{typeset_factor(bottom)} {typeset_factor(more)}"
@@ -92,6 +97,17 @@ class Product:
                     )
                 terms = [quotient(top, bottom)]
         return joined("mul", terms)
+
+    def next_operand(self) -> Term:
+        """Many write E(X - a)(Y - b) for the mean of the product."""
+        mean, term = self.loose_mean, self.operand()
+        for name in (part for part in subterms(term, opaque=MOMENTS) if part.op == "var") if mean else ():
+            assert mean is not None
+            if may_be_random(name, mean, self.notation.declared):
+                raise _either(
+                    f"the end of {typeset(mean)}", make("E", [_times(*mean.args, term)]), _times(term, mean)
+                )
+        return term
 
     def rebinds(self, index: Term | None) -> bool:
         following = self.adjacent or self.rest[-2]
@@ -113,6 +129,10 @@ class Product:
         is_symbol = (
             factor.fence == "(" and holds_arguments(factor) and leaves(factor.head)[1].type != "NUMBER"
         )
+        if factor.fence == "(" and not (factor.marks or self.rest[1:]) and _is_count(factor):
+            raise Unreadable(
+                rf"({leaves(factor.head)[1]}) may be an equation's number; remove it or write \cdot"
+            )
         if is_symbol and not factor.marks and before.op not in ("num", "var"):
             raise Unreadable(
                 rf"the bracket after {typeset(before)} may hold its argument; for a product write \cdot"
@@ -129,6 +149,8 @@ class Product:
             return self.function(factor)
         if factor.kind == "NAME" and bracket and bracket.is_bracket and self.is_moment(factor, bracket):
             return self.function(replace(factor, head=Token("FUNCTION", "E" if factor.head == "E" else "Pr")))
+        if factor.head == "E" and bracket and {"E", factor.spelling}.isdisjoint(self.notation.declared):
+            raise two_readings("E before a factor", r"\mathbb{E}[X]", r"E \cdot X")
         if (
             factor.kind == "NAME"
             and bracket
@@ -177,7 +199,7 @@ class Product:
         return [self.reader.term(item) for item in bracket.inside]
 
     def is_moment(self, name: Factor, bracket: Factor) -> bool:
-        if name.head in self.notation.declared or name.head in self.notation.bare:
+        if name.head in self.notation.declared or (name.head == "E" and "E" in self.notation.bare):
             return False
         if name.head == "E" and bracket.fence == "(" and leaves(bracket.inside[0]) in (["G"], ["H"], ["S"]):
             raise two_readings("E(G)", r"\mathbb{E}[G]", "another letter for the function")
@@ -236,8 +258,12 @@ class Product:
             if factor.marks and not (is_clear or name in ("Pr", "Var")):
                 inner = self.applied(head, [self.reader.marked(arguments[0], factor)])
                 raise _either(f"what follows {typeset(term)}", self.reader.marked(term, factor), inner)
+            if name == "E" and not is_clear:
+                self.loose_mean = term
             return self.reader.marked(self.reader.marked(term, head), factor)
         argument = self.operand()
+        if name == "E":
+            self.loose_mean = self.applied(head, [argument])
         term = self.reader.marked(self.applied(head, [argument]), head)
         self.check_argument_ends(head, argument, term)
         return term

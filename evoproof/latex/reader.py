@@ -13,6 +13,7 @@ from evoproof.language.terms import GROWTH, INFINITY, ONE, PI, E, Sort, Term, ma
 from evoproof.latex.notation import Branch, Factor, Notation, factors, leaves, lone
 from evoproof.latex.products import Product, joined, negated, quotient
 from evoproof.latex.roots import radical
+from evoproof.latex.sorts import is_count
 from evoproof.latex.syntax import RELATIONS, suffixed
 from evoproof.latex.tex import Unreadable, two_readings
 from evoproof.latex.typesetting import GREEK, typeset
@@ -37,7 +38,10 @@ class Reader:
         match tree.data:
             case "disjunction" | "conjunction" | "denial":
                 op = {"disjunction": "or", "conjunction": "and", "denial": "not"}[tree.data]
-                return make(op, map(self.term, parts))
+                terms = [self.term(part) for part in parts]
+                if any(term.sort is not Sort.FORMULA for term in terms):
+                    raise Unreadable(r"\land and \lor join statements; for numbers write \min or \max")
+                return make(op, terms)
             case "comparison":
                 return self.comparison(parts[::2], parts[1::2])
             case "total":
@@ -108,17 +112,22 @@ class Reader:
         if above is not None and signs == "=":
             return index, self.term(sides[1]), self.term(above)
         if above is None and signs == r"\ge" and name.head.islower():
-            return index, self.term(sides[1]), INFINITY
+            return index, self.rounded(sides[1], "ceil"), INFINITY
         # Over j > i the sum may be of pairs, or end where the sum over i does.
         is_tail = name.head.islower() and {"i", "j", *self.notation.indices}.isdisjoint(leaves(sides[1]))
         if above is None and signs == ">" and is_tail:
             return index, self.next_to(sides[1], 1), INFINITY
         if above is None and re.fullmatch(r"(<|\\le) (<|\\le)", signs):
-            low = self.next_to(sides[0], 1) if signs.startswith("<") else self.term(sides[0])
-            return index, low, self.next_to(sides[2], -1) if signs.endswith("<") else self.term(sides[2])
+            low = self.next_to(sides[0], 1) if signs.startswith("<") else self.rounded(sides[0], "ceil")
+            high = self.next_to(sides[2], -1) if signs.endswith("<") else self.rounded(sides[2], "floor")
+            return index, low, high
         if above is None and signs == r"\in" and members and (ends := self.ends(members)):
             return index, *ends
         raise Unreadable(_RANGE)
+
+    def rounded(self, limit: Branch, op: str) -> Term:
+        term = self.term(limit)
+        return term if is_count(term, self.notation.declared) else make(op, [term])
 
     def next_to(self, limit: Branch, step: int) -> Term:
         """The first whole number past a strict limit."""

@@ -149,6 +149,13 @@ def _check_coordinates(formulas: Sequence[Term], vectors: set[Term], declared: M
             )
 
 
+def may_be_random(name: Term, moment: Term, declared: Mapping[str, Sort]) -> bool:
+    """Whether a name beside an expectation may be one of its random variables."""
+    if name.value in declared:
+        return declared[name.value] is Sort.RANDOM
+    return _letter(name) in ("X", "Y", "Z", "W", "xi") or (_letter(name).isupper() and name in moment.free)
+
+
 def random_names(formulas: Sequence[Term], declared: Mapping[str, Sort]) -> set[str]:
     """Capital letters are random where they occur only inside E, Var or Pr, or where nothing else can be."""
     found = {name for name, sort in declared.items() if sort is Sort.RANDOM}
@@ -188,6 +195,17 @@ def random_names(formulas: Sequence[Term], declared: Mapping[str, Sort]) -> set[
                 f"{typeset(term)} may depend on the law and not the value; write it with E, Var and Pr"
             )
     return found
+
+
+def is_count(term: Term, declared: Mapping[str, Sort]) -> bool:
+    """Whether a limit of a sum is whole once `whole_names` are."""
+    if term.op == "var":
+        return (
+            declared.get(term.value, Sort.REAL if _letter(term) in ("x", "y", "z") else Sort.INT) is Sort.INT
+        )
+    if term.op in ("add", "neg") or (term.op == "mul" and len(term.free) == 1):
+        return all(is_count(arg, declared) for arg in term.args)
+    return term.sort is Sort.INT or term.op in ("floor", "ceil", "inf")
 
 
 def whole_names(formulas: Sequence[Term]) -> set[str]:

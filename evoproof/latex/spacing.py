@@ -14,6 +14,7 @@ THIN, WIDE = "\N{THIN SPACE}", "\N{EM SPACE}"
 _REACH = 40  # how many tokens are looked at around a place
 _SIGNS = {"<", ">", "=", r"\le", r"\ge", r"\ne", r"\in"}
 _AFTER_NAME = re.compile(r"(_(\w|\{[^{}]*\}))?\s*([<>=]|\\(le|ge|ne|in)\b)")
+_NUMBERED = re.compile(rf"\s*{WIDE}\s*{WIDE}\s*\(([\d.]+|\*)\)")
 _UNJOINED = PROBLEM + r"only a space parts two relations; write \land or \text{for}, or \cdot for a product"
 
 
@@ -28,7 +29,10 @@ def with_plain_spaces(flat: Sequence[str]) -> Iterator[str]:
         if not token.isspace():
             yield token
         elif not (place and flat[place - 1].isspace()):
-            yield _UNJOINED if has_sign and _starts_relation(flat, place) else " "
+            is_numbered = _NUMBERED.match("".join(flat[place : place + _REACH]))
+            yield (
+                r"\quad" if is_numbered else _UNJOINED if has_sign and _starts_relation(flat, place) else " "
+            )
 
 
 def _end_of_spaced_word(flat: Sequence[str], place: int) -> int | None:

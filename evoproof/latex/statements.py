@@ -59,10 +59,12 @@ class _Display:
         self.leading: list[list[Node]] = []  # conditions that stand before the relations that they govern
         self.arrow = ""
         self.current: Statement | None = None
+        self.has_columns = False  # whether the last row set relations side by side
 
     def row(self, pieces: list[Piece]) -> None:
         own: Statement | None = None  # the statement that this row has written to
         is_list, has_arrow = False, any(piece in ARROWS for piece in pieces)
+        had_columns, self.has_columns, last = self.has_columns, False, self.current
         if self.current and not (has_arrow or self.arrow):
             self.leading = []
         if Words("and") in pieces and any(map(_is_alternative, relations(pieces))):
@@ -83,6 +85,9 @@ class _Display:
             else:
                 before, own = own, self.maths(pieces, place, own)
                 is_list |= before is not None and before is not own
+                self.has_columns = is_list and pieces.count("&") > 2
+                if had_columns and own is last:
+                    raise Unreadable("which column this row continues is unclear; give one chain at a time")
             if is_list and has_arrow:
                 raise Unreadable(r"how far the arrow reaches is unclear; join the relations with \land")
 

@@ -94,6 +94,7 @@ _LAYOUTS = re.compile(
 )
 _LAYOUTS_WITH_ARGUMENT = re.compile(r"(align(ed)?at|IEEEeqnarray)\*?")
 _RESTRICTION = re.compile(r"^(for|if|when|provided|assuming)\b|[<>]|\\[lg]e\b")
+_WEAKER_SENSE = re.compile(r"[dDLpP?!]|whp|\\cdot|.*\\to.*|(\\rm)?(in)?(law|dist|prob|weak|asym|approx).*")
 _LENGTH = re.compile(r"-?[\d.]+ ?(pt|em|ex|mm|cm|in|mu)")
 
 
@@ -109,6 +110,9 @@ def tidied(flat: Sequence[str]) -> list[Node]:
             done[-1:] = [_OLD_FONTS[token], "{"]
             if stream.rest[-1:] == [" "]:
                 stream.rest.pop()
+        elif token == "." and stream.rest[-2:] == [".", "."]:
+            del stream.rest[-2:]
+            done.append(r"\dots")
         elif (pair := (token, stream.rest[-1] if stream.rest else "")) in _PAIRS:
             stream.take()
             done.append(_PAIRS[pair])
@@ -166,7 +170,7 @@ def _annotated(note: list[str], symbol: list[str]) -> list[str]:
     if words.lower() in ("def", r"\rmdef", r"\delta", r"\triangle"):
         return [":="]
     is_relation = written(symbol).strip("{}") in ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\implies", r"\iff")
-    if not is_relation or words in ("d", "D", "L", "p", "P", "?", "!", "whp", r"\cdot") or r"\to" in words:
+    if not is_relation or _WEAKER_SENSE.fullmatch(words):
         problem = f"{PROBLEM}{written(symbol)} under {written(note)} has no meaning in a claim"
         return [problem, *symbol, problem]
     return symbol

@@ -153,6 +153,16 @@ def test_the_authors_reading_is_kept(latex, reading):
         (r"x_+ \ge 0", "two ways"),
         (r"c_+ \ge c", "two ways"),
         (r"\sum_{j>i} 2^{-j} \le 1", "both its limits"),
+        (r"EX^2 \ge (EX)^2", "two ways"),
+        (r"E|X + Y| \le E|X| + E|Y|", "two ways"),
+        (r"\mathbb{E}(X - \mathbb{E}X)(Y - \mathbb{E}Y) = 0", "two ways"),
+        (r"\mathbb{E} X \ln X \ge 0", "two ways"),
+        (r"\mathbb{E} X \cdot Y \ge 0", "two ways"),
+        (r"\ln 2 = 0.693...", "dots"),
+        (r"x^2 + 1 \ge 1 ~ (3)", "equation's number"),
+        (r"X + Y \overset{\text{law}}{=} 2X", "no meaning"),
+        (r"a \wedge b \le a", "min"),
+        (r"x &\le x + 1 & y &\le y + 1 \\ &\le x + 2 & &\le y + 2", "which column"),
     ],
 )
 def test_what_may_be_read_another_way_is_refused(latex, reason):
