@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from evoproof.audit import runner
 from evoproof.audit.model import Audit, Step, Verdict, nearest
 from evoproof.audit.plan import Plan, listed
+from evoproof.audit.reading import read_claim
 from evoproof.audit.runner import Options
 from evoproof.audit.standing import CheckedAudit, CheckedStep, assess, exit_status
 from evoproof.audit.workers import Progress
@@ -217,12 +218,8 @@ def prove(
         if any(parts.values()):
             raise InputError("a ready Claim takes no further names or assumptions; give them to Claim.parse")
         claim = show
-    elif latex:
-        from evoproof.latex import parse_claim
-
-        claim = parse_claim(show, **parts, others_real=True)
     else:
-        claim = Claim.parse(show, **parts, others_real=True)
+        claim = read_claim(show, is_latex=latex, **parts, others_real=True)
     audit = Audit("claim")
     audit.result("").steps.append(Step("claim", "claim", claim=claim))
     plan = Plan(audit)

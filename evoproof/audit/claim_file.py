@@ -11,6 +11,7 @@ from typing import Any
 
 from evoproof.audit.files import read_text
 from evoproof.audit.model import Audit, Result, Step, nearest
+from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
 from evoproof.language import Claim
 
@@ -169,14 +170,12 @@ def _counted_in_place(message: str, shared: int) -> str:
 
 def _parsed(keys: Mapping[str, Any], **parts: Any) -> Claim:
     if "show" in keys:
-        return Claim.parse(keys["show"], **parts)
+        return read_claim(keys["show"], **parts)
     if "latex" not in keys:
         raise InputError('has nothing to show; add a line such as show = "x^2 >= 0"')
     if EATEN_BACKSLASH.search(keys["latex"]):
         raise InputError(r"latex lost a backslash in double quotes; use single ones: latex = '\frac{1}{n}'")
-    from evoproof.latex import parse_claim
-
-    return parse_claim(keys["latex"], **parts)
+    return read_claim(keys["latex"], is_latex=True, **parts)
 
 
 def _exact(value: Any) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, get_args
 
+from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
 from evoproof.language import Claim
 
@@ -160,7 +161,7 @@ class Result:
         try:
             if isinstance(show, Claim) and parts:
                 raise InputError(f"a ready Claim takes no {', '.join(parts)}; give them to Claim.parse")
-            claim = show if isinstance(show, Claim) else Claim.parse(show, **parts)
+            claim = show if isinstance(show, Claim) else read_claim(show, **parts)
         except InputError as error:
             raise InputError(f"claim {id!r}: {error}") from None
         return self._add(id, "claim", title, claim=claim, **options)

@@ -192,7 +192,7 @@ class Reader:
                 return make(_FENCED[factor.fence], inside) if factor.fence in _FENCED else inside[0]
             case "fenced":
                 raise Unreadable("claims have no tuples, intervals or sets")
-        raise Unreadable(r"\dots leaves the terms to be guessed; write a \sum or a \prod")
+        raise Unreadable(r"\dots leaves terms or digits to be guessed; write a \sum, a \prod or a bound")
 
     def name(self, factor: Factor, arguments: Sequence[Term] = ()) -> Term:
         notation, head, spelling = self.notation, factor.head.value, factor.spelling

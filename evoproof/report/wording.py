@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from evoproof.audit.model import WEAKER, Verdict
 from evoproof.language import Claim
+from evoproof.language.terms import Sort, Term, free_names
 
 if TYPE_CHECKING:
     from evoproof.advice import Repair
@@ -86,7 +87,21 @@ def claim_in_words(claim: Claim) -> str:
     if "int" in keys:
         conditions.insert(0, f"integer `{', '.join(keys['int'])}`")
     growth = f" as `{claim.limit}` grows" if claim.limit else ""
+    if fixed := _fixed_names(claim.limit, claim.names):
+        growth += f" with `{', '.join(fixed)}` fixed"
     return f"`{keys['show']}`{growth}" + (f" for {', '.join(conditions)}" if conditions else "")
+
+
+def _fixed_names(limit: str | None, names: Iterable[Term]) -> list[str]:
+    return [name.value for name in names if limit and name.value != limit and name.sort is not Sort.FUNCTION]
+
+
+def _fixed_though_tied(claim: Claim) -> Iterator[Item]:
+    """Whoever assumes m <= n^2 may think that m can grow with n."""
+    tying = (formula for formula in claim.assume if any(n.value == claim.limit for n in formula.free))
+    for name in _fixed_names(claim.limit, free_names(list(tying)))[:1]:
+        advice = f"If it may, declare it a function and write `{name}({claim.limit})`."
+        yield Item("Fixed", f"Here `{name}` does not grow with `{claim.limit}`. {advice}")
 
 
 def counterexample(judgement: Judgement) -> str:
@@ -121,6 +136,8 @@ def standing_in_words(checked: CheckedResult) -> str:
         return "false as stated; stands as repaired" + f" ({caveat})" * is_weak
     if checked.standing == "false as stated":
         return "false as stated; no repair stands"
+    if checked.standing.startswith("stands") and any(step.step.draft for step in checked.support):
+        return f"{checked.standing} (as drafted; compare the drafts with the paper)"
     return checked.standing + f" (statement {caveat})" * (is_weak and checked.standing.startswith("stands"))
 
 
@@ -146,6 +163,8 @@ def account(checked: CheckedStep) -> Iterator[Item]:
         yield Item("Weakened", f"By itself this is {outcome.verdict}, but it rests on what {state}: {names}.")
     if checked.needs_conditions:
         yield Item("Draft", "Copy the side conditions from the paper's text. Until then this is no finding.")
+    if checked.step.claim and outcome.verdict == "proved":
+        yield from _fixed_though_tied(checked.step.claim)
     if outcome.error:
         yield Item("Could not be checked", sentence(outcome.error))
     if outcome.details:
