@@ -20,6 +20,7 @@ from evoproof.advice.restating import assumes_conclusion, bounds_conclusion, com
 from evoproof.advice.side_conditions import bounds, domain_conditions, pins, usual_conditions
 from evoproof.advice.structure_conditions import LEAST_COST, structure_conditions
 from evoproof.advice.survey import Survey, point_of
+from evoproof.advice.whole_places import rounded_places
 from evoproof.errors import InputError
 from evoproof.kernel.numeric import PRECISIONS, Point
 from evoproof.language import Claim, Term
@@ -115,6 +116,8 @@ class _Search:
             self.known.add(decision.judgement)
             self.is_undefined = bool(decision.judgement and decision.judgement.reason == "undefined")
             self.offer_guesses()
+        if decision.judgement and decision.judgement.reason == "undefined":
+            self.offer(_Base(), rounded_places(claim.show))
         while self.queue:
             task, before = heapq.heappop(self.queue), self.effort.spent
             if task.family.is_long_shot and self.left_for_long_shots <= 0:

@@ -28,6 +28,7 @@ def repaired(show, *assume, **keys):
         ("x^2 + 1 > 2*x", [], {}, "write `>=` for `>`"),
         ("n^2 >= 5*n + 1", ["n >= 1"], {"int": ["n"]}, "assume `n >= 6`"),
         ("log(x) <= x - 1", [], {}, "assume `x > 0`"),
+        ("sum(i, i, 1, n/2) <= n^2", ["n >= 1"], {"int": ["n"]}, "write `floor(n/2)` for `n/2`"),
         ("(x^2 - 1)/(x - 1) == x + 1", [], {}, "assume `x != 1`"),
         ("a/b + b/a >= 2", [], {}, "assume `a*b > 0`"),
         ("h - L*h^2 >= 0", ["h > 0", "L > 0"], {}, "assume `L*h <= 1`"),

@@ -1,0 +1,25 @@
+"""Repairs that round what must be whole, as authors do silently in a sum up to n/2."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from evoproof.advice.proposals import Family, Proposal, only, places, replaced
+from evoproof.language import text
+from evoproof.language.terms import BINDERS, INFINITY, Sort, Term, make
+
+
+def rounded_places(show: Term) -> Iterator[Family]:
+    """Ranges keep the whole numbers that they hold; the argument of a count is rounded down."""
+    changed, swaps = show, []
+    for path, term in reversed(list(places(show))):  # inner ones first, so that the paths stay true
+        is_count = term.op in ("factorial", "binomial", "harmonic")
+        for place in (2, 3) if term.op in BINDERS else range(len(term.args) * is_count):
+            value = reduce(lambda outer, step: outer.args[step], (*path, place), changed)
+            if value.sort is Sort.REAL and value is not INFINITY:
+                whole = make("ceil" if place == 2 else "floor", [value])
+                changed = replaced(changed, (*path, place), whole)
+                swaps.append(f"`{text(whole)}` for `{text(value)}`")
+    if swaps:
+        yield only(Proposal(0.05, (), changed, f"write {' and '.join(dict.fromkeys(swaps))}"))
