@@ -10,7 +10,7 @@ from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, parse_formula, text
 from evoproof.language.claim import DECLARATIONS
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import BINDERS, free_names, make, ordered, subterms, variable
+from evoproof.language.terms import BINDERS, PI, E, free_names, make, ordered, subterms, variable
 from evoproof.latex.conditions import Conditions
 from evoproof.latex.notation import Habits, Notation, plain
 from evoproof.latex.products import joined
@@ -55,7 +55,7 @@ def read_formulas(
         if said is None or declared.get(said.spelling, Sort.VECTOR) is not Sort.VECTOR:
             raise Unreadable(f"{written(nodes)} cannot be a vector here; give it a name of its own")
         declared = {**declared, said.spelling: Sort.VECTOR}
-    notation = Notation(declared, habits)
+    notation = Notation(declared, habits, {said.spelling for said in map(plain, conditions.reals) if said})
     notation.study(trees)
     reader = Reader(notation)
     formulas = [reader.term(tree) for tree in trees]
@@ -64,7 +64,7 @@ def read_formulas(
     _check_definitions(formulas[: len(shown)], formulas[len(shown) :])
     formulas, vectors = with_vectors(formulas, declared, habits.vectors)
     _check_names(formulas[: len(shown)], formulas[len(shown) :], declared)
-    sorts = dict.fromkeys(whole_names(formulas[: len(shown)]), Sort.INT)
+    sorts = dict.fromkeys(whole_names(formulas[: len(shown)]) - notation.reals, Sort.INT)
     random = random_names(formulas, declared)
     for nodes in conditions.whole:
         name = reader.term(parse(nodes))
@@ -107,6 +107,9 @@ def _check_names(shown: Sequence[Term], assumed: Sequence[Term], declared: Mappi
         *declared,
         *(n.value for n in free_names(assumed)),
     }
+    for formula in (formula for formula in assumed if not formula.free):
+        if constant := next((term for term in subterms(formula) if term in (E, PI)), None):
+            raise Unreadable(f"a condition on {typeset(constant)} would be about the constant; rename it")
     if "gamma" in is_free and any(term.op == "harmonic" for term in parts):
         raise Unreadable(r"\gamma beside H_n may be Euler's constant, which claims lack; declare or bound it")
     i, powers = variable("i"), subterms(*(term for term in parts if term.op == "exp"))
@@ -145,7 +148,7 @@ def parse_claim(
     }
     known = Claim.parse("0 == 0", **given).sorts
     declared = dict.fromkeys(map(plain_name, let or {}), Sort.REAL) | known
-    conditions, verbatim = Conditions(), []
+    conditions = Conditions()
     with _reading("latex"):
         found = statements(formula_nodes(latex))
         if not found:
@@ -161,20 +164,19 @@ def parse_claim(
                 conditions.add(condition)
         shown = [statement.nodes for statement in found]
         names = read_formulas(shown, conditions, declared=declared, habits=Habits())[2] | declared
-    for place, source in enumerate([assume] if isinstance(assume, str) else assume, 1):
-        if _is_claim_syntax(source, names):
-            verbatim.append(source)
-            continue
+    verbatim = dict(enumerate([assume] if isinstance(assume, str) else assume, 1))
+    # One assumption may show that a name in another, such as a_0, is a term of a sequence.
+    while place := next((p for p, source in verbatim.items() if not _is_claim_syntax(source, names)), 0):
         with _reading(f"assume {place}"):
-            conditions.add(formula_nodes(source))
-            read_formulas(shown, conditions, declared=declared, habits=Habits())
+            conditions.add(formula_nodes(verbatim.pop(place)))
+            names = read_formulas(shown, conditions, declared=declared, habits=Habits())[2] | declared
     with _reading("latex"):
         show, assumed, sorts = read_formulas(shown, conditions, declared=declared, habits=Habits())
         if others_real or not known:
             given = declarations({name: sort for name, sort in sorts.items() if name not in declared} | known)
         claim = Claim.parse(
             text(show),
-            assume=[*verbatim, *map(text, assumed)],
+            assume=[*verbatim.values(), *map(text, assumed)],
             let=let,
             limit=limit or growing_name([show]),
             others_real=others_real or not known,
@@ -184,11 +186,13 @@ def parse_claim(
 
 
 def _is_claim_syntax(source: str, names: Mapping[str, Sort]) -> bool:
-    """Claim syntax wins unless it would make a new name of what LaTeX reads as a product, such as `np`."""
+    """Claim syntax wins unless it would make a new name of a product or a term: `np`, `a_0`."""
     try:
         used = parse_formula(source, names).free
     except InputError:
         return False
+    indexed = {n.removesuffix("_seq") for n, sort in names.items() if sort in (Sort.FUNCTION, Sort.VECTOR)}
     return not any(
-        name.value not in names and name.value[1:] and set(name.value) <= {*names, "e"} for name in used
+        (new[1:] and set(new) <= {*names, "e"}) or new.rpartition("_")[0] in indexed
+        for new in {name.value for name in used} - {*names}
     )

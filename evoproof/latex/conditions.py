@@ -42,7 +42,7 @@ def _maths(pieces: Sequence[Piece]) -> list[Node]:
 
 @dataclass
 class Conditions:
-    """Plain formulas, and the names that are said to be whole or vectors.
+    """Plain formulas, and the names that are said to be whole, real or vectors.
 
     In a draft, assuming too little does no harm.
     """
@@ -50,6 +50,7 @@ class Conditions:
     formulas: list[list[Node]] = field(default_factory=list)
     whole: list[list[Node]] = field(default_factory=list)
     vectors: list[list[Node]] = field(default_factory=list)
+    reals: list[list[Node]] = field(default_factory=list)
     is_draft: bool = False
 
     def add(self, nodes: Sequence[Node]) -> None:
@@ -122,7 +123,7 @@ class Conditions:
                         written(solid), *(rf"\mathbb{{{kind}}}_{{{s} 0}}" for s in (">", r"\ge"))
                     )
                 sign = "0"
-            self.whole += [name] * (kind != "R")
+            (self.reals if kind == "R" else self.whole).append(name)
             if bound := _SIGNS.get(sign, r"\ge 1" * (kind == "N")):
                 self.formulas.append([*name, *nested(tokens(bound))])
             return

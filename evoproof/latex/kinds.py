@@ -15,7 +15,7 @@ from evoproof.latex.tex import Node, Unreadable, written
 
 # An "element" lies in a set of which nothing is known; claims have nothing for what is "foreign".
 # A "name" is an e or a pi that the text introduces, and so no constant.
-Kind: TypeAlias = Literal["vector", "random", "element", "foreign", "name"]
+Kind: TypeAlias = Literal["vector", "random", "element", "foreign", "name", "real", "constant"]
 
 _REALS = (
     r"(\\math(bb|bf|rm))?[NZQR](_(0|\+\+?|-|(>|<|\\[lg]e)\d))?"
@@ -24,16 +24,21 @@ _REALS = (
 _NUMBERS = re.compile(rf"({_REALS})(\^[+*-]|\^>0)?(\\(setminus|backslash|cup|cap).*)?")
 _TUPLES = re.compile(rf"({_REALS})\^((?!\\times).)+")
 _FOREIGN = re.compile(r"\\math(bb|bf)([CFHK]|Z[_/])|.*(\^.*|[\])])\\times")
+_VERB_CUES = ("we", "We", "and", "to", "can", "may", "now", "then", "us", "also", "is", "be", "are", ",")
+_LAST = r"(?!,? (?!(?:and )?(?:let|assume|suppose)|and \$|such|with|then)[\w$])"  # so that the word is no adjective
 _NOUN = (
-    r"(?P<noun>(?:random (?:[\w-]+ )?)?(?:vectors?|matri(?:x|ces))|random (?:[\w-]+ ){0,2}?variables?"
-    r"|r\.v\.s?|(?:random|Rademacher) signs?|(?:Rademacher|Gaussian|Bernoulli|normal) variables?"
+    r"(?P<noun>(?:random (?:[\w-]+ )?)?(?:vectors?|matri(?:x|ces))"
+    r"|(?P<random>random (?:[\w-]+ ){0,2}?variables?|r\.v\.s?|(?:random|Rademacher) signs?"
+    rf"|(?:noise|Rademacher|Gaussian|Bernoulli|standard normal)(?: variables?|{_LAST}))"
+    rf"|(?P<real>reals?(?: numbers?)?{_LAST})|(?P<constant>constants?{_LAST})"
     r"|complex(?: numbers?)?|(?:semi-?)?definite|Hermitian|PSD"
-    r"|(?:operator|quaternion|tensor|(?:sub)?set|event|permutation|string|word)s?)(?![\w-])"
+    rf"|{''.join(f'(?<!{cue} )' for cue in _VERB_CUES)}set|sets"
+    r"|(?:operator|quaternion|tensor|subset|event|permutation|string|(?<!other )word)s?)(?![\w-])"
 )
 _ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|the|that|and let|to|from|than)\b|and \$)[\w.,$-]+ ){0,5}?"
 _NAMED_AFTER = re.compile(rf"(?:be|is|are|denotes?|an?) (?:the )?{_ADJECTIVES}{_NOUN}")
 _NAMED_BEFORE = re.compile(rf"\b{_NOUN}$")
-_PLURAL = re.compile("(s|complex|definite|Hermitian|PSD)$")
+_PLURAL = re.compile("(s|real|complex|definite|Hermitian|PSD)$")
 _OF_CONSTANT = re.compile("Euler|base|logarithm|natural|constant")
 _OBSTACLES = {
     "vector": "makes # a vector, and claims have no such sequences or functions",
@@ -71,17 +76,15 @@ def _kind_of_members(members: Sequence[Node]) -> Kind | None:
     spelt = re.sub(r"(?<!\\)[{}]| |\\quad|\.$", "", written(members))
     if _FOREIGN.match(spelt):
         return "foreign"
+    if re.match(r"\\math(bb|bf)R", spelt) and _NUMBERS.fullmatch(spelt):
+        return "real"
     return None if _NUMBERS.fullmatch(spelt) else "vector" if _TUPLES.fullmatch(spelt) else "element"
 
 
-def _kind_of_noun(noun: str) -> Kind:
-    return (
-        "vector"
-        if noun.startswith("vector")
-        else "random"
-        if re.search(r"variable|r\.v|sign", noun)
-        else "foreign"
-    )
+def _kind_of_noun(words: re.Match[str]) -> Kind:
+    named: tuple[Kind, ...] = ("random", "real", "constant")
+    other: Kind = "vector" if words["noun"].startswith("vector") else "foreign"
+    return next((kind for kind in named if words[kind]), other)
 
 
 def in_symbols(nodes: Sequence[Node]) -> Iterator[Said]:
@@ -97,7 +100,7 @@ def in_symbols(nodes: Sequence[Node]) -> Iterator[Said]:
             yield from _said(names, "random" if sign == r"\sim" else "foreign")
         elif sign in (r"\to", r"\rightarrow") and parts[1] == [":"]:
             kind = _kind_of_members(members)
-            yield from _said(parts[0], None if kind == "element" else kind)
+            yield from _said(parts[0], None if kind in ("element", "real") else kind)
 
 
 def in_sentences(formulas: Sequence[list[Node]], gaps: Sequence[str]) -> list[list[Said]]:
@@ -117,10 +120,10 @@ def in_sentences(formulas: Sequence[list[Node]], gaps: Sequence[str]) -> list[li
         for words, own in ((_NAMED_BEFORE.search(gaps[first][-60:]), first), (after, last)):
             if words is None:
                 continue
-            kind, is_plural = _kind_of_noun(words["noun"]), bool(_PLURAL.search(words["noun"]))
+            kind, is_plural = _kind_of_noun(words), bool(_PLURAL.search(words["noun"]))
             for place in range(first, last + 1) if is_plural else [own]:
                 names, *rest = split(formulas[place], COMPARISONS)
-                if kind == "random" or rest[:1] in ([], [["="]], [[":="]], [[r"\in"]]):
+                if kind in ("random", "real", "constant") or rest[:1] in ([], [["="]], [[":="]], [[r"\in"]]):
                     found[place] += _said(names, kind)
         first = last + 1
     return found
@@ -137,6 +140,12 @@ def corrections(claim: Claim, said: Iterable[Said]) -> dict[str, Sort]:
         if fact.kind == "name" and _CONSTANTS[fact.name] in subterms(claim.show, *claim.assume):
             raise Unreadable(f"the text uses {fact.name} as a name, and a claim would read the constant")
         for name in (name for name in claim.names if fact.kind != "name" and fact.covers(name.value)):
+            if fact.kind in ("real", "constant"):
+                # These only undo a guess from the letter. "X is constant" is usually a case of a random X.
+                is_guess = name.sort is (Sort.INT if fact.kind == "real" else Sort.RANDOM)
+                if is_guess and not (fact.kind == "constant" and fact.letter in ("X", "Y", "Z")):
+                    sorts[name.value] = Sort.REAL
+                continue
             is_number = name.sort in (Sort.REAL, Sort.INT)
             is_opaque = is_number and fact.kind != "random" and _is_only_argument(name, claim)
             if name.sort.value == fact.kind or is_opaque:

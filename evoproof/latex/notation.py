@@ -69,6 +69,9 @@ class Factor:
     @classmethod
     def of(cls, tree: Branch) -> Factor:
         head, *rest = tree.children
+        inner = lone(head.children[1]) if isinstance(head, Tree) and head.data == "braced" else None
+        if inner and inner.fence and not (inner.marks or inner.subscript):
+            head = inner.head  # braces round a bracket change nothing in print
         marks = [
             (mark.type, after if isinstance(after, Tree) else None)
             for mark, after in pairwise([*rest, None])
@@ -165,6 +168,7 @@ class Notation:
 
     declared: Mapping[str, Sort]
     habits: Habits
+    reals: set[str]  # said to be real, and so not taken to count anything
     bare: set[str] = field(default_factory=set)
     called: set[str] = field(default_factory=set)
     indices: set[str] = field(default_factory=set)

@@ -242,10 +242,12 @@ class Product:
         name, power = head.head.value, head.exponent
         if name == "harmonic" and head.subscript:
             return self.reader.marked(make(name, [self.reader.term(head.subscript)]), head)
-        if head.subscript and name != "log":
+        if head.subscript and name in ("min", "max"):
             raise Unreadable(
-                f"claims have no {name} over a subscript; drop it if it only names the law or list"
+                f"claims have no {name} over a range; name it, and assume that it bounds each term"
             )
+        if head.subscript and name != "log":
+            raise Unreadable(f"claims have no {name} over a subscript; drop it if it only names the law")
         if power is not None and leaves(power)[0] in ("-", "("):
             raise Unreadable(f"this power of {name} may mean an inverse or an iterate; write it out")
         factor = self.adjacent

@@ -46,7 +46,9 @@ _FINITE_LIMIT = re.compile(
     r"\\(to|(long)?rightarrow|downarrow|searrow)\s*\{?\d"
     r"|\b(tend|go|approach)\w* (to )?(zero|\$?\d)|\bsmall \$"
 )
-_EXISTS = re.compile(r"\b([tT]here\s+(exists?|is|are)|[fF]or\s+(some|a\s+suitable))\b|\\exists")
+_EXISTS = re.compile(
+    r"\b([tT]here\s+(exists?|(is|are)(?!\s+\$[\d\\]))|[fF]or\s+(some|a\s+suitable))\b|\\exists"
+)
 
 
 class Supposed(NamedTuple):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from lark import Token
 
 from evoproof.language.parser import parse_term
-from evoproof.language.terms import GROWTH, INFINITY, ONE, PI, E, Sort, Term, make, number, variable
+from evoproof.language.terms import GROWTH, INFINITY, ONE, PI, TWO, E, Sort, Term, make, number, variable
 from evoproof.latex.notation import Branch, Factor, Notation, factors, leaves, lone
 from evoproof.latex.products import Product, joined, negated, quotient
 from evoproof.latex.roots import radical
@@ -127,14 +127,17 @@ class Reader:
 
     def rounded(self, limit: Branch, op: str) -> Term:
         term = self.term(limit)
-        return term if is_count(term, self.notation.declared) else make(op, [term])
+        declared = {**dict.fromkeys(self.notation.reals, Sort.REAL), **self.notation.declared}
+        return term if is_count(term, declared) else make(op, [term])
 
     def next_to(self, limit: Branch, step: int) -> Term:
         """The first whole number past a strict limit."""
         term = self.term(limit)
         if term.op == "num" and term.sort is Sort.INT:
             return number(term.value + step)
-        usual = Sort.INT if term.op == "var" and term.value in {*"ijkmnN"} else Sort.REAL
+        usual = (
+            Sort.INT if term.op == "var" and term.value in {*"ijkmnN"} - self.notation.reals else Sort.REAL
+        )
         if term.op != "var" or self.notation.declared.get(term.value, usual) is not Sort.INT:
             term = make("floor" if step > 0 else "ceil", [term])
         return make("add", [term, ONE if step > 0 else negated(ONE)])
@@ -221,9 +224,9 @@ class Reader:
             raise two_readings("C_n^k", r"\binom{n}{k}", "(C_n)^k")
         if head == "H" and factor.subscript and notation.habits.harmonic and not (is_declared or arguments):
             size = self.term(factor.subscript)
-            if notation.has_logarithm_or_sum:
+            if notation.has_logarithm_or_sum and size not in (TWO, INFINITY):  # those are entropies
                 return make("harmonic", [size])
-            if size.free:
+            if size.free or notation.has_logarithm_or_sum:
                 raise two_readings("H_n", r"\mathrm{H}_n (a harmonic number)", "another letter")
         if notation.is_indexed(factor):
             assert factor.subscript is not None

@@ -300,6 +300,8 @@ class _Lexer:
         if _next(rest) == "[" and "]" in rest:
             _argument(rest, "[")
             self.group(list(iter(rest.pop, "]")))
+        if _next(rest) == "(":
+            raise Unreadable(r"\sqrt(x) prints a root over the bracket alone; write \sqrt{x}")
         self.group(_argument(rest, r"\sqrt"))
 
     def styled(self, style: str, inside: list[Node], rest: list[Node]) -> None:

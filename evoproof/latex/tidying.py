@@ -85,6 +85,7 @@ _SILENT = commands(
     " nobreak relax protect mathstrut strut ensuremath mathop mathbin mathrel mathord mathopen mathclose"
     " boxed smash lefteqn shoveleft shoveright mathclap small footnotesize normalsize scriptsize"
 )
+_END_MARKS = commands("square Box blacksquare")
 _SILENT_WITH_ARGUMENT = commands("tag color textcolor vspace phantom hphantom vphantom footnote")
 _WORDS = ([r"\text"], [r"\mathrm"])
 _SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
@@ -113,6 +114,8 @@ def tidied(flat: Sequence[str]) -> list[Node]:
         elif token == "." and stream.rest[-2:] == [".", "."]:
             del stream.rest[-2:]
             done.append(r"\dots")
+        elif token in _END_MARKS and [seen for seen in done[-6:] if seen.strip()][-1:] in (["."], [r"\quad"]):
+            continue
         elif (pair := (token, stream.rest[-1] if stream.rest else "")) in _PAIRS:
             stream.take()
             done.append(_PAIRS[pair])

@@ -84,8 +84,8 @@ def claim_in_words(claim: Claim) -> str:
     """A whole claim on one line."""
     keys = claim.to_json()
     conditions = [f"`{formula}`" for formula in keys.get("assume", ())]
-    if "int" in keys:
-        conditions.insert(0, f"integer `{', '.join(keys['int'])}`")
+    kinds = {"int": "integer", "random": "random"}
+    conditions[:0] = (f"{word} `{', '.join(keys[kind])}`" for kind, word in kinds.items() if kind in keys)
     growth = f" as `{claim.limit}` grows" if claim.limit else ""
     if fixed := _fixed_names(claim.limit, claim.names):
         growth += f" with `{', '.join(fixed)}` fixed"

@@ -89,6 +89,8 @@ READINGS = [
         "Pr[X > 0] <= E[X]",
         {"random": ["X"], "assume": ["X >= 0", "X == floor(X)"]},
     ),
+    (r"\exp{(x)}^2 = e^{2x}. \quad \square", "exp(x)^2 == exp(2*x)", {}),
+    (r"\forall t \in \mathbb{R}: \sum_{1 \le k \le t} 1 \ge t", "sum(1, k, 1, floor(t)) >= t", {}),
     (r"c_+ \ge c_- C_1^2", "c_pos >= c_neg*C_1^2", {}),
     (r"\forall x, y \in \mathbb{R}^n: 2x \cdot (x+y) \ge 0", "2*dot(x, x + y) >= 0", {"vector": ["x", "y"]}),
     (r"\|x - \frac1L g\| \le \Gamma \|x\|", "norm(x - 1/L*g) <= Gamma*norm(x)", {"vector": ["g", "x"]}),
@@ -192,6 +194,13 @@ def test_declarations_settle_what_notation_leaves_open():
 def test_an_assumption_may_hold_for_every_index(assumption):
     claim = parse_claim(r"\sum_{i=1}^n a_i \ge 0", assume=[assumption])
     assert claim.to_json()["assume"] == ["all(a(i) >= 0, i, 1, n)"]
+
+
+def test_a_first_value_belongs_to_the_sequence_that_a_later_assumption_shows():
+    given = ["a_0 = 1", r"\forall t \in \mathbb{N}_0: a_{t+1} \le 2a_t", r"n \in \mathbb{N}"]
+    claim = parse_claim(r"a_n \le 2^n a_0", assume=given)
+    assert "a(0) == 1" in claim.to_json()["assume"]
+    assert claim.sorts == {"a": "function", "n": "int"}
 
 
 def test_assumptions_may_be_latex_or_claim_syntax():
