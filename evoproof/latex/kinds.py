@@ -25,7 +25,8 @@ _NUMBERS = re.compile(rf"({_REALS})(\^[+*-]|\^>0)?(\\(setminus|backslash|cup|cap
 _TUPLES = re.compile(rf"({_REALS})\^((?!\\times).)+")
 _FOREIGN = re.compile(r"\\math(bb|bf)([CFHK]|Z[_/])|.*(\^.*|[\])])\\times")
 _VERB_CUES = ("we", "We", "and", "to", "can", "may", "now", "then", "us", "also", "is", "be", "are", ",")
-_LAST = r"(?!,? (?!(?:and )?(?:let|assume|suppose)|and \$|such|with|then)[\w$])"  # so that the word is no adjective
+# Nothing follows that would make the word an adjective.
+_LAST = r"(?!,? (?!(?:and )?(?:let|assume|suppose)|and \$|such|with|then)[\w$])"
 _NOUN = (
     r"(?P<noun>(?:random (?:[\w-]+ )?)?(?:vectors?|matri(?:x|ces))"
     r"|(?P<random>random (?:[\w-]+ ){0,2}?variables?|r\.v\.s?|(?:random|Rademacher) signs?"
