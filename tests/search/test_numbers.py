@@ -96,6 +96,11 @@ def test_a_quantified_hypothesis_keeps_the_sign_that_simplifies_it():
     assert decide(claim).verdict == "proved"
 
 
+def test_a_tail_that_leaves_out_one_term_does_not_crash_the_search():
+    source = "2 <= n <= 5 |- sum(binomial(n, i), i, 1, n) <= 2^n*exp(-1/100)"
+    assert about_numbers(source).verdict == "proved"
+
+
 def test_a_sum_of_reciprocal_binomials_does_not_crash_the_search():
     assert about_numbers("n >= 1 |- sum(1/binomial(n, i), i, 0, n) <= 8/3", seconds=7).verdict != "refuted"
 

@@ -18,6 +18,7 @@ from evoproof.kernel.algebra import (
     negative,
     scaled,
 )
+from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import COMPARISONS, at_least, in_range
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, opened, put
@@ -209,7 +210,9 @@ def named_cuts(oracle: Oracle, goal: Goal) -> Proposals:
 
 def added_up(plan: Plan, weighted: dict[Term, Term], potential: Term, k: Term, op: str = "ge") -> Plan:
     """Go on knowing that the weighted sums are at least the potential's gain over their range."""
-    low, high = next(iter(weighted)).args[2:]
+    first = next(iter(weighted))
+    require(first.op == "sum", "a short sum has been written out, and has no range left")
+    low, high = first.args[2:]
     pairs = tuple((weight, total) for total, weight in weighted.items())
     onward = plan.apply("termwise", pairs, k, low, high, potential, op)
     each = plan.premises[1]
