@@ -53,6 +53,8 @@ def about_numbers(source, **options):
         "n >= 1; 0 < p < 1 |- sum((i/n - p)^2*binomial(n, i)*p^i*(1 - p)^(n - i), i, 0, n) <= 1/(4*n)",
         "n >= 1 |- sum(i*binomial(n, i)^2, i, 0, n) == n*binomial(2*n, n)/2",
         "p >= 1 |- abs(x + y)^p <= 2^(p - 1)*(abs(x)^p + abs(y)^p)",
+        "0 <= k <= m <= n |- sum(binomial(n, i), i, k, m) <= 2^n",
+        "n >= 2; p > 0 |- sum(binomial(n, i)*p^i, i, 2, n) == (1 + p)^n - 1 - n*p",
         "|- floor(x) + floor(x + 1/3) + floor(x + 2/3) == floor(3*x)",
         "1 <= k < n |- x^2*(1 - 1/n)^(n - k) + k*(1 - 1/n)^(n - 1) >= (x^2 + k)/e",
     ],

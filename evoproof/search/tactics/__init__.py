@@ -91,6 +91,7 @@ TACTICS = (
     Tactic("dominant terms", 0.7, dominance.outweighed, for_numbers=True),
     Tactic("Stirling's series", 0.7, estimates.stirling, shadow=0.5, for_numbers=True),
     Tactic("integer parts", 0.03, integers.against_whole, shadow=1, for_numbers=True),
+    Tactic("closed forms of sums", 0.08, binomial_tails.completed, shadow=0.7),
     Tactic("Chernoff's method", 0.1, binomial_tails.chernoff, shadow=1.5, for_numbers=True),
     Tactic("generalising", 0.04, substitution.bounded_rate, shadow=1, for_numbers=True),
     Tactic("generalising", 0.02, substitution.high_powers, shadow=1, for_numbers=True),

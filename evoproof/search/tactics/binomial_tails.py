@@ -1,4 +1,4 @@
-"""Chernoff's method for the tail of a binomial sum."""
+"""Parts of a binomial sum: Chernoff's method for a tail, and comparison with the whole sum."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from evoproof.kernel.formulas import at_least, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance
 from evoproof.kernel.polynomials import Citation
-from evoproof.language.terms import ONE, ZERO, Term
+from evoproof.language.terms import INFINITY, ONE, ZERO, Term
 from evoproof.search.antiderivatives import constant_ratio
 from evoproof.search.plan import Plan, by
-from evoproof.search.shapes import parts
+from evoproof.search.shapes import is_scalar, parts
 from evoproof.search.tactics.base import Proposals, inequality
 from evoproof.search.tactics.estimates import Estimate, helpful_sides, replaced
 from evoproof.search.tactics.sum_bounds import rates, simplest_form
@@ -74,3 +74,33 @@ def _by_whole_sum(
     )
     onward = added_up(onward, {bind("sum", instance(whole, k), k, *others): scale}, ZERO, k)
     oracle.z3(onward.goal, (), 100_000)
+
+
+def completed(oracle: Oracle, goal: Goal) -> Proposals:
+    """Write a part of a binomial or exponential sum as the whole less what is missing at its ends."""
+    for total in (total for total in totals(goal.show) if total.op == "sum" and is_scalar(total)):
+        (_, body, k), (low, high) = inside(goal, total), total.args[2:]
+        counts = [atom.args[0] for atom in parts(body, ops=("factorial",)) if k in atom.free]
+        n = next((top for count in counts if k not in (top := add(count, k)).free), high)
+        if k not in counts or high is INFINITY or (low is ZERO and high is n):
+            continue
+        within = (at_least(add(high, ONE), low), at_least(n, high), at_least(low))
+        if unsure := [c for c in within if not oracle.holds(goal, c)]:
+            if not oracle.is_false(goal.then(unsure[0])):
+                yield 0.3, by(goal, "cases", unsure[0])
+            continue
+        whole, head, tail = (
+            bind("sum", body, k, *ends) for ends in ((ZERO, n), (ZERO, minus(low, ONE)), (add(high, ONE), n))
+        )
+        plan = Plan(goal)
+        onward, same = plan.apply("rewrite", total, minus(whole, add(head, tail))), plan.premises[1]
+        if high is not n:
+            same = same.apply("split_range", whole, high)
+        if low is not ZERO:
+            same.apply("split_range", bind("sum", body, k, ZERO, high), minus(low, ONE))
+        for rest in (rest for rest in (head, tail) if rest.op == "sum"):
+            if (f := inequality(onward.goal)) and helpful_sides(oracle, onward.goal, f, rest) == {1}:
+                is_positive = partial(added_up, weighted={rest: ONE}, potential=ZERO, k=k)
+                onward = replaced(onward, rest, Estimate(1, ZERO, is_positive, 0))
+        if not oracle.is_false(onward.goal):
+            yield 0, plan
