@@ -100,6 +100,7 @@ class _Search:
 
     def run(self, decision: Decision) -> None:
         claim = self.claim
+        self.is_undefined = bool(decision.judgement and decision.judgement.reason == "undefined")
         is_sampled = claim.limit is None and all(name.sort in SCALARS for name in claim.names)
         if (
             is_sampled
@@ -114,9 +115,8 @@ class _Search:
         else:
             self.surveys.clear()
             self.known.add(decision.judgement)
-            self.is_undefined = bool(decision.judgement and decision.judgement.reason == "undefined")
             self.offer_guesses()
-        if decision.judgement and decision.judgement.reason == "undefined":
+        if self.is_undefined:
             self.offer(_Base(), rounded_places(claim.show))
         while self.queue:
             task, before = heapq.heappop(self.queue), self.effort.spent

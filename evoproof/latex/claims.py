@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from evoproof.errors import InputError
@@ -163,15 +164,15 @@ def parse_claim(
             for condition in statement.conditions:
                 conditions.add(condition)
         shown = [statement.nodes for statement in found]
-        names = read_formulas(shown, conditions, declared=declared, habits=Habits())[2] | declared
+        read = partial(read_formulas, shown, conditions, declared=declared, habits=Habits())
+        show, assumed, sorts = read()
     verbatim = dict(enumerate([assume] if isinstance(assume, str) else assume, 1))
     # One assumption may show that a name in another, such as a_0, is a term of a sequence.
-    while place := next((p for p, source in verbatim.items() if not _is_claim_syntax(source, names)), 0):
+    while place := next((p for p in verbatim if not _is_claim_syntax(verbatim[p], sorts | declared)), 0):
         with _reading(f"assume {place}"):
             conditions.add(formula_nodes(verbatim.pop(place)))
-            names = read_formulas(shown, conditions, declared=declared, habits=Habits())[2] | declared
+            show, assumed, sorts = read()
     with _reading("latex"):
-        show, assumed, sorts = read_formulas(shown, conditions, declared=declared, habits=Habits())
         if others_real or not known:
             given = declarations({name: sort for name, sort in sorts.items() if name not in declared} | known)
         claim = Claim.parse(

@@ -122,7 +122,7 @@ class _Extractor:
         self.spent = 0
         self.known: dict[Stretch, list[Node] | Unreadable] = {}
         stretches = [*paper.inline, *(display.stretch for display in paper.displays)]
-        maths = " $ ".join(written(nodes) for s in stretches if isinstance(nodes := self.nodes(s), list))
+        maths = " $ ".join(map(written, self.readable(stretches)))
         self.habits = Habits.of(maths, self.source.text, log)
         self.says_log = log is not None
         self.positions = [stretch.position for stretch in paper.inline]

@@ -11,6 +11,7 @@ from evoproof.language import Claim, Sort, Term
 from evoproof.language.terms import PI, E, subterms
 from evoproof.latex.notation import plain
 from evoproof.latex.pieces import COMPARISONS, split
+from evoproof.latex.syntax import letter_of
 from evoproof.latex.tex import Node, Unreadable, written
 
 # An "element" lies in a set of which nothing is known; claims have nothing for what is "foreign".
@@ -63,14 +64,13 @@ class Said:
 
     def covers(self, name: str) -> bool:
         is_wide = self.is_family or self.kind == "foreign"
-        return name == self.name or (is_wide and name.rstrip("'").split("_")[0] == self.letter)
+        return name == self.name or (is_wide and letter_of(name) == self.letter)
 
 
 def _said(listed: Sequence[Node], kind: Kind | None) -> Iterator[Said]:
     for item in split(listed, _COMMA)[::2]:
         if kind and (name := plain(item)):
-            letter = name.head.rstrip("'").split("_")[0]
-            yield Said(name.spelling, letter, name.subscript is not None, kind)
+            yield Said(name.spelling, letter_of(name.head), name.subscript is not None, kind)
 
 
 def _kind_of_members(members: Sequence[Node]) -> Kind | None:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from lark import Token, Tree
 
 from evoproof.language.terms import Sort
-from evoproof.latex.syntax import parse, suffixed
+from evoproof.latex.syntax import letter_of, parse, suffixed
 from evoproof.latex.tex import Node, Unreadable
 from evoproof.latex.typesetting import GREEK
 
@@ -212,7 +212,7 @@ class Notation:
 
     def takes(self, name: Factor, bracket: Factor) -> bool | None:
         """Whether `name` is applied to the bracket (True) or multiplies it (False); None if it is unclear."""
-        spelling, letter = name.spelling, name.head.rstrip("'").split("_")[0]
+        spelling, letter = name.spelling, letter_of(name.head)
         if spelling in self.declared:
             return self.declared[spelling] is Sort.FUNCTION
         if spelling in self.indices:

@@ -42,7 +42,7 @@ def _times(*terms: Term) -> Term:
     return make("mul", terms)
 
 
-def _is_count(bracket: Factor) -> bool:
+def _holds_one_number(bracket: Factor) -> bool:
     return [leaf.type for leaf in leaves(bracket.head)[1:-1]] == ["NUMBER"]
 
 
@@ -101,12 +101,10 @@ class Product:
     def next_operand(self) -> Term:
         """Many write E(X - a)(Y - b) for the mean of the product."""
         mean, term = self.loose_mean, self.operand()
-        for name in (part for part in subterms(term, opaque=MOMENTS) if part.op == "var") if mean else ():
-            assert mean is not None
-            if may_be_random(name, mean, self.notation.declared):
-                raise _either(
-                    f"the end of {typeset(mean)}", make("E", [_times(*mean.args, term)]), _times(term, mean)
-                )
+        names = (part for part in subterms(term, opaque=MOMENTS) if part.op == "var")
+        if mean is not None and any(may_be_random(name, mean, self.notation.declared) for name in names):
+            inside = make("E", [_times(*mean.args, term)])
+            raise _either(f"the end of {typeset(mean)}", inside, _times(term, mean))
         return term
 
     def rebinds(self, index: Term | None) -> bool:
@@ -129,7 +127,7 @@ class Product:
         is_symbol = (
             factor.fence == "(" and holds_arguments(factor) and leaves(factor.head)[1].type != "NUMBER"
         )
-        if factor.fence == "(" and not (factor.marks or self.rest[1:]) and _is_count(factor):
+        if factor.fence == "(" and not (factor.marks or self.rest[1:]) and _holds_one_number(factor):
             raise Unreadable(
                 rf"({leaves(factor.head)[1]}) may be an equation's number; remove it or write \cdot"
             )

@@ -19,6 +19,7 @@ from evoproof.language.terms import (
     variable,
 )
 from evoproof.latex.notation import FUNCTION_LETTERS
+from evoproof.latex.syntax import letter_of
 from evoproof.latex.tex import Unreadable
 from evoproof.latex.typesetting import GREEK, typeset
 
@@ -27,7 +28,7 @@ _SPELT = {"+": " plus ", "-": " minus ", "/": " over ", "*": " times ", "^": " s
 
 def _letter(term: Term) -> str:
     name = term.args[0] if term.op == "apply" else term
-    return str(name.value.rstrip("'").split("_")[0]) if name.op == "var" else ""
+    return letter_of(name.value) if name.op == "var" else ""
 
 
 def is_vector(term: Term, declared: Mapping[str, Sort]) -> bool:

@@ -93,6 +93,11 @@ def suffixed(name: str, suffix: str) -> str:
     return f"{stem}_{suffix}{name[len(stem) :]}"
 
 
+def letter_of(name: str) -> str:
+    """`name` without its subscripts and primes."""
+    return name.rstrip("'").split("_")[0]
+
+
 def _is_letter(node: Node) -> bool:
     return isinstance(node, str) and node.isascii() and node.isalpha()
 

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from evoproof.kernel.facts import FACTS, fact
-from evoproof.language.terms import Sort
+from evoproof.kernel.facts import FACTS, fact, fact_instance
+from evoproof.language.terms import FALSE, HALF, Sort
 from tests.independent import check
 
 EDGES = {Sort.REAL: ["0", "1", "-1", "1/2", "2"], Sort.INT: ["0", "1", "-1", "2", "3"]}
@@ -28,3 +28,11 @@ def test_a_fact_holds(name):
         seen.add(outcome := check(FACTS[name], point, ties=True))
         assert outcome in ("holds", "excluded"), point
     assert "holds" in seen
+
+
+@pytest.mark.parametrize("name", [name for name in FACTS if Sort.INT in fact(name).sorts.values()])
+def test_a_fact_does_not_apply_to_half_an_integer(name):
+    names = fact(name).names
+    assert fact_instance(name, names)[0] is not FALSE
+    for whole in (each for each in names if each.sort is Sort.INT):
+        assert fact_instance(name, tuple(HALF if each is whole else each for each in names))[0] is FALSE

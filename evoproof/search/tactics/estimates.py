@@ -167,7 +167,8 @@ def replaced(plan: Plan, atom: Term, estimate: Estimate, *, strict_gap: bool = F
     f = plan.goal.show.args[0]
     lower = put(f, {atom: estimate.bound})
     # Multiplying out can merge powers in a way that the kernel's identities do not see through.
-    lower = compact(lower) if is_zero(minus(compact(lower), lower)) else lower
+    if is_zero(minus(shorter := compact(lower), lower)):
+        lower = shorter
     onward = plan.apply("estimate", lower, strict_gap)
     gap, excess = plan.premises[1], scaled(estimate.side, minus(atom, estimate.bound))
     linear = coefficients(f, [atom])

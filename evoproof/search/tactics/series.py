@@ -40,12 +40,16 @@ if TYPE_CHECKING:
     from evoproof.search.oracle import Oracle
 
 
+def _infinite_sums(goal: Goal) -> tuple[Term, ...]:
+    return tuple(total for total in parts(goal.show, ops=("sum",)) if total.args[3] is INFINITY)
+
+
 def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
     """Infinite sums: bound the partial sums for convergence, and pass to them for an inequality."""
     if goal.show.op == "converges":
         for extra, bound in _bounds_for_convergence(oracle, goal, goal.show.args[0], 2):
             yield extra, by(goal, "bounded_series", bound)
-    infinite = tuple(total for total in parts(goal.show, ops=("sum",)) if total.args[3] is INFINITY)
+    infinite = _infinite_sums(goal)
     if infinite and goal.show.op == "ge":
         yield 0, by(goal, "partial_sums", infinite)
         if len(infinite) == 1 and is_scalar(infinite[0].args[0]):
@@ -64,7 +68,7 @@ def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
 
 def closed_series(oracle: Oracle, goal: Goal) -> Proposals:
     """If the partial sums have a closed form, only its limit is left to find."""
-    series = tuple(total for total in parts(goal.show, ops=("sum",)) if total.args[3] is INFINITY)
+    series = _infinite_sums(goal)
     if len(series) != 1 or goal.show.op not in ("ge", "eq") or not is_scalar(series[0].args[0]):
         return
     inner, terms, k = inside(goal, series[0])

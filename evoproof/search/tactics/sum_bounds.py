@@ -67,7 +67,7 @@ def closed_forms(oracle: Oracle, goal: Goal) -> Proposals:
             yield from _inner_closed_forms(oracle, goal, total)
             for known in by_known_sum(oracle, goal, total, 0) if goal.show.op == "eq" else ():
                 # The known sums have at least one term.
-                if is_open(oracle, goal, has_terms := at_least(*total.args[:1:-1])):
+                if is_open(oracle, goal, has_terms := at_least(total.args[3], total.args[2])):
                     yield 0, by(goal, "cases", has_terms)
                 plan = Plan(goal)
                 plan.apply("rewrite", total, known.bound)
