@@ -197,6 +197,7 @@ def prove(
     random: Sequence[str] = (),
     let: Mapping[str, str] | None = None,
     limit: str | None = None,
+    fixed: Sequence[str] = (),
     latex: bool = False,
     **options: Unpack[ProveOptions],
 ) -> Answer:
@@ -209,6 +210,7 @@ def prove(
         "function": function,
         "vector": vector,
         "random": random,
+        "fixed": fixed,
     }
     parts: dict[str, Any] = {key: listed(value) for key, value in lists.items()} | {
         "let": let,

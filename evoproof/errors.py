@@ -7,3 +7,7 @@ class EvoproofError(Exception):
 
 class InputError(EvoproofError):
     """Bad input. The message names the place and the remedy; commands exit with status 2."""
+
+
+class ProofError(EvoproofError):
+    """The kernel does not accept a step. It says nothing about whether the claim is true."""

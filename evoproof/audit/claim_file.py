@@ -19,7 +19,7 @@ MOST_ERRORS = 10
 MOST_ITEMS = 1_000
 
 TEXT, LIST, FLAG, TABLE = "text in quotes", 'a list such as ["a", "b"]', "true or false", "a table"
-DECLARATIONS = ("real", "int", "function", "vector", "random")
+DECLARATIONS = ("real", "int", "function", "vector", "random", "fixed")
 CONTEXT_KEYS = {**dict.fromkeys((*DECLARATIONS, "assume"), LIST), "let": TABLE, "limit": TEXT}
 STEP_KEYS = {
     **dict.fromkeys(("id", "title", "result", "expect", "reason", "assumed", "fills", "latex"), TEXT),

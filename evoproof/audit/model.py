@@ -152,11 +152,12 @@ class Result:
         random: Sequence[str] = (),
         let: Mapping[str, str] | None = None,
         limit: str | None = None,
+        fixed: Sequence[str] = (),
         **options: Unpack[ClaimOptions],
     ) -> str:
         """Add a formula for the prover to decide, and return its id."""
         parts: dict[str, Any] = {"assume": assume, "real": real, "int": int, "function": function}
-        parts |= {"vector": vector, "random": random, "let": let, "limit": limit}
+        parts |= {"vector": vector, "random": random, "let": let, "limit": limit, "fixed": fixed}
         parts = {key: value for key, value in parts.items() if value}
         try:
             if isinstance(show, Claim) and parts:

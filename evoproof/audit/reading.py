@@ -18,21 +18,31 @@ def read_claim(source: str, *, is_latex: bool = False, **parts: Any) -> Claim:
     if is_latex:
         from evoproof.latex import parse_claim
 
-        return parse_claim(source, **parts)
-    claim = Claim.parse(source, **parts)
-    for formula in (source, *parts.get("assume", ()), *(parts.get("let") or {}).values()):
-        if digits := _GROUPED_DIGITS.search(formula):
-            raise InputError(f"{digits[0]} reads as two numbers; remove the comma")
-    _check_random_names(claim, {*map(plain_name, parts.get("real", ()))})
+        claim = parse_claim(source, **parts)
+    else:
+        claim = Claim.parse(source, **parts)
+        for formula in (source, *parts.get("assume", ()), *(parts.get("let") or {}).values()):
+            if digits := _GROUPED_DIGITS.search(formula):
+                raise InputError(f"{digits[0]} reads as two numbers; remove the comma")
+    _check_randomness(claim, {*map(plain_name, parts.get("real", ()))})
     return claim
 
 
-def _check_random_names(claim: Claim, said_real: set[str]) -> None:
-    """A name that is real only by default would make E[X^2] == E[X]^2 true."""
-    for moment in (term for term in subterms(claim.show, *claim.assume) if term.op in MOMENTS):
-        for name in (name for name in ordered(moment.free) if name.sort is Sort.REAL):
-            if name.value not in said_real and (name.value[0] in "XYZ" or not moment.args[0].random):
+def _check_randomness(claim: Claim, said_real: set[str]) -> None:
+    """A name that is fixed only by default would make E[X^2] == E[X]^2 true."""
+    for term in subterms(claim.show, *claim.assume):
+        if term.op not in MOMENTS and not (term.random and term.sort is Sort.FORMULA):
+            continue
+        is_idle = term.op in MOMENTS and not term.args[0].random
+        for name in ordered(term.free):
+            if (
+                name.sort is Sort.REAL
+                and name.value not in said_real
+                and (is_idle or name.value[0].isupper())
+            ):
                 raise InputError(
-                    f"{name.value} in {claim.text(moment)} would be a constant;"
-                    f' add random = ["{name.value}"], or --random {name.value}'
+                    f"{name.value} in {claim.text(term)} would be a constant. If it is random, add "
+                    f'random = ["{name.value}"], or --random {name.value}; if not, declare it under real'
                 )
+        if is_idle:
+            raise InputError(f"nothing in {claim.text(term)} is random; declare what is")

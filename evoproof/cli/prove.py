@@ -37,11 +37,15 @@ def prove(
         list[str] | None, typer.Option(metavar="FORMULA", help="An assumption. Repeat it for more.")
     ] = None,
     integers: Annotated[list[str] | None, _names("--int", "An integer. Undeclared names are real.")] = None,
+    real: Annotated[list[str] | None, _names("--real", "A real number that is not random.")] = None,
     function: Annotated[list[str] | None, _names("--function", "An unknown function or sequence.")] = None,
     vector: Annotated[list[str] | None, _names("--vector", "A vector of any dimension.")] = None,
     random: Annotated[list[str] | None, _names("--random", "A random variable.")] = None,
     limit: Annotated[
         str | None, typer.Option(metavar="NAME", help="The name that grows without bound.")
+    ] = None,
+    fixed: Annotated[
+        list[str] | None, _names("--fixed", "A name that stays fixed as the limit grows.")
     ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Read the formulas as LaTeX.")] = False,
     seconds: SecondsOption = 10,
@@ -66,6 +70,7 @@ def prove(
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"{plot}: a plot is written as SVG; end its name in .svg")
     declared = {"int": integers, "function": function, "vector": vector, "random": random}
+    declared |= {"real": real, "fixed": fixed}
     parts: dict[str, Any] = {sort: _split(names) for sort, names in declared.items()}
     parts |= {"seconds": seconds, "memory": memory, "unneeded": unneeded, "tight": tight}
     answer = api.prove(formula, assume=assume or (), limit=limit, latex=latex, **parts)

@@ -290,6 +290,8 @@ def floor(argument: Term) -> Term:
 def binomial(top: Term, bottom: Term) -> Term:
     if bottom is top:
         return ONE
+    if bottom.op == "num" and bottom.value < 0:
+        return ZERO
     if bottom.op == "num" and bottom.value in range(9) and top.size < _MOST_EXPANDED:
         return choose(top, int(bottom.value))
     return evaluated(make("binomial", [top, bottom]))

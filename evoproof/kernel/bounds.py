@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 
@@ -22,7 +23,7 @@ from evoproof.kernel.intervals import (
 )
 from evoproof.kernel.normal import instance
 from evoproof.kernel.numeric import SIGNS, NoValue, value
-from evoproof.language.terms import BINDERS, FALSE, INFINITY, TRUE, ZERO, Sort, Term, subterms
+from evoproof.language.terms import BINDERS, FALSE, INFINITY, TRUE, ZERO, Captured, Sort, Term, subterms
 
 _RANGES = {"gt": POSITIVE, "ge": NON_NEGATIVE, "eq": exactly(Fraction(0))}
 _FROM_ONE = Interval(arb(1), arb.pos_inf(), False, True)
@@ -102,6 +103,8 @@ class Bounds:
             return self._of_binder(term)
         if op == "apply":
             return self._of_value(term)
+        if op == "E":
+            return self._at_every_outcome()._range(args[0])
         if op in ("dot", "indicator"):
             return UNIT_INTERVAL if op == "indicator" else NON_NEGATIVE if args[0] is args[1] else EVERYTHING
         if op not in _KNOWN_FUNCTIONS:
@@ -118,14 +121,20 @@ class Bounds:
                 return reduce(intervals.larger, ranges)
             case "min":
                 return intervals.negative(reduce(intervals.larger, map(intervals.negative, ranges)))
-            case "E":
-                return ranges[0]
             case "factorial" | "harmonic":
                 return _of_natural(op, ranges[0])
             case "binomial":
-                return _FROM_ONE if self._range(minus(*args)).low >= 0 else NON_NEGATIVE
+                is_inside = ranges[1].low >= 0 and self._range(minus(*args)).low >= 0
+                return _FROM_ONE if is_inside else NON_NEGATIVE
         result: Interval = getattr(intervals, "absolute" if op == "abs" else op)(ranges[0])
         return result
+
+    def _at_every_outcome(self) -> Bounds:
+        """Without what holds only at the outcome at hand, as that an index is below a random limit."""
+        if not any(term.random for term in (*self.given, *self.known)):
+            return self
+        known = {core: within for core, within in self.known.items() if not core.random}
+        return Bounds((formula for formula in self.given if not formula.random), known)
 
     def _of_value(self, term: Term) -> Interval:
         """The range of f(t), from the hypotheses `all` that speak of f at their own index."""
@@ -136,7 +145,11 @@ class Bounds:
             h for h in self.given if h.op == "all" and function in h.free and h.args[0].size < _SMALL_BODY
         ]
         usable = [h for h in about if place.sort is Sort.INT and self.shows(in_range(place, *h.args[2:]))]
-        stated = [part for h in usable if term in subterms(part := instance(h, place))]
+        stated = []
+        for formula in usable:
+            with suppress(Captured):
+                if term in subterms(there := instance(formula, place)):
+                    stated.append(there)
         return Bounds(stated, self.known)._range(term) if stated else EVERYTHING
 
     def _of_binder(self, term: Term) -> Interval:
@@ -157,7 +170,7 @@ class Bounds:
         plain = tuple(h for h in self.given if not _has_binder(h))
         outer = self if plain == self.given else Bounds(plain, self.known)
         has_terms = high is INFINITY or outer.shows(at_least(high, low))
-        if unknown and has_terms and inner.low >= 0:
+        if unknown and has_terms and inner.low >= 0 and not low.random:
             first = self._range(instance(term, low))
             inner = meet(Interval(first.low, arb.pos_inf(), first.low_open, True), NON_NEGATIVE)
         return intervals.times(inner, _FROM_ONE if has_terms else NON_NEGATIVE)
@@ -190,7 +203,7 @@ class Bounds:
         return False
 
 
-_KNOWN_FUNCTIONS = {"add", "mul", "pow", "max", "min", "E", "exp", "log", "abs", "floor"}
+_KNOWN_FUNCTIONS = {"add", "mul", "pow", "max", "min", "exp", "log", "abs", "floor"}
 _KNOWN_FUNCTIONS |= {"factorial", "harmonic", "binomial"}
 
 

@@ -74,7 +74,7 @@ def _own_condition(op: str, *args: Term) -> Term:
         return at_least(args[0])
     if op in ("log", "log2"):
         return both(*map(positive, args), *(compare("ne", base, ONE) for base in args[1:]))
-    return both(*(both(is_whole(arg), at_least(arg)) for arg in args))
+    return both(is_whole(args[0]), at_least(args[0]), *map(is_whole, args[1:]))
 
 
 def _nonzero(term: Term) -> Term:

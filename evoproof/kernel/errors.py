@@ -1,10 +1,6 @@
 """How the kernel says no."""
 
-from evoproof.errors import EvoproofError
-
-
-class ProofError(EvoproofError):
-    """The kernel does not accept a step. It says nothing about whether the claim is true."""
+from evoproof.errors import ProofError as ProofError
 
 
 def require(condition: object, problem: str) -> None:

@@ -20,7 +20,9 @@ from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Lemma
 from evoproof.language.terms import Sort
 
-FORMAT = 1
+FORMAT = 2
+# Format 1 has the same layout, but some of its proofs no longer fit the goals that the rules return.
+_READABLE = (1, FORMAT)
 Steps = list[tuple[Goal, Proof]]
 
 
@@ -76,7 +78,7 @@ def main_goal(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lem
 
 
 def _verify(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lemma]) -> Judgement:
-    require(certificate["format"] == FORMAT, f"this version reads proof format {FORMAT} only")
+    require(certificate["format"] in _READABLE, f"this version reads proof formats up to {FORMAT} only")
     verdict = certificate["verdict"]
     steps = check(main_goal(claim, certificate, lemmas), decode(certificate["proof"]))
     if verdict == "refuted":

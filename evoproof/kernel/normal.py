@@ -18,6 +18,7 @@ from evoproof.language.terms import (
     TRUE,
     TWO,
     ZERO,
+    Captured,
     Sort,
     Term,
     fresh,
@@ -159,4 +160,7 @@ def _written_out(op: str, body: Term, index: Term, low: Term, high: Term) -> Ter
     if length.value * body.size > _MOST_WRITTEN_SIZE:
         return None
     joins: dict[str, Callable[..., Term]] = {"sum": add, "prod": mul, "all": both, "exists": either}
-    return joins[op](*(put(body, {index: add(low, number(i))}) for i in range(length.value // 1 + 1)))
+    try:
+        return joins[op](*(put(body, {index: add(low, number(i))}) for i in range(length.value // 1 + 1)))
+    except Captured:
+        return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import lru_cache, partial, reduce
+from itertools import pairwise
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz, fmpz_poly
@@ -127,8 +128,8 @@ def _factorial(x: Value) -> Value:
 
 
 def _binomial(x: Value, y: Value) -> Value:
-    n, k = _natural(x), _natural(y)
-    if k > n:
+    n, k = _natural(x), whole(y)
+    if not 0 <= k <= n:
         return _NOTHING
     k = min(k, n - k)
     if k < _EXACT_FACTORIAL and k * n.bit_length() < MOST_BITS:
@@ -208,13 +209,19 @@ def _special(term: Term, point: Point) -> Value:
     if term.op == "indicator":
         return fmpq(int(truth(term.args[0], point)))
     if term.op == "root":
-        roots: Any = fmpz_poly([int(c.value) for c in term.args]).complex_roots()
-        real = [z.real for z, _ in roots if z.imag == 0]
-        if not 1 <= term.value <= len(real):
-            raise Undefined
-        # Isolating balls are disjoint, so their midpoints order the roots.
-        return sorted(real, key=arb.mid)[term.value - 1]
+        return _real_root(fmpz_poly([int(c.value) for c in term.args]), term.value)
     raise Undecided
+
+
+def _real_root(polynomial: Any, place: int) -> Value:
+    # FLINT keeps the enclosures apart only within one squarefree factor, so there must be just one.
+    squarefree = polynomial // polynomial.gcd(polynomial.derivative()) if polynomial else polynomial
+    real = sorted((z.real for z, _ in squarefree.complex_roots() if z.imag == 0), key=arb.mid)
+    if not all(lower < upper for lower, upper in pairwise(real)):
+        raise Undecided
+    if not 1 <= place <= len(real):
+        raise Undefined
+    return real[place - 1]
 
 
 def _instances(term: Term, point: Point, first: Callable[[Value], int], last: Callable[[Value], int]) -> Any:

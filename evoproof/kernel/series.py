@@ -216,7 +216,7 @@ class Expansion(Arithmetic):
                 return self.of(reduce(lambda a, b: a if self.eventual_sign(minus(a, b)) == side else b, args))
             case "floor":
                 return self._floor(args[0])
-            case "binomial" if self.eventual_sign(minus(*args)) < 0:
+            case "binomial" if self.eventual_sign(minus(*args)) < 0 or self.eventual_sign(args[1]) < 0:
                 return Series(())
             case "binomial":
                 n, k, rest = (make("factorial", [part]) for part in (*args, minus(*args)))

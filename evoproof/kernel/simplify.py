@@ -150,10 +150,11 @@ class Simplifier:
         return self._of_max(*arguments, op="min")
 
     def _of_binomial(self, top: Term, bottom: Term) -> Term | None:
-        if self._holds(at_least(top, bottom)):
+        if self._holds(at_least(top, bottom)) and self._holds(at_least(bottom)):
             n, k, rest = (self.visit(make("factorial", [part])) for part in (top, bottom, minus(top, bottom)))
             return divide(n, mul(k, rest))
-        return ZERO if self._holds(positive(minus(bottom, top))) else None
+        is_outside = self._holds(positive(minus(bottom, top))) or self._holds(positive(negative(bottom)))
+        return ZERO if is_outside else None
 
     def _shifted(self, op: str, argument: Term) -> tuple[Term, list[Term], list[Term]]:
         """`op` at an argument without a constant, and the arguments passed on the way down or up."""

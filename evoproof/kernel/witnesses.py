@@ -21,7 +21,7 @@ from evoproof.kernel.errors import require
 from evoproof.kernel.facts import admissible
 from evoproof.kernel.formulas import both, compare, conjuncts, implies, negate, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.meaning import eventual_parts, eventually_holds, growing, truth_of
+from evoproof.kernel.meaning import eventual_parts, eventually_holds, growing, restriction, truth_of
 from evoproof.kernel.normal import bind, normal, opened, put, rebuild, surely
 from evoproof.language import Claim, parse_term
 from evoproof.language.claim import fits
@@ -187,7 +187,16 @@ class Witness:
         # The conditions make the definitions consistent, so they must be proved without them.
         known = both(*self._definitions())
         left = (part for part in conjuncts(assumed) if part not in conjuncts(known))
-        return Goal((), both(*self.conditions, *(implies(known, part) for part in left)))
+        admitted = self.at(self._along_sequence("eventually", restriction(self.claim)))
+        return Goal((), both(*self.conditions, admitted, *(implies(known, part) for part in left)))
+
+    def _along_sequence(self, op: str, formula: Term) -> Term:
+        """`eventually` or `asymptotically`, as the growing name follows the sequence."""
+        n = growing(self.claim)
+        if n is None or self.sequence is None:
+            return formula
+        k = fresh("k", Sort.INT, self.claim.names)
+        return bind(op, put(formula, {n: put(self.sequence[1], {self.sequence[0]: k})}), k)
 
     def refutation_goal(self, reason: str, part: int) -> Goal:
         """Moreover `show` fails for `reason`. `part` picks from the `eventual_parts` of a limit claim."""
@@ -196,19 +205,18 @@ class Witness:
         if n is None or self.sequence is None:
             return Goal((), both(self.example_goal().show, self.at(_fails(self.claim.show, reason))))
         shown, earlier = eventual_parts(self.claim.show)[part], eventual_parts(self.claim.show)[:part]
-        k = fresh("k", Sort.INT, self.claim.names)
-        along = {n: put(self.sequence[1], {self.sequence[0]: k})}
         if shown.op in GROWTH and reason == "false":
             # Along the sequence, f is not 0 and outgrows g (against O) or keeps up with it (against o).
             f, g = map(normal, shown.args)
             plain = both(defined(*shown.args), compare("ne", f))
-            reverse = bind("asymptotically", put(make("o" if shown.op == "O" else "O", [g, f]), along), k)
+            reverse = self._along_sequence("asymptotically", make("o" if shown.op == "O" else "O", [g, f]))
         else:
             plain, reverse = negate(domain(shown)) if shown.op in GROWTH else _fails(shown, reason), both()
         # `and` stops at the first part that fails, so an earlier one must not give the other reason.
         plain = both(*(surely(domain(other)) for other in earlier), plain)
-        reached = [eventually_holds(other, n) for other in earlier if reason == "undefined"]
-        fails = both(bind("eventually", put(plain, along), k), reverse, *reached)
+        among = restriction(self.claim)
+        reached = [eventually_holds(other, n, among) for other in earlier if reason == "undefined"]
+        fails = both(self._along_sequence("eventually", plain), reverse, *reached)
         return Goal((), both(self.example_goal().show, self.at(fails)))
 
 

@@ -15,14 +15,9 @@ from evoproof.language.syntax import MOST_DEPTH, FormulaError
 from evoproof.language.terms import (
     GROWTH,
     INFINITY,
-    ONE,
-    PI,
-    E,
     Sort,
     Term,
     free_names,
-    make,
-    substitute,
     subterms,
     variable,
 )
@@ -92,6 +87,7 @@ class Claim:
         random: Sequence[str] = (),
         let: Mapping[str, str] | None = None,
         limit: str | None = None,
+        fixed: Sequence[str] = (),
         others_real: bool = False,
     ) -> Claim:
         """Read a claim from the keys of a claim file. With `others_real`, undeclared names are real."""
@@ -107,18 +103,57 @@ class Claim:
         with _reading("show"):
             shown = parse_formula(show, scope)
         declared = tuple(variable(name, sort) for name, sort in sorts.items())
-        return cls(declared, tuple(assumptions), shown, limit and plain_name(limit))
+        claim = cls(declared, tuple(assumptions), shown, limit and plain_name(limit))
+        claim._check_fixed([plain_name(name) for name in _listed("fixed", fixed)])
+        return claim
+
+    @property
+    def tied(self) -> list[str]:
+        """The names that an assumption relates to the growing one, though they do not grow with it."""
+        parts = (part for formula in self.assume for part in stated_parts(formula))
+        names = free_names(part for part in parts if self.limit and _ties(part, self.limit))
+        return [name.value for name in names if name.value != self.limit]
+
+    def _check_fixed(self, fixed: list[str]) -> None:
+        for name in fixed:
+            if name not in self.sorts or name == self.limit:
+                raise InputError(f"fixed lists {name!r}, which grows or is no name of the claim; remove it")
+        for name in self.tied:
+            if name not in fixed:
+                raise InputError(
+                    f"an assumption ties {name} to {self.limit}, which grows. If {name} may change with "
+                    f"{self.limit}, declare it a function and write {name}({self.limit}); if it stays fixed, "
+                    f'add fixed = ["{name}"], or --fixed {name}'
+                )
 
     def to_json(self) -> dict[str, Any]:
         """The keys of a claim file, with definitions expanded; `Claim.parse` reads them back."""
         declared = {sort.value: [n.value for n in self.names if n.sort is sort] for sort in DECLARATIONS}
-        keys = {**declared, "limit": self.limit, "assume": [self.text(formula) for formula in self.assume]}
+        keys = {**declared, "limit": self.limit, "fixed": self.tied}
+        keys["assume"] = [self.text(formula) for formula in self.assume]
         return {key: value for key, value in keys.items() if value} | {"show": self.text(self.show)}
 
     def text(self, term: Term) -> str:
-        """Claim syntax that reads back right even where this claim declares `e` or `pi` as a name."""
-        spellings = {E: make("exp", [ONE]) if "E" in self.sorts else variable("E"), PI: variable("π")}
-        return text(substitute(term, {key: way for key, way in spellings.items() if key.op in self.sorts}))
+        """Claim syntax that reads back right even where a name of this claim shadows a built-in one."""
+        return text(term, shadowed=self.sorts)
+
+
+def stated_parts(formula: Term) -> list[Term]:
+    """The parts that a formula joins by `and`."""
+    if formula.op != "and":
+        return [formula]
+    return [leaf for part in formula.args for leaf in stated_parts(part)]
+
+
+def _ties(formula: Term, limit: str) -> bool:
+    """Whoever writes a(n) has said what changes with n, and `all(..., i, 1, n)` only sets a range."""
+
+    def grows(term: Term) -> bool:
+        return any(name.value == limit for name in term.free)
+
+    while formula.op == "all":
+        formula = formula.args[0]
+    return grows(formula) and not any(term.op == "apply" and grows(term) for term in subterms(formula))
 
 
 def _formulas_in(term: Term) -> list[Term]:

@@ -41,8 +41,17 @@ Node = Any  # a Tree or a Token
 
 
 def plain_name(name: str) -> str:
-    """One spelling for the look-alike letters that a PDF yields."""
-    return unicodedata.normalize("NFKC", str(name))
+    """One spelling for each letter. Letters that LaTeX tells apart, such as ϕ and φ, stay apart."""
+    return "".join(map(_plain_letter, unicodedata.normalize("NFC", str(name))))
+
+
+def _plain_letter(letter: str) -> str:
+    """A PDF yields italic letters for plain ones, and a keyboard the micro sign for mu."""
+    if letter.isdigit() or letter == "µ":
+        return unicodedata.normalize("NFKC", letter)
+    if unicodedata.name(letter, "").startswith(("MATHEMATICAL ITALIC", "FULLWIDTH")) or letter == "ℎ":
+        return chr(int(unicodedata.decomposition(letter).split()[1], 16))
+    return letter
 
 
 @dataclass(frozen=True)
@@ -115,16 +124,20 @@ class _Reader:
         return self.build(node, "chain", *sides, value=relations)
 
     def growth(self, node: Node, left: Node, right: Node) -> Term | None:
-        """`f = O(g)`, and `f = h + O(g)` as `f - h = O(g)`."""
-        *known, last = right.children if right.data == "total" else [right]
+        """`f = O(g)`; `f = h + O(g)` as `f - h = O(g)`; and `f = h - O(g)` as `h - f = O(g)`."""
+        *known, last = right.children if right.data in ("total", "signed") else [right]
         if last.data != "call" or (name := self.builtin(last.children[0])) not in GROWTH:
             return None
         if len(last.children) != 2:
             self.fail(last, f"{name}(...) takes one argument")
         size = self.term(left)
-        if known:
+        is_subtracted = bool(known) and known[-1] != "+"
+        if known[:-1]:
             main = self.read_total(right, *known[:-1])
-            size = self.build(node, "add", size, self.build(node, "neg", main))
+            larger, smaller = (main, size) if is_subtracted else (size, main)
+            size = self.build(node, "add", larger, self.build(node, "neg", smaller))
+        elif is_subtracted:
+            size = self.build(node, "neg", size)
         return self.build(last, name, size, self.term(last.children[1]))
 
     def read_total(self, node: Node, first: Node, *rest: Node) -> Term:
@@ -178,8 +191,10 @@ class _Reader:
             return scope.definitions[name]()
         if name in scope.sorts:
             return variable(name, scope.sorts[name])
-        if name in CONSTANTS:
-            return CONSTANTS[name]
+        if name.removeprefix(".") in CONSTANTS:
+            return CONSTANTS[name.removeprefix(".")]
+        if name.startswith("."):
+            self.fail(node, f"{name[1:]} is no built-in constant; remove the dot")
         if self.builtin(token) in FUNCTIONS:
             self.fail(node, f"{name} is a function; write {name}(...)")
         if any(unicodedata.decomposition(letter).startswith("<super>") for letter in token):
@@ -193,7 +208,7 @@ class _Reader:
 
     def builtin(self, token: Token) -> str:
         name = plain_name(token)
-        return "" if self.scope.sorts.get(name) is Sort.FUNCTION else _ALIASES.get(name, name)
+        return "" if self.scope.sorts.get(name) is Sort.FUNCTION else _ALIASES.get(name, name.lstrip("."))
 
     def read_call(self, node: Node, token: Token, *parts: Node) -> Term:
         name = self.builtin(token)

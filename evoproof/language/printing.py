@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import fmpz
@@ -10,15 +12,12 @@ from evoproof.language.syntax import MOST_DIGITS
 from evoproof.language.terms import GROWTH, MOMENTS, RELATIONS, Term, make, number, variable
 
 _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(9)
+_OTHER_SPELLINGS = {"e": "E", "pi": "π", "log": "ln", "Omega": "Ω", "Theta": "Θ", "inf": "∞"}
 
 
-def text(term: Term) -> str:
-    return _print(term)[0]
-
-
-def _at(term: Term, level: int) -> str:
-    printed, binding = _print(term)
-    return printed if binding >= level else f"({printed})"
+def text(term: Term, *, shadowed: Collection[str] = ()) -> str:
+    """Built-in names among `shadowed` are spelt in another way."""
+    return _Printer(shadowed).text(term)
 
 
 def _number(value: Fraction) -> tuple[str, int]:
@@ -38,7 +37,7 @@ def _number(value: Fraction) -> tuple[str, int]:
     return f"{top}/{bottom}", _PRODUCT
 
 
-def _root(term: Term) -> str:
+def _polynomial(term: Term) -> str:
     x, parts = variable("x"), []
     for degree, coefficient in reversed(list(enumerate(term.args))):
         if coefficient.value:
@@ -47,44 +46,64 @@ def _root(term: Term) -> str:
                 power = x if degree == 1 else make("pow", [x, number(degree)])
                 part = power if part.value == 1 else make("mul", [part, power])
             parts.append(make("neg", [part]) if coefficient.value < 0 else part)
-    return f"root({text(make('add', parts))}, {term.value})"
+    return text(make("add", parts))
 
 
-def _print(term: Term) -> tuple[str, int]:
-    op, args = term.op, term.args
-    match op:
-        case "num":
-            return _number(term.value)
-        case "var":
-            return term.value, _ATOM
-        case "add":
-            signed = (("-", arg.args[0]) if arg.op == "neg" else ("+", arg) for arg in args[1:])
-            return _at(args[0], _PRODUCT) + "".join(f" {s} {_at(arg, _PRODUCT)}" for s, arg in signed), _SUM
-        case "mul":
-            first = _at(args[0], _SIGNED if args[0].op == "mul" else _PRODUCT)
-            return "*".join([first, *(_at(arg, _POWER) for arg in args[1:])]), _PRODUCT
-        case "div":
-            return f"{_at(args[0], _PRODUCT)}/{_at(args[1], _POWER)}", _PRODUCT
-        case "neg":
-            return f"-{_at(args[0], _POWER)}", _SIGNED
-        case "pow":
-            return f"{_at(args[0], _ATOM)}^{_at(args[1], _ATOM)}", _POWER
-        case "or" | "and":
-            level = _OR if op == "or" else _AND
-            return f" {op} ".join(_at(arg, level + 1) for arg in args), level
-        case "not":
-            return f"not {_at(args[0], _SUM)}", _NOT
-        case "apply":
-            return f"{args[0].value}({', '.join(map(text, args[1:]))})", _ATOM
-        case "root":
-            return _root(term), _ATOM
-    if op in RELATIONS or op == "chain":
-        pairs = zip(term.value or [op], args[1:], strict=True)
-        return text(args[0]) + "".join(
-            f" {RELATIONS[name]} {text(side)}" for name, side in pairs
-        ), _COMPARISON
-    if op in GROWTH:
-        return f"{text(args[0])} = {op}({text(args[1])})", _COMPARISON
-    if op in MOMENTS:
-        return f"{op}[{text(args[0])}]", _ATOM
-    return (f"{op}({', '.join(map(text, args))})" if args else op), _ATOM
+@dataclass(frozen=True)
+class _Printer:
+    shadowed: Collection[str]
+
+    def text(self, term: Term) -> str:
+        return self.print(term)[0]
+
+    def at(self, term: Term, level: int) -> str:
+        printed, binding = self.print(term)
+        return printed if binding >= level else f"({printed})"
+
+    def spelling(self, name: str) -> str:
+        """No declared name starts with a dot, so `.log` is always the built-in one."""
+        ways = (name, _OTHER_SPELLINGS.get(name, name), f".{name}")
+        return next(way for way in ways if way not in self.shadowed)
+
+    def print(self, term: Term) -> tuple[str, int]:
+        op, args = term.op, term.args
+        match op:
+            case "num":
+                return _number(term.value)
+            case "var":
+                return term.value, _ATOM
+            case "add":
+                signed = (("-", arg.args[0]) if arg.op == "neg" else ("+", arg) for arg in args[1:])
+                return self.at(args[0], _PRODUCT) + "".join(
+                    f" {s} {self.at(arg, _PRODUCT)}" for s, arg in signed
+                ), _SUM
+            case "mul":
+                first = self.at(args[0], _SIGNED if args[0].op == "mul" else _PRODUCT)
+                return "*".join([first, *(self.at(arg, _POWER) for arg in args[1:])]), _PRODUCT
+            case "div":
+                return f"{self.at(args[0], _PRODUCT)}/{self.at(args[1], _POWER)}", _PRODUCT
+            case "neg":
+                return f"-{self.at(args[0], _POWER)}", _SIGNED
+            case "pow":
+                return f"{self.at(args[0], _ATOM)}^{self.at(args[1], _ATOM)}", _POWER
+            case "or" | "and":
+                level = _OR if op == "or" else _AND
+                return f" {op} ".join(self.at(arg, level + 1) for arg in args), level
+            case "not":
+                return f"not {self.at(args[0], _SUM)}", _NOT
+            case "apply":
+                return f"{args[0].value}({', '.join(map(self.text, args[1:]))})", _ATOM
+            case "root":
+                return f"{self.spelling(op)}({_polynomial(term)}, {term.value})", _ATOM
+        if op in RELATIONS or op == "chain":
+            pairs = zip(term.value or [op], args[1:], strict=True)
+            return self.text(args[0]) + "".join(
+                f" {RELATIONS[name]} {self.text(side)}" for name, side in pairs
+            ), _COMPARISON
+        if op in GROWTH:
+            return f"{self.text(args[0])} = {self.spelling(op)}({self.text(args[1])})", _COMPARISON
+        if op in MOMENTS:
+            return f"{op}[{self.text(args[0])}]", _ATOM
+        return (
+            f"{self.spelling(op)}({', '.join(map(self.text, args))})" if args else self.spelling(op)
+        ), _ATOM

@@ -28,6 +28,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
 
+from evoproof.errors import ProofError
+
 
 class Sort(StrEnum):
     REAL = "real"
@@ -48,6 +50,10 @@ _FORMULAS |= {"surely", "finite", "converges", "eventually", "asymptotically"}
 _ALWAYS_WHOLE = frozenset({"floor", "ceil", "factorial", "binomial", "indicator"})
 _KEEPS_WHOLE = frozenset({"add", "mul", "neg", "abs", "min", "max"})
 _KEEPS_VECTOR = frozenset({"add", "mul", "neg", "div"})
+
+
+class Captured(ProofError):
+    """A value at one outcome would end up inside a bracket, which ranges over all outcomes."""
 
 
 class Term:
@@ -180,6 +186,7 @@ def subterms(*terms: Term, opaque: Collection[str] = ()) -> Iterator[Term]:
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace each key (a name or a whole subterm) by its value, all at once and without capture."""
     done = dict(values)
+    at_one_outcome = [key for key, value in values.items() if value.random and not key.random]
     touched = frozenset().union(*(key.free for key in values)) if all(key.free for key in values) else None
 
     def visit(node: Term) -> Term:
@@ -187,6 +194,8 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
             # The arguments of a root are its coefficients, which must stay numbers.
             if not node.args or node.op == "root" or (touched is not None and touched.isdisjoint(node.free)):
                 return node
+            if node.op in _AVERAGING and any(key.free <= node.free for key in at_one_outcome):
+                raise Captured(f"a random value cannot be put for a fixed one inside {node.op}")
             args = under_binder(node) if node.op in BINDERS else map(visit, node.args)
             done[node] = make(node.op, args, node.value)
         return done[node]

@@ -134,6 +134,7 @@ def parse_claim(
     random: Sequence[str] = (),
     let: Mapping[str, str] | None = None,
     limit: str | None = None,
+    fixed: Sequence[str] = (),
     others_real: bool = False,
 ) -> Claim:
     """`Claim.parse` for a formula in LaTeX. Each assumption may be LaTeX or claim syntax.
@@ -179,6 +180,7 @@ def parse_claim(
             text(show),
             assume=[*verbatim.values(), *map(text, assumed)],
             let=let,
+            fixed=fixed,
             limit=limit or growing_name([show]),
             others_real=others_real or not known,
             **given,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from evoproof.audit.standing import CheckedAudit, CheckedResult, CheckedStep
     from evoproof.search import Decision
 
-PROOF_FORMAT = 1
+PROOF_FORMAT = 2
 
 
 def step_record(checked: CheckedStep) -> dict[str, Any]:

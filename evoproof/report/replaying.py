@@ -1,4 +1,4 @@
-"""Checking a folder of reports again, with no search code and no SymPy."""
+"""Checking a folder of reports again, by the kernel alone."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ class Replay:
     reports: int = 0
     proofs: int = 0
     assumed: int = 0
+    decided_again: int = 0
     queries: int = 0
     leaves: int = 0
     leaves_confirmed: int | None = None
@@ -49,12 +50,16 @@ class Replay:
         second = "cvc5 was not asked (the extra evoproof[cvc5] installs it)"
         if self.leaves_confirmed is not None:
             second = f"cvc5 confirmed {self.leaves_confirmed:,}"
+        notes = []
+        if self.decided_again:
+            notes.append(f"Claims of format 1 that had to be decided again: {self.decided_again:,}")
         return "\n".join(
             [
                 *(f"REJECTED {one_line(text)}" for text in self.rejected),
                 *(f"UNFINISHED {one_line(text)}" for text in self.unfinished),
                 f"{counted(self.reports, 'report')}: the kernel accepted {counted(self.proofs, 'proof')}; "
                 f"{len(self.rejected):,} rejected, {counted(self.assumed, 'claim')} taken on trust",
+                *notes,
                 f"Stored queries that gave their answer again: {self.queries:,}",
                 f"Solver leaves: {self.leaves:,}; {second}",
             ]
@@ -134,15 +139,18 @@ class _ReportReplay:
         files, name = self.files, self.files.name
         shown = sections(files.read(files.report))
         stored = {path.stem for path in (files.out / name / "proofs").glob("*.json")}
+        written = self._unedited()
         for slug, verdict, section in shown:
             path = f"{name}/proofs/{slug}.json"
             if slug in stored:
-                self.workers.add(self._proof(path, files.read(path), verdict, section))
+                text = files.read(path)
+                self.workers.add(
+                    self._proof(path, text, verdict, section, digest(text) in written.get(path, ()))
+                )
             elif verdict in KERNEL_VERDICTS:
                 self._reject(path, f"is missing, and the report shows {verdict}")
         for slug in stored - {slug for slug, _, _ in shown}:
             self._reject(f"{name}/proofs/{slug}.json", "belongs to no step of the report")
-        written = self._unedited()
         try:
             listing = json.loads(files.read(f"{name}/{VERDICTS}"))
             answers, self.verdicts = dict(listing["queries"]), dict(listing["verdicts"])
@@ -173,8 +181,8 @@ class _ReportReplay:
         else:
             self._reject(path, failure.message)
 
-    def _proof(self, path: str, text: str, shown: str, section: str) -> Task:
-        confirmed = yield Job(confirm, (text, shown, section), self.seconds)
+    def _proof(self, path: str, text: str, shown: str, section: str, is_unedited: bool) -> Task:
+        confirmed = yield Job(confirm, (text, shown, section, is_unedited), self.seconds)
         if isinstance(confirmed, Failure):
             self._failed(path, confirmed)
             return
@@ -182,6 +190,7 @@ class _ReportReplay:
             self._reject(path, f"the report shows {shown}, and {VERDICTS} does not for {confirmed.id!r}")
         self.confirmed[path] = (shown, confirmed)
         self.found.proofs += confirmed.proofs
+        self.found.decided_again += confirmed.decided_again
         self.found.assumed += confirmed.verdict == "assumed"
         for place, leaf in enumerate(dict.fromkeys(confirmed.leaves), 1):
             self.found.leaves += 1

@@ -14,10 +14,10 @@ from evoproof.audit.evidence import Plot, Series
 from evoproof.audit.outcome import Outcome
 from evoproof.kernel.numeric import NoValue, Point, truth, value
 from evoproof.language import Claim, Sort, Term, links, parse_term
+from evoproof.language.claim import stated_parts
 from evoproof.language.parser import Scope
 from evoproof.language.terms import INFINITY, RELATIONS
 from evoproof.report import wording
-from evoproof.report.statement import conjuncts
 
 PRECISION = 256
 MOST_TERMS = 2_000
@@ -47,7 +47,7 @@ def failing(outcome: Outcome) -> Failing | None:
 
 
 def _comparisons(formula: Term) -> list[Term]:
-    return [link for part in conjuncts(formula) for link in links(part) if link.op in RELATIONS]
+    return [link for part in stated_parts(formula) for link in links(part) if link.op in RELATIONS]
 
 
 class _Sample(NamedTuple):

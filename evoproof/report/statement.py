@@ -1,11 +1,13 @@
-"""The head of a step's section: its verdict and its claim as typeset maths. `replay` reads it back."""
+"""The head of a step's section: its verdict and its claim as typeset maths. `replay` reads the verdict."""
 
 from __future__ import annotations
 
 import re
 
 from evoproof.language import Claim, Sort, Term
+from evoproof.language.claim import stated_parts
 from evoproof.latex import typeset
+from evoproof.report.wording import taken_as_finite
 
 MARKS = {
     **dict.fromkeys(("proved", "stands"), "🟢"),
@@ -45,10 +47,6 @@ def sections(report: str) -> list[tuple[str, str, str]]:
     return list(zip(parts[1::3], parts[2::3], parts[3::3], strict=True))
 
 
-def conjuncts(formula: Term) -> list[Term]:
-    return [leaf for part in formula.args for leaf in conjuncts(part)] if formula.op == "and" else [formula]
-
-
 def _inline(terms: list[Term]) -> str:
     return ", ".join(f"${typeset(term)}$" for term in terms)
 
@@ -61,12 +59,14 @@ def statement(claim: Claim) -> str:
     lead = " and ".join(f"{words} {_inline(names)}" for words, names in groups.items() if names)
     lead = f"For {lead}" if lead else ""
     if claim.assume:
-        conditions = [part for formula in claim.assume for part in conjuncts(formula)]
+        conditions = [part for formula in claim.assume for part in stated_parts(formula)]
         lead += f"{' with' if lead else 'If'} {_inline(conditions)}"
+    if finite := taken_as_finite(claim):
+        lead += f", provided that {_inline(finite)} {'are' if finite[1:] else 'is'} finite"
     if claim.limit:
         lead += f", for all large {_inline([name for name in claim.names if name.value == claim.limit])}"
     shown = [typeset(claim.show)]
-    if len(shown[0]) > LONGEST_LINE and len(parts := conjuncts(claim.show)) > 1:
+    if len(shown[0]) > LONGEST_LINE and len(parts := stated_parts(claim.show)) > 1:
         shown = [typeset(part) for part in parts]
         lead += f"{', each' if lead else 'Each'} of these {len(parts)}"
     # A displayed formula cannot wrap, and an inline one can.

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evoproof.audit.evidence import Table
 from evoproof.audit.standing import CheckedStep
-from evoproof.report import wording
+from evoproof.report import as_checked, wording
 from evoproof.report.escaping import cell, code, prose
+from evoproof.report.records import proof_record
 from evoproof.report.statement import badge, statement
 
 
@@ -38,6 +39,8 @@ def body(checked: CheckedStep, relations: Sequence[str] = ()) -> Iterator[str]:
     yield from map(prose, outcome.evidence.notes)
     for evidence in outcome.evidence.tables:
         yield from _evidence_table(evidence)
+    if record := proof_record(checked):
+        yield as_checked.block(record)
 
 
 def alone(checked: CheckedStep, *, named: bool) -> str:

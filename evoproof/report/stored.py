@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import json
-import re
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from evoproof.audit.standing import STRONGEST_FIRST
-from evoproof.errors import EvoproofError, InputError
-from evoproof.kernel import verify
+from evoproof.errors import EvoproofError, InputError, ProofError
+from evoproof.kernel import Judgement, verify
 from evoproof.language import Claim, Lemma
-from evoproof.report import wording
-from evoproof.report.escaping import prose
+from evoproof.report import as_checked, migration
 from evoproof.report.records import PROOF_FORMAT
-from evoproof.report.statement import statement
 
 KERNEL_VERDICTS = ("proved", "refuted", "vacuous")
-_DECIDED_LINK = re.compile(r"^  - (?:link \d+|the two ends): (.*)(?<! is unknown)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,55 +27,69 @@ class Confirmed:
     lemmas: list[tuple[str, Claim]]
     proofs: int
     leaves: list[str]
+    decided_again: int
 
 
-def confirm(text: str, shown: str, section: str) -> Confirmed:
-    """Raises InputError unless the proof supports the verdict `shown` on what `section` states."""
+def confirm(text: str, shown: str, section: str, is_unedited: bool) -> Confirmed:
+    """Raises InputError unless the proof supports the verdict `shown` on what `section` states.
+
+    A section of format 1 has no block that says what was checked, so only the manifest ties it to its proof.
+    """
     try:
         record = json.loads(text)
-        if record["format"] != PROOF_FORMAT:
-            raise InputError(f"its format is {record['format']!r}, and this evoproof reads {PROOF_FORMAT}")
-        return _confirm(record, shown, section)
+        if record["format"] not in (1, PROOF_FORMAT):
+            raise InputError(
+                f"its format is {record['format']!r}, and this evoproof reads up to {PROOF_FORMAT}"
+            )
+        checked = as_checked.shown_in(section)
+        if record["format"] == 1 and checked is None:
+            if not is_unedited:
+                raise InputError("has been edited since it was written, or its manifest has")
+            return _confirm(migration.migrated(record), shown, is_old=True)
+        _require_shown(as_checked.summary(record), checked or {})
+        return _confirm(record, shown, is_old=False)
     except EvoproofError as error:
         raise InputError(str(error)) from None
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise InputError(f"it is not a stored proof ({type(error).__name__}: {error})") from None
 
 
-def _confirm(record: dict[str, Any], shown: str, section: str) -> Confirmed:
+def _require_shown(stored: dict[str, Any], checked: dict[str, Any]) -> None:
+    for key in dict.fromkeys(["claim", *stored, *checked]):
+        if stored.get(key) != checked.get(key):
+            raise InputError(f"the report shows another value of {key!r} as checked")
+
+
+def _judged(claim: Claim, certificate: Any, lemmas: Sequence[Lemma], is_old: bool) -> tuple[Judgement, bool]:
+    """The kernel's judgement, and whether the claim had to be decided again for it."""
+    try:
+        return verify(claim, certificate, lemmas=lemmas), False
+    except ProofError:
+        if not is_old:
+            raise
+    return migration.decided_again(claim, certificate, lemmas), True
+
+
+def _confirm(record: dict[str, Any], shown: str, *, is_old: bool) -> Confirmed:
     claim, verdict = Claim.parse(**record["claim"]), record["verdict"]
-    if not section.startswith(f"{statement(claim)}\n"):
-        raise InputError("it is about another statement than the report shows")
     # What a step rests on can weaken its verdict, and a draft that fails is shown as unknown.
     weaker = STRONGEST_FIRST[STRONGEST_FIRST.index(verdict) :] if verdict in STRONGEST_FIRST else ()
     if shown not in (verdict, "unknown", *weaker):
         raise InputError(f"it says {verdict}, and the report shows {shown}")
-    proofs = (
-        [record] * (verdict not in ("assumed", "unknown"))
-        + record.get("links", [])
-        + record.get("repairs", [])
-    )
+    proofs = [*record.get("links", []), *record.get("repairs", [])]
+    if verdict not in ("assumed", "unknown"):
+        proofs.insert(0, record)
     used: list[tuple[str, Claim]] = []
     leaves: list[str] = []
-    unproved_links = set(_DECIDED_LINK.findall(section))
+    decided_again = 0
     for proof in proofs:
         about = Claim.parse(**proof["claim"])
         lemmas = [(str(data["id"]), Lemma.from_json(data, into=about)) for data in proof["lemmas"]]
-        judgement = verify(about, proof["certificate"], lemmas=[lemma for _, lemma in lemmas])
+        judgement, is_new = _judged(about, proof["certificate"], [lemma for _, lemma in lemmas], is_old)
         if judgement.verdict != proof["verdict"]:
-            raise InputError(f"its certificate gives {judgement.verdict}, not {proof['verdict']}")
-        if judgement.verdict == "refuted" and prose(wording.counterexample(judgement)) not in section:
-            raise InputError("its counterexample is not the one that the report shows")
-        if proof in record.get("repairs", ()) and statement(about) not in section:
-            raise InputError("a repair is about another statement than the report shows")
-        if about == replace(claim, show=about.show):
-            unproved_links.discard(prose(wording.link_in_words(about, judgement)))
+            raise InputError(f"the kernel finds it {judgement.verdict}, not {proof['verdict']}")
+        if is_new:
+            decided_again += 1
         used += [(name, lemma.claim) for name, lemma in lemmas if lemma.name in judgement.lemmas_used]
         leaves += judgement.queries
-    if unproved_links:
-        raise InputError("the report shows a verdict on a link whose proof is not stored")
-    if section.count("\n**Proved repair:**") > sum(
-        r["verdict"] == "proved" for r in record.get("repairs", ())
-    ):
-        raise InputError("the report shows a repair whose proof is not stored")
-    return Confirmed(str(record["id"]), verdict, claim, used, len(proofs), leaves)
+    return Confirmed(str(record["id"]), verdict, claim, used, len(proofs), leaves, decided_again)

@@ -10,8 +10,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from evoproof.audit.model import WEAKER, Verdict
+from evoproof.kernel.bounds import Bounds
+from evoproof.kernel.formulas import conjuncts
+from evoproof.kernel.normal import normal
 from evoproof.language import Claim
-from evoproof.language.terms import Sort, Term, free_names
+from evoproof.language.claim import stated_parts
+from evoproof.language.terms import Sort, Term, subterms
 
 if TYPE_CHECKING:
     from evoproof.advice import Repair
@@ -86,6 +90,7 @@ def claim_in_words(claim: Claim) -> str:
     conditions = [f"`{formula}`" for formula in keys.get("assume", ())]
     kinds = {"int": "integer", "random": "random"}
     conditions[:0] = (f"{word} `{', '.join(keys[kind])}`" for kind, word in kinds.items() if kind in keys)
+    conditions += [f"finite `{claim.text(moment)}`" for moment in taken_as_finite(claim)]
     growth = f" as `{claim.limit}` grows" if claim.limit else ""
     if fixed := _fixed_names(claim.limit, claim.names):
         growth += f" with `{', '.join(fixed)}` fixed"
@@ -96,12 +101,16 @@ def _fixed_names(limit: str | None, names: Iterable[Term]) -> list[str]:
     return [name.value for name in names if limit and name.value != limit and name.sort is not Sort.FUNCTION]
 
 
-def _fixed_though_tied(claim: Claim) -> Iterator[Item]:
-    """Whoever assumes m <= n^2 may think that m can grow with n."""
-    tying = (formula for formula in claim.assume if any(n.value == claim.limit for n in formula.free))
-    for name in _fixed_names(claim.limit, free_names(list(tying)))[:1]:
-        advice = f"If it may, declare it a function and write `{name}({claim.limit})`."
-        yield Item("Fixed", f"Here `{name}` does not grow with `{claim.limit}`. {advice}")
+def taken_as_finite(claim: Claim) -> list[Term]:
+    """The expectations that could be infinite, were it not for the rule that those mentioned are not."""
+    moments = (term for term in subterms(*claim.assume, claim.show) if term.op in ("E", "Var"))
+    return [moment for moment in moments if not _is_bounded(moment.args[0], claim)]
+
+
+def _is_bounded(body: Term, claim: Claim) -> bool:
+    sure = [normal(part) for formula in claim.assume for part in stated_parts(formula) if part.random]
+    within = Bounds(part for formula in sure for part in conjuncts(formula)).range(normal(body))
+    return bool(within.low.is_finite() and within.high.is_finite())
 
 
 def counterexample(judgement: Judgement) -> str:
@@ -163,8 +172,6 @@ def account(checked: CheckedStep) -> Iterator[Item]:
         yield Item("Weakened", f"By itself this is {outcome.verdict}, but it rests on what {state}: {names}.")
     if checked.needs_conditions:
         yield Item("Draft", "Copy the side conditions from the paper's text. Until then this is no finding.")
-    if checked.step.claim and outcome.verdict == "proved":
-        yield from _fixed_though_tied(checked.step.claim)
     if outcome.error:
         yield Item("Could not be checked", sentence(outcome.error))
     if outcome.details:

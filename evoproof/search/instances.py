@@ -42,6 +42,7 @@ from evoproof.search.points import Failure, Values
 from evoproof.search.quadratic_forms import definitions, differences, total, vector_names
 from evoproof.search.shapes import coefficients
 from evoproof.search.solving import zeros
+from evoproof.search.unrolling import truncated
 
 _GRAM = 0  # in place of a size: the unknowns are the inner products, in which most hypotheses are linear
 # For each depth of the search, the sizes to try in order, each with the depth of its own hunt.
@@ -145,7 +146,7 @@ class Instances:
         data |= {name.value: self._quadratic(name) for name in self.claim.names if name.sort is Sort.FUNCTION}
         witness = _Unknowns(self.claim, data)
         given = [*witness.conditions, *map(witness.at, self.goal.given)]
-        return data, Goal.of(given, witness.at(self.goal.show))
+        return data, Goal.of(map(truncated, given), truncated(witness.at(self.goal.show)))
 
     def _quadratic(self, function: Term) -> dict[str, Any]:
         """An unknown function as a polynomial of degree 2 in each argument, with unknown coefficients."""

@@ -2,12 +2,14 @@
 
 from itertools import product
 from random import Random
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import normal
+from evoproof.kernel.rules import apply_rule, registry
 from evoproof.language import parse_term, text
 from evoproof.language.terms import RELATIONS, Sort, make, number, ordered, variable
 from tests.fuzzer.expressions import SORTS
@@ -57,6 +59,16 @@ def goal(source):
     """`x > 0; y > x |- y > 0`"""
     given, show = source.split("|-")
     return Goal.of([term(part) for part in given.split(";") if part.strip()], term(show))
+
+
+def unscoped(rule, goal, arguments):
+    """`apply_rule`, but the arguments may have names that the goal lacks, which keeps a case short."""
+    with patch.object(registry, "_check_names", _check_new_names):
+        return apply_rule(rule, goal, arguments)
+
+
+def _check_new_names(rule, goal, terms, check=registry._check_names):
+    check(rule, goal, [(kind, term) for kind, term in terms if kind.startswith("new")])
 
 
 def outcome(formula, point):

@@ -9,6 +9,7 @@ from evoproof.kernel.normal import bind, normal
 from evoproof.kernel.rules import apply_rule
 from evoproof.language import parse_term
 from evoproof.language.terms import FALSE, ONE, TRUE, Sort, make, variable
+from tests.kernel.notation import unscoped
 
 SORTS = {"n": Sort.INT, "i": Sort.INT, "j": Sort.INT, "f": Sort.FUNCTION}
 N, SHARE = variable("n", Sort.INT), variable("share")
@@ -33,7 +34,7 @@ def recipe(signs=(), potentials=(), bounds=(), length=4):
 
 
 def left_by(rule, show, *arguments, given=()):
-    return [goal.show for goal in apply_rule(rule, Goal.of(given, show), arguments)]
+    return [goal.show for goal in unscoped(rule, Goal.of(given, show), arguments)]
 
 
 def test_dominant_asks_for_the_leading_coefficient_and_each_sign_it_used():

@@ -27,7 +27,7 @@ root(x^3 - 2, 1) | sum(1/i^9, i, 1, 400) | sum(exp(i), i, 1, 3) | (pi - pi)^2
 """
 UNDEFINED = """
 1/0 | 0^(-1) | 0^(-pi) | (-1)^(1/2) | (-2)^pi | sqrt(-1) | log(0) | log(-pi) | log(2, 1) | factorial(-1)
-factorial(1/2) | factorial(pi) | binomial(2, -1) | binomial(1/2, 1) | harmonic(-1) | sum(i, i, 1/2, 2)
+factorial(1/2) | factorial(pi) | binomial(-1, 2) | binomial(1/2, 1) | harmonic(-1) | sum(i, i, 1/2, 2)
 sum(i, i, 1, 3/2) | root(x^2 + 1, 1) | root(x^2 - 2, 0) | root(x^2 - 2, 3) | (1/0)^0
 """
 UNDECIDED = """

@@ -114,7 +114,7 @@ x >= 1; y >= 0 |- x^y >= 1 ~ x^y > 1 | x >= 0; y > 0 |- x^y >= 0 ~ x^y > 0 | x =
 -2 <= x <= -1; n >= 0 |- x < 0 ~ x^n <= 1 | n <= 2 |- factorial(n) <= 2 ~ factorial(n) < 2
 n >= 2 |- factorial(n) >= 2 ~ factorial(n) > 2 | |- factorial(n) >= 1 ~ factorial(n) > 1
 1 <= n <= 2 |- 0.99 < harmonic(n) < 1.51 ~ harmonic(n) < 3/2 | n >= 1 |- harmonic(n) > 0.99 ~ harmonic(n) > 1
-|- harmonic(n) >= 0 ~ harmonic(n) > 0 | n >= k |- binomial(n, k) >= 1 ~ binomial(n, k) > 1
+|- harmonic(n) >= 0 ~ harmonic(n) > 0 | n >= k; k >= 0 |- binomial(n, k) >= 1 ~ binomial(n, k) > 1
 |- binomial(n, k) >= 0 ~ binomial(n, k) > 0 | |- 0 <= indicator(x > 0) <= 1 ~ indicator(x > 0) < 1
 |- sum(i, i, 1, n) >= 0 ~ sum(i, i, 1, n) > 0 | n >= 1 |- sum(i, i, 1, n) >= 1 ~ sum(i, i, 1, n) > 1
 n >= 0 |- sum(-i, i, 1, n) <= 0 ~ sum(-i, i, 1, n) < 0

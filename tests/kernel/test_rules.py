@@ -7,7 +7,7 @@ import pytest
 
 from evoproof.kernel import ProofError
 from evoproof.kernel.rules import RULES, apply_rule, registry
-from tests.kernel.notation import fails, goal, term
+from tests.kernel.notation import fails, goal, term, unscoped
 
 CASES = tomllib.loads(Path(__file__).with_name("rule_cases.toml").read_text("utf-8"))
 TESTED_ELSEWHERE = ("expectations", "growth", "vectors")
@@ -23,7 +23,7 @@ def _read(kind, argument):
 
 
 def _subgoals(rule, case):
-    return apply_rule(rule, goal(case[0]), _read(RULES[rule].kinds, case[1:]))
+    return unscoped(rule, goal(case[0]), _read(RULES[rule].kinds, case[1:]))
 
 
 def _with(sort):

@@ -10,9 +10,9 @@ import pytest
 from evoproof.kernel import ProofError
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import conjuncts
-from evoproof.kernel.rules import RULES, apply_rule
+from evoproof.kernel.rules import RULES
 from evoproof.language.terms import Sort, ordered
-from tests.kernel.notation import admitted, goal, outcome, term
+from tests.kernel.notation import admitted, goal, outcome, term, unscoped
 
 PAIRS = [["0", "0"], ["1", "0"], ["-1", "0"], ["0", "1"], ["1", "2"], ["1", "1"], ["-1", "-1"], ["1", "-1"]]
 VALUES = {
@@ -158,7 +158,7 @@ def _read(argument):
 
 
 def _subgoals(case):
-    return apply_rule(case[0], goal(case[1]), _read(case[2:]))
+    return unscoped(case[0], goal(case[1]), _read(case[2:]))
 
 
 def _fails(subgoal):

@@ -77,7 +77,7 @@ ONE, X = ["num", "1"], ["var", "x", "real"]
 TRUE_CLAIM = {"show": "x^2 >= 0"}
 MALFORMED = [
     *[None, 1, "proved", [], {}, _proof(steps=[])],
-    *(_proof() | change for change in [{"format": 2}, {"format": "1"}, {"proof": None}, {"example": {}}]),
+    *(_proof() | change for change in [{"format": 3}, {"format": "1"}, {"proof": None}, {"example": {}}]),
     *(
         _proof(steps=steps)
         for steps in [

@@ -230,7 +230,7 @@ def test_a_limit_claim_fails_along_a_sequence_that_tends_to_infinity():
     }
     assert _along("n^2 = O(n)", "j/2") == legal | {nonzero, _growth("o", "k/2", "k^2/4")}
     assert _along("n^2 = o(n)", "j/2") == legal | {nonzero, _growth("O", "k/2", "k^2/4")}
-    assert _along("n = Theta(n^2)", "j/2", part=1) == _along("n^2 = O(n)", "j/2")
+    assert _along("n = Theta(n^2)", "j/2", part=2) == _along("n^2 = O(n)", "j/2")
     assert term("eventually(k >= 0, k)") in _along("1 = O(sqrt(n))", "j")
     assert term("eventually(k < 0, k)") in _along("1 = O(sqrt(n))", "j", "undefined")
     assert term("eventually(k < 0, k)") in _along("sqrt(n) > 1", "j", "undefined")
@@ -260,14 +260,14 @@ def test_the_goal_of_a_proof(source, expected):
 
 
 def test_the_goals_of_limit_claims_and_vacuity():
-    limited = claim("n > x |- log(n) = O(n) and n > 1", limit="n")
+    limited = claim("n > x |- log(n) = O(n) and n > 1", limit="n", fixed=["x"])
     assert proof_goal(limited) == goal(
         "eventually(n > x, n) |- "
         "eventually(n > 0, n) and asymptotically(O(log(n), n), n) and eventually(n > 1, n)"
     )
     assert proof_goal(claim("|- E[n*X] > 0", limit="n")).given == (term("eventually(finite(n*X), n)"),)
-    assert eventual_parts(written("n = Omega(x)")) == [written("x = O(n)")]
-    assert eventual_parts(written("n = Theta(x)")) == [written("n = O(x)"), written("x = O(n)")]
+    assert eventual_parts(written("n = Omega(x)")) == [same_sign := written("n*x >= 0"), written("x = O(n)")]
+    assert eventual_parts(written("n = Theta(x)")) == [same_sign, written("n = O(x)"), written("x = O(n)")]
     assert eventual_parts(plain := written("n > 0 and 1/n > 0")) == [plain]
     assert vacuity_goal(claim("1/x > 0 |- E[X] > 0")) == goal("x != 0; 1/x > 0 |- false")
     assert not any(h.random for h in proof_goal(claim("|- sum(E[i*X], i, 1, floor(1/Y)) > 0")).given)

@@ -33,7 +33,7 @@ def test_undeclared_names_are_real_only_if_asked_for_or_if_none_is_declared():
 
 
 def test_look_alike_letters_are_one_name():
-    assert Claim.parse("ϵ = O(ε)", real=["ϵ"], limit="ϵ").to_json() == {
+    assert Claim.parse("𝜀 = O(ε)", real=["𝜀"], limit="𝜀").to_json() == {
         "real": ["ε"],
         "limit": "ε",
         "show": "ε = O(ε)",
@@ -84,7 +84,7 @@ def test_only_a_declaration_shadows_a_constant(show, real, printed):
 
 
 def test_a_constant_whose_every_spelling_is_declared():
-    assert Claim.parse("e > E", real=["e", "E"]).text(written("e")) == "exp(1)"
+    assert Claim.parse("e > E", real=["e", "E"]).text(written("e")) == ".e"
 
 
 USER = Claim.parse("b(m) > x", real=["x"], int=["m"], function=["a", "b"], vector=["u"], random=["X"])

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import z3
@@ -96,16 +97,10 @@ def test_replay_works_without_the_search_and_sympy(out):
 @pytest.mark.parametrize(
     ("edits", "reason"),
     [
-        ([("a/proofs/cube.json", "x^3 + 2 >=", "x^3 + 1 >=")], "another statement"),
-        ([("a.md", "x^{3} + 2", "x^{3} + 1")], "another statement"),
-        (
-            [("a/proofs/cube.json", "x^3 + 2 >=", "x^3 + 1 >="), ("a.md", "x^{3} + 2", "x^{3} + 1")],
-            "cube.json",
-        ),
-        (
-            [("a/proofs/cube.json", '"assume": ["x >= 0"], ', ""), ("a.md", r" with $x \ge 0$", "")],
-            "cube.json",
-        ),
+        ([("a/proofs/cube.json", "x^3 + 2 >=", "x^3 + 1 >=")], "another value of 'claim'"),
+        ([("a.md", "x^3 + 2 >=", "x^3 + 1 >=")], "another value of 'claim'"),
+        ([(path, "x^3 + 2 >=", "x^3 + 1 >=") for path in ("a/proofs/cube.json", "a.md")], "cube.json: z3"),
+        ([(path, '"assume": ["x >= 0"], ', "") for path in ("a/proofs/cube.json", "a.md")], "cube.json"),
         ([("a.md", "🔴 **refuted** (", "🟢 **proved** (")], "the report shows proved"),
         ([("a.md", "⚪ **assumed**\n", "🟢 **proved**\n")], "the report shows proved"),
         (
@@ -118,15 +113,13 @@ def test_replay_works_without_the_search_and_sympy(out):
         ([("a.md", "Helped\n\n⚪ **assumed**", "Helped\n\n🟢 **proved**")], "its lemma 'trusted' as assumed"),
         ([("a/proofs/helped.json", '"id": "trusted"', '"id": "cube"')], "no confirmed claim"),
         ([("a.md", "🔵 **bounded** (", "🟢 **proved** (")], "is missing"),
-        ([("a.md", "false at `x = 1`", "false at `x = 9`")], "counterexample"),
-        (
-            [("a.md", "`x <= x^2` is false at `x = 1/2`", "`x <= x^2` is proved")],
-            "a link whose proof is not stored",
-        ),
-        ([("a/proofs/chain.json", '"links"', '"dropped"')], "a link whose proof is not stored"),
+        ([("a.md", '"witness": {"x": "1"}', '"witness": {"x": "9"}')], "another value of 'witness'"),
+        ([("a.md", '"links": [{"verdict": "refuted"', '"links": [{"verdict": "proved"')], "of 'links'"),
+        ([("a/proofs/chain.json", '"links"', '"dropped"')], "another value of 'links'"),
+        ([("a.md", "As checked", "As typed")], "another value of 'claim'"),
         ([("a/verdicts.json", '"false": "refuted"', '"false": "proved"')], "verdicts.json does not"),
         ([("a/proofs/other.json", '"id": "other"', '"id": "zzz"')], "verdicts.json does not"),
-        ([("a/proofs/cube.json", '"format": 1,\n "id"', '"format": 2,\n "id"')], "format"),
+        ([("a/proofs/cube.json", '"format": 2,\n "id"', '"format": 3,\n "id"')], "format"),
         ([("a/proofs/cube.json", "{", "[")], "not a stored proof"),
         ([("a/queries/query.1.smt2", "bvult", "bvule")], "Z3 answers sat"),
         ([("a/queries/query.1.smt2", "(check-sat)", "(push)")], "may only declare"),
@@ -136,6 +129,21 @@ def test_a_forgery_is_rejected(out, edits, reason):
     for edit in edits:
         forge(out, *edit)
     assert reason in rejections(out)
+
+
+def test_replay_does_not_depend_on_the_typesetting(out):
+    forge(out, "a.md", "x^{3} + 2", "{x}^3+2")
+    assert replay(out, second_opinion=0).status == 0
+
+
+def test_a_folder_of_format_1_replays_and_says_what_was_decided_again(tmp_path):
+    out = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "out")
+    found = replay(out, second_opinion=0)
+    assert (found.status, found.proofs, found.decided_again) == (0, 8, 2)
+    assert "had to be decided again: 2" in repr(found)
+    proof = out / "stored/proofs/cube.json"
+    proof.write_text(proof.read_text().replace("x^3 + 2", "x^3 + 3"))
+    assert "cube.json: has been edited" in rejections(out)
 
 
 def test_a_claim_cannot_be_its_own_lemma(out):

@@ -2,7 +2,7 @@
 
 `eventually(formula, n)` is true if the formula is true for all large n, and false if it is false for
 arbitrarily large n. `asymptotically(f = O(g), n)` says that for some C, eventually |f| <= C*|g|; with `o`,
-that this is so for every C > 0.
+that this is so for every C > 0. `asymptotically(A or f = O(g), n)` says so of the n at which A is false.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import INEQUALITIES, at_least, compare, in_range, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
-from evoproof.kernel.rules.registry import require_fresh, rule
+from evoproof.kernel.rules.registry import rule
 from evoproof.kernel.rules.sums import partial_sum
 from evoproof.kernel.scales import TooShort
 from evoproof.kernel.series import Expansion, Hints, sign_goal
@@ -29,8 +29,8 @@ MOST_RESIDUES = 12
 Table = tuple[tuple[Term, Term, Term], ...]
 # How to repeat an expansion: the signs that it used, its length, its potentials and its bounds.
 Recipe = tuple[tuple[Term, ...], int, Table, Table]
-_TABLE = [("number", "number", "number")]
-_RECIPE = (["formula"], set(range(1, MOST_SERIES_TERMS + 1)), _TABLE, _TABLE)
+_TABLE = [("listed number", "listed number", "listed number")]
+_RECIPE = (["listed formula"], set(range(1, MOST_SERIES_TERMS + 1)), _TABLE, _TABLE)
 
 
 def _looked_up(table: Table, key: Term) -> tuple[Term, Term]:
@@ -94,11 +94,19 @@ def subsequences(goal: Goal, modulus: int) -> list[Goal]:
     return [goal.then(bind(goal.show.op, put(body, {n: place}), n)) for place in places]
 
 
-@rule("index")
+@rule()
+def unrestricted(goal: Goal) -> list[Goal]:
+    """A growth rate that holds along all large values holds along some of them."""
+    require(goal.show.op == "asymptotically", "unrestricted: not a statement about growth")
+    body, x = opened(goal.show, goal.free)
+    require(body.op == "or", "unrestricted: the limit is not restricted")
+    return [goal.then(bind("asymptotically", body.args[-1], x))]
+
+
+@rule("new index")
 def each_term(goal: Goal, index: Term) -> list[Goal]:
     """A multiple of a sum of a fixed number of terms is O(g), or o(g), if each of them is."""
     require(goal.show.op == "asymptotically", "each_term: not a statement about growth")
-    require_fresh("each_term", index, goal)
     relation, x = opened(goal.show, goal.free | {index})
     require(relation.op in ("O", "o"), "each_term: not a statement about growth")
     f, g = relation.args
@@ -137,12 +145,11 @@ def _up_to_a_fresh_end(goal: Goal, series: Term, of_term: Callable[[Term], Term]
     return partial_sum(series, of_term(body), k, last), last
 
 
-@rule("name", "formula")
+@rule("new name", "formula")
 def for_large(goal: Goal, x: Term, condition: Term) -> list[Goal]:
     """Prove that `condition` eventually holds, and the formula wherever it and the eventual hypotheses do."""
     require(goal.show.op == "eventually" or goal.show is FALSE, "for_large: not about large values")
     require(goal.show is FALSE or x.sort is goal.show.args[1].sort, "for_large: the name has the wrong sort")
-    require_fresh("for_large", x, goal)
     eventual = [h for h in goal.given if h.op == "eventually" and h.args[1].sort in (x.sort, Sort.REAL)]
     at_x = goal.without(*eventual).assuming(condition, *(instance(h, x) for h in eventual))
     shown = FALSE if goal.show is FALSE else instance(goal.show, x)
@@ -166,15 +173,14 @@ def big_o(goal: Goal, constant: Term) -> list[Goal]:
     return [goal.side(domain(constant)), goal.then(bounded)]
 
 
-@rule("name")
+@rule("new name")
 def little_o(goal: Goal, constant: Term) -> list[Goal]:
     """Prove f = o(g) for an arbitrary positive constant."""
-    require_fresh("little_o", constant, goal)
     require(constant.sort is Sort.REAL, "little_o: the constant must be real")
     return [goal.assuming(positive(constant)).then(within(goal.show, constant, goal.free))]
 
 
-@rule("formula", "number")
+@rule("formula", "listed number")
 def use_growth(goal: Goal, hypothesis: Term, constant: Term) -> list[Goal]:
     """A hypothesis f = O(g) yields some fresh positive constant; f = o(g) holds with any that you choose."""
     require(hypothesis in goal.given, "use_growth: no such hypothesis")
@@ -184,5 +190,5 @@ def use_growth(goal: Goal, hypothesis: Term, constant: Term) -> list[Goal]:
     require(
         constant.op == "var" and constant.sort is Sort.REAL, "use_growth: the constant must be a real name"
     )
-    require_fresh("use_growth", constant, goal)
+    require(constant not in goal.free, "use_growth: the constant is not fresh")
     return [used]

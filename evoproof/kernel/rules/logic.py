@@ -9,7 +9,7 @@ from evoproof.kernel.facts import admissible, fact_instance
 from evoproof.kernel.formulas import at_least, both, compare, in_range, is_whole, negate
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
-from evoproof.kernel.rules.registry import require_fresh, rule
+from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.language.terms import ONE, TRUE, Term
 
 
@@ -48,7 +48,7 @@ def cite(goal: Goal, name: str, values: tuple[Term, ...]) -> list[Goal]:
     return [goal.side(premise), goal.assuming(consequence)]
 
 
-@rule(["formula"])
+@rule(["listed formula"])
 def drop(goal: Goal, hypotheses: tuple[Term, ...]) -> list[Goal]:
     """Do without some hypotheses."""
     return [goal.without(*hypotheses)]
@@ -74,17 +74,17 @@ def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     return [goal.side(defined(old, new)), goal.then(compare("eq", old, new)), goal.put({old: new})]
 
 
-@rule("name", "number")
+@rule("new name", "number")
 def define(goal: Goal, name: Term, term: Term) -> list[Goal]:
     """Give a term a fresh name."""
-    require_fresh("define", name, goal, term)
+    require_apart("define", name, term)
     return [goal.side(admissible({name: term})), goal.assuming(compare("eq", name, term))]
 
 
-@rule("name", "number")
+@rule("new name", "number")
 def generalise(goal: Goal, name: Term, term: Term) -> list[Goal]:
     """Replace a term by a fresh name, forgetting what it was."""
-    require_fresh("generalise", name, goal, term)
+    require_apart("generalise", name, term)
     return [goal.side(admissible({name: term})), goal.put({term: name})]
 
 
@@ -110,11 +110,10 @@ def forget(goal: Goal, name: Term) -> list[Goal]:
     return [projected(goal, name)]
 
 
-@rule("index")
+@rule("new index")
 def introduce(goal: Goal, index: Term) -> list[Goal]:
     """Prove `all` for an arbitrary integer in its range."""
     require(goal.show.op == "all", "introduce: the conclusion is not all(...)")
-    require_fresh("introduce", index, goal)
     return [goal.assuming(in_range(index, *goal.show.args[2:])).then(instance(goal.show, index))]
 
 
@@ -126,17 +125,16 @@ def instantiate(goal: Goal, hypothesis: Term, value: Term) -> list[Goal]:
     return [fits, goal.assuming(instance(hypothesis, value))]
 
 
-@rule("formula", "index")
+@rule("formula", "new index")
 def obtain(goal: Goal, hypothesis: Term, index: Term) -> list[Goal]:
     """Name the integer that a hypothesis `exists` promises."""
     require(hypothesis in goal.given and hypothesis.op == "exists", "obtain: no such hypothesis")
-    require_fresh("obtain", index, goal)
     return [
         goal.without(hypothesis).assuming(in_range(index, *hypothesis.args[2:]), instance(hypothesis, index))
     ]
 
 
-@rule("formula", "index", "number", "number", {1, -1}, bool)
+@rule("formula", "new index", "number", "number", {1, -1}, bool)
 def induction(
     goal: Goal, motive: Term, k: Term, start: Term, stop: Term, step: int, strong: bool
 ) -> list[Goal]:
@@ -144,7 +142,7 @@ def induction(
 
     The goal's own names stay fixed. A strong induction may use the formula at all earlier integers.
     """
-    require_fresh("induction", k, goal, start, stop)
+    require_apart("induction", k, start, stop)
     true = holds(motive)
     before = both(at_least(scaled(step, minus(k, start))), at_least(scaled(step, minus(stop, k)), ONE))
     earlier = bind("all", motive, k, *(start, k)[::step]) if strong else TRUE

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import cycle
 from typing import Any, NamedTuple, TypeVar
 
 from evoproof.kernel.errors import require
@@ -28,6 +29,11 @@ _TERM_KINDS: dict[str, Callable[[Term], bool]] = {
     "name": lambda term: term.op == "var" and term.sort in (Sort.REAL, Sort.INT),
     "index": lambda term: term.op == "var" and term.sort is Sort.INT,
 }
+# Names that a step brings in.
+_NEW = {"new name": "name", "new index": "index"}
+# Terms that a rule only looks for, or whose names it checks itself.
+_KEYS = {"listed formula": "formula", "listed number": "number"}
+_TERM_KINDS |= {kind: _TERM_KINDS[plain] for kind, plain in (_NEW | _KEYS).items()}
 
 
 def rule(*kinds: Any) -> Callable[[Function], Function]:
@@ -55,14 +61,37 @@ def _is(kind: Any, argument: Any) -> bool:
     return type(argument) is kind
 
 
+def _terms(kind: Any, argument: Any) -> Iterator[tuple[str, Term]]:
+    """Each term among the arguments, with its kind."""
+    if isinstance(kind, str):
+        yield kind, argument
+    elif isinstance(kind, list | tuple):
+        for inner, item in zip(cycle(kind), argument):
+            yield from _terms(inner, item)
+
+
+def _check_names(rule_name: str, goal: Goal, terms: list[tuple[str, Term]]) -> None:
+    """A step may spell only the goal's names and those that it brings in, so never one that a rule makes."""
+    known = set(goal.free)
+    for kind, name in terms:
+        if kind in _NEW:
+            require(name not in known, f"{rule_name}: {name.value} is not fresh")
+            known.add(name)
+    for kind, term in terms:
+        require(
+            kind in _KEYS or term.free <= known, f"{rule_name}: an argument has a name that the goal lacks"
+        )
+
+
 def apply_rule(name: str, goal: Goal, arguments: tuple[Any, ...]) -> list[Goal]:
     """Raises ProofError if the rule does not apply. Terms among the arguments must be normal."""
     require(name in RULES, f"there is no rule {name!r}")
-    require(_is(RULES[name].kinds, arguments), f"{name}: an argument is missing or of the wrong kind")
-    return RULES[name].function(goal, *arguments)
+    function, kinds = RULES[name]
+    require(_is(kinds, arguments), f"{name}: an argument is missing or of the wrong kind")
+    if arguments:
+        _check_names(name, goal, list(_terms(kinds, arguments)))
+    return function(goal, *arguments)
 
 
-def require_fresh(rule_name: str, name: Term, goal: Goal, *terms: Term) -> None:
-    require(
-        name not in goal.free.union(*(term.free for term in terms)), f"{rule_name}: {name!r} is not fresh"
-    )
+def require_apart(rule_name: str, name: Term, *terms: Term) -> None:
+    require(all(name not in term.free for term in terms), f"{rule_name}: an argument depends on {name.value}")

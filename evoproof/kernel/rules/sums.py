@@ -9,13 +9,13 @@ from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, both, compare, in_range, is_whole, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
-from evoproof.kernel.rules.registry import require_fresh, rule
+from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.language.terms import INFINITY, ONE, Sort, Term, fresh
 
 Limits = tuple[Term, Term]
 
 
-@rule([("number", "number")], "index", "number", "number", "number", {"ge", "eq"})
+@rule([("number", "number")], "new index", "number", "number", "number", {"ge", "eq"})
 def termwise(
     goal: Goal,
     weighted: tuple[tuple[Term, Term], ...],
@@ -28,7 +28,7 @@ def termwise(
     """Add up a comparison of terms: if c1*a1(k) + c2*a2(k) + ... >= G(k) - G(k-1) from `low` to `high`,
     the same combination of the sums is >= G(high) - G(low-1). Likewise with ==."""
     weights, totals = [weight for weight, _ in weighted], [total for _, total in weighted]
-    require_fresh("termwise", k, goal, low, high, *weights, *totals)
+    require_apart("termwise", k, low, high, *weights, *totals)
     require(all(s.op == "sum" and s.args[2:] == (low, high) for s in totals), "termwise: the limits differ")
     before = minus(low, ONE)
 
@@ -71,7 +71,7 @@ def reindex(goal: Goal, total: Term, direction: int, shift: Term) -> list[Goal]:
     return [goal.side(defined(total, shift), is_whole(shift)), goal.put({total: moved})]
 
 
-@rule("number", "number", "index", "index", ("number", "number"), ("number", "number"))
+@rule("number", "number", "new index", "new index", ("number", "number"), ("number", "number"))
 def exchange(
     goal: Goal, total: Term, inner: Term, i: Term, j: Term, outside: Limits, inside: Limits
 ) -> list[Goal]:
@@ -79,8 +79,8 @@ def exchange(
 
     The term of `total` at i is a multiple of `inner`, whose index becomes j. Afterwards j runs `outside`.
     """
-    require_fresh("exchange", i, goal, total, j, *outside, *inside)
-    require_fresh("exchange", j, goal, total, inner, *outside)
+    require_apart("exchange", i, total, *outside, *inside)
+    require_apart("exchange", j, total, inner, *outside)
     require(total.op == inner.op == "sum", "exchange: not two sums")
     require(INFINITY not in (*total.args, *inner.args), "exchange: a sum is infinite")
     row = factors(instance(total, i))
@@ -134,10 +134,10 @@ def partial_sums(goal: Goal, totals: tuple[Term, ...]) -> list[Goal]:
     return [goal.side(defined(*totals)), goal.assuming(positive(margin)).then(bind("eventually", near, last))]
 
 
-@rule("number", "number", "number", "index", "number", "number")
+@rule("number", "number", "number", "new index", "number", "number")
 def cauchy_schwarz_sums(goal: Goal, a: Term, b: Term, c: Term, k: Term, low: Term, high: Term) -> list[Goal]:
     """If a(k) >= 0, b(k) >= 0 and c(k)^2 <= a(k)*b(k) from `low` to `high`, then so it is for their sums."""
-    require_fresh("cauchy_schwarz_sums", k, goal, low, high)
+    require_apart("cauchy_schwarz_sums", k, low, high)
     each = both(defined(a, b, c), at_least(a), at_least(b), at_least(mul(a, b), mul(c, c)))
     first, second, mixed = (bind("sum", body, k, low, high) for body in (a, b, c))
     return [

@@ -12,7 +12,7 @@ from evoproof.kernel.algebra import absolute, extreme, negative, split, summands
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import COMPARISONS, compare, conjuncts, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.meaning import eventual_parts, growing, proof_goal
+from evoproof.kernel.meaning import eventual_parts, growing, proof_goal, restriction
 from evoproof.kernel.normal import normal, opened, put
 from evoproof.kernel.scales import SignNeeded, TooShort
 from evoproof.kernel.witnesses import REASONS, Witness
@@ -22,6 +22,7 @@ from evoproof.language.terms import (
     GROWTH,
     MINUS_ONE,
     RELATIONS,
+    TRUE,
     Sort,
     Term,
     number,
@@ -53,7 +54,8 @@ class Sequences:
         claim = self.claim
         if any(name.sort in (Sort.VECTOR, Sort.RANDOM) for name in claim.names):
             return
-        sequences = list(dict.fromkeys(self._sequences())) if self.failing and depth else ["k"]
+        varied = (self.failing and depth) or restriction(claim) is not TRUE
+        sequences = list(dict.fromkeys(self._sequences())) if varied else ["k"]
         tried = []
         for values in islice(self._regions(self._plain(), 4), _MOST_REGIONS[depth]):
             for functions, along in product(islice(self._functions(), _MOST_FUNCTIONS[depth]), sequences):
@@ -129,7 +131,7 @@ class Sequences:
     def _sequences(self) -> Iterator[str]:
         """Arguments at which the claim's integer parts and signs jump, and their neighbours."""
         yield "k"
-        for term in subterms(normal(self.claim.show)):
+        for term in subterms(restriction(self.claim), normal(self.claim.show)):
             if self.n not in term.free:
                 continue
             cores = ["2*k"] if term.op == "pow" and term.args[0] is MINUS_ONE else []

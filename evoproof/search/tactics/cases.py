@@ -84,11 +84,15 @@ def wanted_signs(oracle: Oracle, goal: Goal) -> Proposals:
 def contraposition(oracle: Oracle, goal: Goal) -> Proposals:
     """Refute a hypothesis instead, if that is where the difficulty lies."""
     for formula in goal.given:
-        harder = len(transcendental(formula)) > len(transcendental(goal.show))
+        harder = _hard_parts(formula) > _hard_parts(goal.show)
         if (formula.op in ("gt", "ge") and harder) or (
-            goal.show is FALSE and formula.op in (*COMPARISONS, "all")
+            goal.show is FALSE and formula.op in (*COMPARISONS, "all", "not")
         ):
             yield (-1 if goal.show is FALSE else 0) + 3 / formula.size, by(goal, "contradict", formula)
+
+
+def _hard_parts(formula: Term) -> int:
+    return len(transcendental(formula)) + sum(part.op == "E" for part in subterms(formula))
 
 
 def corners(oracle: Oracle, goal: Goal) -> Proposals:
@@ -115,7 +119,7 @@ def _switches(term: Term) -> Iterator[Term]:
     elif term.op in ("min", "max"):
         yield from (at_least(a, b) for a, b in combinations(term.args, 2))
     elif term.op == "binomial":
-        yield at_least(*term.args)
+        yield from (at_least(*term.args), at_least(term.args[1]))
     elif term.op == "indicator":
         yield term.args[0]
     elif term.op in ("sum", "prod") and term.args[3].op != "inf":

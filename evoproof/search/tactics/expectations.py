@@ -242,3 +242,6 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
 
 def directly(oracle: Oracle, goal: Goal) -> Proposals:
     yield from ((0.1 * place, plan) for place, plan in enumerate(short_plans(oracle, goal)))
+    if goal.show.op == "surely" and any(part.op == "E" for part in subterms(goal.show)):
+        # At one outcome, the expectations may still have to be related to each other.
+        yield 0.5, by(goal, "pointwise")

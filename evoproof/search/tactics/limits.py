@@ -165,6 +165,9 @@ def eventual_connectives(oracle: Oracle, goal: Goal) -> Proposals:
         yield 0, by(goal, "summable")
     if goal.show.op == "not" and goal.show.args[0].op == "converges":
         yield 0, by(goal, "divergent")
+    if goal.show.op == "asymptotically" and goal.show.args[0].op == "or":
+        yield 0, by(goal, "unrestricted")
+        yield from _by_residues(goal, *opened(goal.show, goal.free))
     if goal.show.op != "eventually":
         return
     body, x = opened(goal.show, goal.free)
