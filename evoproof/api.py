@@ -103,8 +103,10 @@ def check(
 
     With `out`, write the reports there. `only` picks steps by id, result or pattern, and writes no report.
     """
-    from evoproof.audit.loading import bundled_folder, find, load
-    from evoproof.report.writing import report_files, write_reports
+    from evoproof.audit.loading import find, load
+    from evoproof.audit.sources import bundled_folder
+    from evoproof.report.places import report_files
+    from evoproof.report.writing import write_reports
 
     settings = Options(**options)
     if only and out is not None:

@@ -5,7 +5,6 @@ This module is loaded by every pytest run on the machine, so it imports nothing 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,14 +39,23 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     others = yield
-    if not is_audit_file(file_path.name):
-        return others
-    # Another project's audit_log.py is none of our business, and must not be run.
-    if file_path.suffix == ".py" and not re.search(rb"\b(import|from)\s+evoproof\b", file_path.read_bytes()):
+    if not (is_audit_file(file_path.name) and _is_ours(file_path, parent.session)):
         return others
     # pytest would also import a file named on its command line as a test module.
     kept = [other for other in others if not isinstance(other, pytest.Module)]
     return [*kept, AuditFile.from_parent(parent, path=file_path)]
+
+
+def _is_ours(path: Path, session: pytest.Session) -> bool:
+    """Another project's audit_log.py or jwt.claims.toml is none of our business."""
+    from evoproof.audit.recognition import is_audit
+
+    if path.suffix == ".toml" and session.isinitpath(path):
+        return True
+    try:
+        return is_audit(path)
+    except InputError:
+        return session.isinitpath(path)
 
 
 class AuditFile(pytest.File):

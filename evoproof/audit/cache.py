@@ -8,18 +8,19 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evoproof.audit.files import write_together
 from evoproof.audit.sources import fingerprint
 from evoproof.errors import InputError
+from evoproof.files import write_together
 
 KEPT_DAYS = 30
-_ENTRY_NAME = "[0-9a-f]" * 62 + ".json"
+_OWN_NAME = re.compile(r"[0-9a-f]{62}\.json|\.evoproof-[0-9a-f]{16}\.tmp")
 
 
 def cache_folder() -> Path:
@@ -59,11 +60,13 @@ class Entry:
                 # A manuscript under review is confidential, and so are its formulas.
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_together({self.path: json.dumps({"value": value, "digest": _digest(value)})})
-                _forget_old(self.path.parent)
 
 
-def _forget_old(folder: Path) -> None:
-    """Each write tidies one of the 256 folders, so no run has to read the whole cache."""
-    for path in folder.glob(_ENTRY_NAME):
-        if path.stat().st_mtime < time.time() - KEPT_DAYS * 86_400:
-            path.unlink()
+def forget_old() -> None:
+    """Remove every old entry, and what a killed run left half written. Other files are not ours."""
+    oldest = time.time() - KEPT_DAYS * 86_400
+    with suppress(OSError):
+        for path in cache_folder().glob("[0-9a-f][0-9a-f]/*"):
+            with suppress(OSError):  # another run may have removed it
+                if _OWN_NAME.fullmatch(path.name) and path.stat().st_mtime < oldest:
+                    path.unlink()

@@ -9,10 +9,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from evoproof.audit.files import read_text
 from evoproof.audit.model import Audit, Result, Step, nearest
 from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
+from evoproof.files import read_text
 from evoproof.language import Claim
 
 MOST_ERRORS = 10

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import logging
 import os
 import sys
 import time
@@ -14,11 +15,14 @@ from itertools import count
 from pathlib import Path
 from types import CodeType
 
-from evoproof.audit import is_audit_file, sources
+from evoproof.audit import is_audit_file
 from evoproof.audit.claim_file import read_claim_file
 from evoproof.audit.model import Audit, nearest
 from evoproof.audit.plan import Plan
+from evoproof.audit.recognition import is_audit, is_safe_to_load
 from evoproof.errors import InputError
+
+AUDIT_PACKAGE = "evoproof_audit_"
 
 
 class _SourceLoader(SourceFileLoader):
@@ -32,7 +36,7 @@ class _SiblingFinder:
     """Finds the files beside an audit, whenever they are imported."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith(sources.AUDIT_PACKAGE) else None
+        spec = PathFinder.find_spec(name, path) if name.startswith(AUDIT_PACKAGE) else None
         if spec and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _SourceLoader(name, spec.loader.path)
         return spec
@@ -42,27 +46,36 @@ _SIBLINGS = _SiblingFinder()
 _loads = count()
 
 
-def bundled_folder() -> Path:
-    """Where the two bundled audits are: inside the package in a wheel, beside it in a checkout."""
-    inside = sources.PACKAGE / "properties"
-    return inside if inside.is_dir() else sources.PACKAGE.parent / "properties"
-
-
 def find(paths: Iterable[Path]) -> list[Path]:
     """The files named, and the audits in the folders named, each once."""
     found: dict[Path, Path] = {}
     for path in paths:
-        if not os.path.exists(path):
-            neighbours = os.listdir(path.parent) if os.path.isdir(path.parent) else []
-            raise InputError(f"{path}: no such file or folder{nearest(path.name, neighbours)}")
-        files = list(_walk(path)) if path.is_dir() else [path]
+        files = candidates(path)
+        if path.is_dir():
+            files = [file for file in files if _is_taken_up(file)]
         if not files:
             raise InputError(
-                f"{path}: holds no *.claims.toml or audit_*.py; name the file, or run `evoproof init`"
+                f"{path}: holds no *.claims.toml or audit_*.py that is an audit; "
+                "name the file, or run `evoproof init`"
             )
         for file in files:
             found.setdefault(file.resolve(), file)
     return list(found.values())
+
+
+def candidates(path: Path) -> list[Path]:
+    """The file itself, or the files in the folder that are named like audits."""
+    if not os.path.exists(path):
+        neighbours = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+        raise InputError(f"{path}: no such file or folder{nearest(path.name, neighbours)}")
+    return list(_walk(path)) if path.is_dir() else [path]
+
+
+def _is_taken_up(file: Path) -> bool:
+    if not file.is_fifo() and is_audit(file):
+        return True
+    logging.getLogger("evoproof").warning("Skipped %r: it states no claim and defines no Audit.", str(file))
+    return False
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -86,9 +99,14 @@ def load(path: Path) -> Plan:
 
 
 def _run_python(path: Path) -> Audit:
+    if not is_safe_to_load(path):
+        raise InputError(
+            f"{path}: defines 0 audits, so it was not run; import Audit from evoproof, "
+            'and define one at the top level, as audit = Audit("paper-id")'
+        )
     # The folder becomes a package of its own, so two audits can each have a theorem_1.py.
     folder = path.resolve().parent
-    package = ModuleSpec(f"{sources.AUDIT_PACKAGE}{next(_loads)}", None, is_package=True)
+    package = ModuleSpec(f"{AUDIT_PACKAGE}{next(_loads)}", None, is_package=True)
     package.submodule_search_locations = [str(folder)]
     sys.modules[package.name] = importlib.util.module_from_spec(package)
     importlib.invalidate_caches()
@@ -99,7 +117,7 @@ def _run_python(path: Path) -> Audit:
     assert spec and spec.loader
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
-        with sources.recording(folder), redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr):
             spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise InputError(_explained(error, path, folder)) from error

@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from evoproof.audit import code_steps, sources
-from evoproof.audit.cache import Entry, cache_folder
+from evoproof.audit.cache import Entry, forget_old
 from evoproof.audit.evidence import Run, seed_from
 from evoproof.audit.model import CODE_SECONDS, Step
 from evoproof.audit.outcome import Chain, Outcome
@@ -61,7 +61,7 @@ class _Runner:
         self.plans = [plan for plan, _ in work]
         self.options = options
         self.outcomes: list[dict[str, Outcome]] = [{} for _ in work]
-        self.stamps: dict[str, str] = {}
+        self.digests: dict[int, str] = {}
         self.steps = {
             (index, name): step
             for index, (plan, names) in enumerate(work)
@@ -84,7 +84,14 @@ class _Runner:
     def run(self) -> list[dict[str, Outcome]]:
         # Whatever is loaded before the first fork is shared by all workers, and by their replacements.
         if self.options.cache:
+            forget_old()
             sources.fingerprint()
+            # A user's code can read anything, in ways that Python cannot watch. Ours reads no data.
+            self.digests = {
+                index: sources.digest_of(plan.path.resolve().parent)
+                for index, plan in enumerate(self.plans)
+                if plan.path and sources.is_bundled(plan.path)
+            }
         if any(step.kind == "claim" for step in self.steps.values()):
             from evoproof.audit import claim_steps
 
@@ -119,31 +126,22 @@ class _Runner:
         self.order.done(key)
         self._start_ready()
 
-    def _code_entry(self, key: Key) -> Entry:
-        path, options = self.plans[key[0]].path, self.options
-        place = path and path.resolve()
-        return Entry.of(
-            "code", place, key[1], options.seed, options.thorough, enabled=options.cache and bool(path)
-        )
-
     def _code(self, key: Key) -> Generator[Job, Any, tuple[Any, bool]]:
-        match self._code_entry(key).get():
-            case {"stamps": dict(stamps), "data": dict(data)} if sources.unchanged(stamps, self.stamps):
-                return data, True
+        plan, options, digest = self.plans[key[0]], self.options, self.digests.get(key[0])
+        entry = Entry.of("code", digest, key[1], options.seed, options.thorough, enabled=bool(digest))
+        if data := entry.get():
+            return data, True
         seconds = self.steps[key].seconds or CODE_SECONDS
-        return (yield Job(0, (key,), seconds * (THOROUGH_TIME_FACTOR if self.options.thorough else 1))), False
+        data = yield Job(0, (key,), seconds * (THOROUGH_TIME_FACTOR if options.thorough else 1))
+        is_worth_keeping = digest and not isinstance(data, Failure)
+        if is_worth_keeping and plan.path and sources.is_as_loaded(plan.path.resolve().parent, plan.read_at):
+            entry.put(data)
+        return data, False
 
     def _run_code_in_worker(self, key: Key) -> Any:
-        plan, step, entry = self.plans[key[0]], self.steps[key], self._code_entry(key)
+        step = self.steps[key]
         run = Run(seed=seed_from(self.options.seed, step.id), thorough=self.options.thorough)
-        if not (plan.path and entry.path):
-            return code_steps.run_code(step, run)
-        folder = plan.path.resolve().parent
-        with sources.recording(folder):
-            data = code_steps.run_code(step, run)
-        if stamps := sources.snapshot(folder=folder, read_at=plan.read_at, leave_out=cache_folder()):
-            entry.put({"stamps": stamps, "data": data})
-        return data
+        return code_steps.run_code(step, run)
 
     def _claim_step(self, key: Key) -> Generator[Job, Any, Outcome]:
         step, seconds = self.steps[key], self.options.seconds

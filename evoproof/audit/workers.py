@@ -3,35 +3,29 @@
 from __future__ import annotations
 
 import gc
-import multiprocessing
 import os
+import pickle
 import resource
 import signal
 import sys
-import threading
 import time
 import traceback
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, Self
 
-import pebble
-
+from evoproof.audit.processes import Process, flush_output, signals_held
 from evoproof.errors import InputError
 
 MEMORY_MB = 2048
 MOST_DEFAULT_JOBS = 8
 MOST_SECONDS = 10**6
 ORPHAN_SECONDS = 5
-POLL_SECONDS = 0.01
-
-_inherited: Sequence[Callable[..., Any]] = ()
+POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -76,10 +70,7 @@ def default_jobs() -> int:
 
 
 class Workers:
-    """Up to `jobs` workers, forked on demand so that they inherit what is imported, closures included.
-
-    Each has a pool to itself: the workers of one pool share a lock, which a killed one may take along.
-    """
+    """Up to `jobs` workers, forked on demand so that they inherit what is imported, closures included."""
 
     def __init__(
         self,
@@ -92,18 +83,20 @@ class Workers:
         self._progress = progress
         self._ended = self._added = 0
         self._jobs = jobs or default_jobs()
-        self._setup = (memory, inherit)
-        self._idle: list[pebble.ProcessPool] = []
-        self._busy: dict[Future[Any], tuple[pebble.ProcessPool, Task]] = {}
+        self._memory = memory
+        self._inherit = inherit
+        self._ran_inherited = False  # only such code starts programs of its own
+        self._workers: list[Process] = []
+        self._busy: dict[Process, tuple[Task, float]] = {}
         self._waiting: deque[Task] = deque()
 
     def __enter__(self) -> Self:
-        self._poll_before, pebble.CONSTS.sleep_unit = pebble.CONSTS.sleep_unit, POLL_SECONDS
         return self
 
     def __exit__(self, *_: object) -> None:
-        _stop([*self._idle, *(pool for pool, _ in self._busy.values())])
-        pebble.CONSTS.sleep_unit = self._poll_before
+        with signals_held():
+            for worker in list(self._workers):
+                self._end(worker)
 
     def add(self, task: Task) -> None:
         """Queue a task; a running task may do so too."""
@@ -115,13 +108,12 @@ class Workers:
         while self._waiting or self._busy:
             while self._waiting and len(self._busy) < self._jobs:
                 self._advance(self._waiting.popleft(), None)
-            wait(self._busy, timeout=1, return_when=FIRST_COMPLETED)
-            for future, (pool, task) in list(self._busy.items()):
-                if future.done() or not pool.active:
-                    value = _value(future)
-                    del self._busy[future]
-                    self._idle.append(pool)
-                    self._advance(task, value)
+            if self._busy:
+                wait([worker.connection for worker in self._busy], POLL_SECONDS)
+            for worker, (task, deadline) in list(self._busy.items()):
+                if worker.connection.poll() or not worker.is_alive() or time.monotonic() > deadline:
+                    del self._busy[worker]
+                    self._advance(task, self._value(worker))
 
     def _advance(self, task: Task, value: Any) -> None:
         try:
@@ -131,50 +123,76 @@ class Workers:
             if self._progress:
                 self._progress(self._ended, self._added)
             return
-        while self._idle and not self._idle[-1].active:
-            _stop([self._idle.pop()])
-        if not self._idle:
-            context: Any = multiprocessing.get_context("fork")
-            self._idle.append(pebble.ProcessPool(1, 0, _start_worker, self._setup, context))
-        with warnings.catch_warnings():
-            # Python warns of any fork beside threads; ours only wait on the other pools' pipes.
-            warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
-            future = self._idle[-1].schedule(_execute, (job,), timeout=job.seconds)
-        self._busy[future] = (self._idle.pop(), task)
+        try:
+            request = pickle.dumps(job)
+        except RecursionError:
+            self._advance(task, Failure("it is nested too deeply to hand to a worker"))
+            return
+        if isinstance(job.function, int):
+            self._ran_inherited = True
+        worker = self._idle_worker()
+        with suppress(ConnectionError):  # its death is noticed with its answer
+            worker.connection.send_bytes(request)
+        self._busy[worker] = (task, time.monotonic() + job.seconds)
 
+    def _idle_worker(self) -> Process:
+        for worker in [worker for worker in self._workers if worker not in self._busy]:
+            if worker.is_alive():
+                return worker
+            self._end(worker)
+        with signals_held():
+            self._workers.append(Process(self._serve))
+        return self._workers[-1]
 
-def _stop(pools: Sequence[Any]) -> None:
-    for pool in pools:
-        pool.stop()
-    for pool in pools:
-        pool.join()
+    def _end(self, worker: Process) -> None:
+        with signals_held():
+            worker.end(search=self._ran_inherited)
+            self._workers.remove(worker)
 
-
-def _value(future: Future[Any]) -> Any:
-    error = future.exception() if future.done() else BrokenProcessPool()
-    if error is None:
-        return future.result()
-    code = getattr(error, "exitcode", 0)
-    if isinstance(error, TimeoutError) or code == -signal.SIGALRM:
-        return Failure("it was stopped at its time limit", by_clock=True)
-    if isinstance(error, pebble.ProcessExpired | BrokenProcessPool):
+    def _value(self, worker: Process) -> Any:
+        """The worker's answer. If there is none, it has died or is overdue."""
+        is_overdue = worker.is_alive()
+        if worker.connection.poll():
+            try:
+                return _unpacked(worker.connection.recv_bytes())
+            except (EOFError, OSError):
+                is_overdue = False
+        self._end(worker)
+        code = worker.exit_code or 0
+        if is_overdue or code == -signal.SIGALRM:
+            return Failure("it was stopped at its time limit", by_clock=True)
         how = f" ({signal.strsignal(-code)})" if code < 0 else ""
         return Failure(f"its worker died{how}; it may have run out of memory")
-    return Failure(f"its answer could not be read: {error}")
+
+    def _serve(self, connection: Connection) -> None:
+        _start_worker(self._memory)
+        while True:
+            value = _execute(connection.recv_bytes(), self._inherit)
+            flush_output()
+            connection.send_bytes(_packed(value))
 
 
-def _start_worker(memory: int, inherit: Sequence[Callable[..., Any]]) -> None:
-    global _inherited
-    _inherited = inherit
+def _packed(value: Any) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except Exception as error:
+        return pickle.dumps(Failure(f"its answer could not be sent: {error}"))
+
+
+def _unpacked(answer: bytes) -> Any:
+    try:
+        return pickle.loads(answer)
+    except Exception as error:
+        return Failure(f"its answer could not be read: {error}")
+
+
+def _start_worker(memory: int) -> None:
     gc.freeze()  # collecting would touch, and so copy, every page shared with the parent
-    # A Python handler does not run inside a solver's call; the default one needs no Python.
-    for number in (signal.SIGTERM, signal.SIGALRM):
-        signal.signal(number, signal.SIG_DFL)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # standard output may be carrying JSON
     sys.stdout = sys.stderr
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ.setdefault(name, "1")
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(OSError, ValueError):  # only Linux has this file, and enforces the limit
         inherited = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
@@ -182,19 +200,12 @@ def _start_worker(memory: int, inherit: Sequence[Callable[..., Any]]) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (inherited + memory * 2**20, hard))
 
 
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    while os.getppid() == parent.pid:
-        time.sleep(0.2)
-    os._exit(1)
-
-
-def _execute(job: Job) -> Any:
-    # If the parent is killed while a library holds the interpreter, only the alarm can end this worker.
-    signal.setitimer(signal.ITIMER_REAL, job.seconds + ORPHAN_SECONDS)
+def _execute(request: bytes, inherited: Sequence[Callable[..., Any]]) -> Any:
     try:
-        function = _inherited[job.function] if isinstance(job.function, int) else job.function
+        job: Job = pickle.loads(request)
+        # If the parent is killed while a library holds the interpreter, only the alarm can end this worker.
+        signal.setitimer(signal.ITIMER_REAL, job.seconds + ORPHAN_SECONDS)
+        function = inherited[job.function] if isinstance(job.function, int) else job.function
         return function(*job.arguments)
     except MemoryError:
         return Failure("it was stopped at its memory limit")

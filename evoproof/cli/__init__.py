@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import atexit
 import gc
+import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from importlib import import_module
@@ -63,9 +65,18 @@ def guarded(action: Callable[[], Any]) -> None:
         sys.exit(INTERNAL_ERROR)
 
 
+def _exit_at_once_on_signals() -> None:
+    """Z3 takes Ctrl-C for itself, and its bindings and numba's swallow it. A waiting thread gets it first."""
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    signal.pthread_sigmask(signal.SIG_BLOCK, numbers)
+    threading.Thread(target=lambda: os._exit(128 + signal.sigwait(numbers)), daemon=True).start()
+
+
 def main() -> None:
     # Termination then stops the workers and removes unfinished files, as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     atexit.register(gc.freeze)  # a last collection of everything would only delay the exit
     chosen = [name for name in sys.argv[1:2] if name in COMMANDS]
+    if chosen == ["machine"]:  # the others leave solvers to workers, which they must stop
+        _exit_at_once_on_signals()
     guarded(lambda: application(*chosen)(prog_name="evoproof"))

@@ -14,10 +14,10 @@ from evoproof.cli.output import (
     SecondsOption,
     TightOption,
     UnneededOption,
+    json_writer,
     paint,
     progress_line,
     say,
-    write_json,
 )
 from evoproof.report.escaping import one_line
 
@@ -74,9 +74,10 @@ def _once(paths: list[Path], json: Path | None, verbose: bool, **options: Any) -
     from evoproof import api
     from evoproof.report.terminal import audit_lines
 
+    write_json = json_writer(json, "check")
     with progress_line() as progress:
         report = api.check(*paths, progress=progress, **options)
-    write_json(report.to_json() if json else None, json)
+    write_json(report.to_json() if json else None)
     blocks = [[*audit_lines(audit, paint=paint, verbose=verbose)] for audit in report.audits]
     for lines, file in zip(blocks, report.files, strict=False):
         lines.append(f"  Report: {one_line(str(file))}")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from evoproof.cli.output import JsonOption, say, write_json
+from evoproof.cli.output import JsonOption, json_writer, say
 from evoproof.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ def evolve(
     """Evolve a polynomial by mutation and selection. Exits with 0 if it reaches epsilon, and 1 if not."""
     from evoproof import evolution
 
+    write_json = json_writer(json, "evolve")
     space = evolution.Polynomials(inputs=inputs, outputs=outputs, degree=degree, radius=radius)
     problem = evolution.draw_problem(
         space,
@@ -91,7 +92,7 @@ def evolve(
             progress=progress,
         )
     say("\n".join(_summary(problem, result, epsilon)), json)
-    write_json(result.to_json() | {"method": method, "epsilon": epsilon, "seed": seed}, json)
+    write_json(result.to_json() | {"method": method, "epsilon": epsilon, "seed": seed})
     raise typer.Exit(0 if result.run.reached else 1)
 
 

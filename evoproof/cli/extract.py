@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from evoproof.audit.files import write_text
-from evoproof.cli.output import JsonOption, say, write_json
+from evoproof.cli.output import JsonOption, json_writer, say
 from evoproof.errors import InputError
+from evoproof.outputs import claim_file
 
 if TYPE_CHECKING:
     from evoproof.latex.drafts import Extraction
@@ -41,20 +40,20 @@ def extract(
     out = out or Path(f"{paper.stem}.claims.toml")
     if str(out) == "-" == str(json):
         raise InputError("--out and --json cannot both be standard output; give one of them a file")
-    if str(out) != "-" and os.path.lexists(out) and not out.is_char_device():
-        raise InputError(f"{out}: exists, and may hold your edits; remove it, or name a new file with --out")
+    output = None if str(out) == "-" else claim_file(out)
+    write_json = json_writer(json, "extract")
     found = drafts.extract(paper, log=log)
-    if str(out) == "-":
+    if output is None:
         typer.echo(found.to_toml().encode(), nl=False)
     else:
-        write_text(out, found.to_toml())
+        output.write(found.to_toml().encode(errors="replace"))
         closing = [
             f"Wrote {len(found.drafts)} draft claim(s) to {out}. Compare them with the paper, then run",
             f"  evoproof check {shlex.quote(str(out))} --repair",
         ]
         lines = _summary(found) + (closing if found.drafts else [f"Nothing could be read; {out} lists why."])
         say("\n".join(lines), json)
-    write_json(found.to_json(), json)
+    write_json(found.to_json())
 
 
 def _summary(found: Extraction) -> list[str]:

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evoproof.audit.files import naming
-from evoproof.errors import InputError
+from evoproof.outputs import claim_file
 from evoproof.report.escaping import one_line
 
 DEFAULT_NAME = "paper.claims.toml"
@@ -23,13 +22,6 @@ def init(
         path /= DEFAULT_NAME
     elif path.suffix != ".toml":
         path = path.with_name(f"{path.name.removesuffix('.claims')}.claims.toml")
-    example = files(__package__).joinpath("example.toml").read_bytes()
-    with naming(path, "write it"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with path.open("xb") as file:
-                file.write(example)
-        except FileExistsError:
-            raise InputError(f"{path}: exists already; give another name") from None
+    claim_file(path).write(files(__package__).joinpath("example.toml").read_bytes())
     name = one_line(shlex.quote(str(path)))
     typer.echo(f"Wrote {name}. Edit it, then run:\n  evoproof check {name} --repair")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evoproof.cli.output import JsonOption, say, write_json
+from evoproof.cli.output import JsonOption, json_writer, say
 from evoproof.errors import InputError
 
 app = typer.Typer(help="Run, decide, learn and count Turing machines.", no_args_is_help=True)
@@ -54,13 +54,14 @@ def run(
     """Run a machine on an input."""
     from evoproof import machines
 
+    write_json = json_writer(json, "machine run")
     table = machines.Machine.parse(machine)
     result = machines.run(table, bits, steps=machines.DEFAULT_STEPS if steps is None else steps)
     if picture:
         machines.draw_space_time(table, bits, path=picture, steps=result.steps)
     if trace:
         say(machines.space_time_text(table, bits, steps=result.steps) + "\n", json)
-    write_json({key: getattr(result, key) for key in ("halted", "steps", "output", "space", "ones")}, json)
+    write_json({key: getattr(result, key) for key in ("halted", "steps", "output", "space", "ones")})
     taken = _count(result.steps, "step")
     say(
         (f"Halted after {taken}." if result.halted else f"Still running after {taken}; --steps allows more.")
@@ -87,6 +88,7 @@ def decide(
 
     from evoproof import machines
 
+    write_json = json_writer(json, "machine decide")
     table = machines.Machine.parse(machine)
     deciders = import_module("evoproof.machines.smt") if method is Method.z3 else machines
     if time is not None and space is None:
@@ -95,7 +97,7 @@ def decide(
         answer, bound = deciders.decide_space(table, space=space, output=output), f"space {space:,}"
     else:
         raise InputError("Give exactly one bound: --time K or --space K.")
-    write_json({"member": answer.member} | ({} if answer.member else {"input": answer.input}), json)
+    write_json({"member": answer.member} | ({} if answer.member else {"input": answer.input}))
     if answer.member:
         say(f"Yes: on every input it halts with the output {_shown(output)} within {bound}.", json)
         return
@@ -124,14 +126,13 @@ def learn(
     """Find a small, fast machine that fits the examples (Theorem 11)."""
     from evoproof import machines
 
+    write_json = json_writer(json, "machine learn")
     sample = machines.read_examples(examples)
     learned = machines.learn(sample, effort=effort * machines.DEFAULT_EFFORT)
     size, mean_time = learned.machine.size, float(learned.mean_time)
     diagram = machines.state_diagram(learned.machine) if size <= MOST_STATES_DRAWN else None
     found = {"machine": str(learned.machine), "states": size, "mean_time": mean_time, "examples": len(sample)}
-    write_json(
-        found | {"optimal": learned.optimal, "may_memorise": learned.may_memorise, "diagram": diagram}, json
-    )
+    write_json(found | {"optimal": learned.optimal, "may_memorise": learned.may_memorise, "diagram": diagram})
     lines = [
         _shown(str(learned.machine)),
         f"It fits {_count(len(sample), 'example')} with {_count(size, 'state')}, "
@@ -156,10 +157,9 @@ def census(
     """Run every one-tape machine in tree normal form on a blank tape."""
     from evoproof import machines
 
+    write_json = json_writer(json, "machine census")
     found = machines.census(states, steps=steps)
-    write_json(
-        {key: value if isinstance(value, int) else str(value) for key, value in vars(found).items()}, json
-    )
+    write_json({key: value if isinstance(value, int) else str(value) for key, value in vars(found).items()})
     say(
         f"machines    {found.machines:,}\n"
         f"halting     {found.halting:,} within {_count(steps, 'step')}\n"

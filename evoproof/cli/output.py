@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -12,10 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
-from evoproof.audit.files import write_text
-from evoproof.errors import InputError
+from evoproof.outputs import json_bytes, json_file
 
-SOURCE_SUFFIXES = (".toml", ".py", ".tex", ".csv", ".md", ".txt")
 COLOURS = {
     **dict.fromkeys(("proved", "stands"), "green"),
     **dict.fromkeys(("bounded", "tested"), "cyan"),
@@ -25,23 +22,9 @@ COLOURS = {
 }
 
 
-def output_file(path: Path | None) -> Path | None:
-    """Refuse to replace someone's work, as `check --json paper.claims.toml` would."""
-    if path and path.suffix.lower() in SOURCE_SUFFIXES and os.path.isfile(path) and path.stat().st_size:
-        raise InputError(f"{path}: this would overwrite it; name a new file, such as {path.stem}.json")
-    if path and str(path) != "-" and os.path.isdir(path):
-        raise InputError(f"{path}: is a folder; name a file")
-    return path
-
-
 JsonOption = Annotated[
     Path | None,
-    typer.Option(
-        "--json",
-        metavar="FILE",
-        callback=output_file,
-        help="Write JSON to FILE; - means standard output alone.",
-    ),
+    typer.Option("--json", metavar="FILE", help="Write JSON to FILE; - means standard output alone."),
 ]
 SecondsOption = Annotated[float, typer.Option(metavar="N", help="The time limit for each claim.")]
 MemoryOption = Annotated[int, typer.Option(metavar="MB", help="The memory limit for each worker.")]
@@ -55,16 +38,14 @@ UnneededOption = Annotated[
 TightOption = Annotated[bool, typer.Option("--tight", help="Find where a proved inequality is an equality.")]
 
 
-def write_json(data: Any, path: Path | None) -> None:
-    """Write to the file, to standard output for `-`, or nowhere for None."""
+def json_writer(path: Path | None, command: str) -> Callable[[Any], None]:
+    """What writes the command's JSON: to the file, to standard output for `-`, or nowhere for None."""
     if path is None:
-        return
-    text = json.dumps(data, indent=1) + "\n"
+        return lambda _: None
     if str(path) == "-":
-        typer.echo(text, nl=False)
-    else:
-        output_file(path)  # a report may have been written there since the option was read
-        write_text(path, text)
+        return lambda data: typer.echo(json_bytes(data).decode(), nl=False)
+    output = json_file(path, command)
+    return lambda data: output.write(json_bytes(data))
 
 
 def say(text: str, json: Path | None) -> None:

@@ -6,19 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
-from evoproof.audit.files import write_text
 from evoproof.cli.output import (
     JsonOption,
     MemoryOption,
     SecondsOption,
     TightOption,
     UnneededOption,
-    output_file,
+    json_writer,
     paint,
     say,
-    write_json,
 )
 from evoproof.errors import InputError
+from evoproof.outputs import ImageFile
 
 SETTINGS = {"ignore_unknown_options": True}  # a formula may start with a minus sign
 
@@ -54,9 +53,7 @@ def prove(
     tight: TightOption = False,
     plot: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE.svg", callback=output_file, help="Plot both sides around a counterexample."
-        ),
+        typer.Option(metavar="FILE.svg", help="Plot both sides around a counterexample."),
     ] = None,
     json: JsonOption = None,
 ) -> None:
@@ -69,15 +66,17 @@ def prove(
 
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"{plot}: a plot is written as SVG; end its name in .svg")
+    image = ImageFile(plot, "plot") if plot else None
+    write_json = json_writer(json, "prove")
     declared = {"int": integers, "function": function, "vector": vector, "random": random}
     declared |= {"real": real, "fixed": fixed}
     parts: dict[str, Any] = {sort: _split(names) for sort, names in declared.items()}
     parts |= {"seconds": seconds, "memory": memory, "unneeded": unneeded, "tight": tight}
     answer = api.prove(formula, assume=assume or (), limit=limit, latex=latex, **parts)
-    write_json(answer.to_json(), json)
+    write_json(answer.to_json())
     say("\n".join(step_lines(answer.checked, paint=paint, named=False)), json)
-    if plot and (drawing := answer.plot()):
-        write_text(plot, drawing)
+    if image and (drawing := answer.plot()):
+        image.write(drawing.encode())
     elif plot:
         typer.echo("No plot: that needs a counterexample made of numbers, within a float's range.", err=True)
     sys.exit(answer.status)

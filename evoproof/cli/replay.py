@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evoproof.cli.output import JobsOption, JsonOption, progress_line, say, write_json
+from evoproof.cli.output import JobsOption, JsonOption, json_writer, progress_line, say
 
 
 def replay(
@@ -30,6 +30,7 @@ def replay(
     """
     from evoproof.report import replaying
 
+    write_json = json_writer(json, "replay")
     with progress_line() as progress:
         found = replaying.replay(
             folder,
@@ -39,6 +40,6 @@ def replay(
             jobs=jobs,
             progress=progress,
         )
-    write_json(found.to_json(), json)
+    write_json(found.to_json())
     say(str(found), json)
     sys.exit(found.status)

@@ -1,7 +1,9 @@
 """Runs the loops interpreted while that is cheaper than loading numba, and compiled from then on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from inspect import getmembers, isfunction
 from typing import Any, TypeVar, cast
 
@@ -27,11 +29,29 @@ def best(loop: Loop, steps: int) -> Loop:
 @cache
 def compiled(loop: Callable[..., Any]) -> Any:
     """`loop` as machine code, kept on disk where numba finds a folder that it may write to."""
-    numba = _numba()
-    try:
-        return numba.njit(loop, cache=True)
-    except RuntimeError:  # a read-only installation and no usable home folder
-        return numba.njit(loop)
+    dispatcher = _numba().njit(loop, nogil=True)
+    with suppress(RuntimeError, OSError):  # a read-only installation and no usable home folder
+        dispatcher._cache = _forgiving_cache(loop)
+    return dispatcher
+
+
+def _forgiving_cache(loop: Callable[..., Any]) -> Any:
+    """What `cache=True` installs, except that a damaged file or a full disk only costs time."""
+    base: Any = import_module("numba.core.caching").FunctionCache
+
+    class ForgivingCache(base):  # type: ignore[misc]
+        def load_overload(self, sig: Any, target_context: Any) -> Any:
+            with suppress(Exception):  # unpickling a damaged file can raise anything
+                return super().load_overload(sig, target_context)
+            with suppress(OSError):
+                self.flush()
+            return None
+
+        def save_overload(self, sig: Any, data: Any) -> None:
+            with suppress(Exception):
+                super().save_overload(sig, data)
+
+    return ForgivingCache(loop)
 
 
 @cache

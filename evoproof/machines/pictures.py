@@ -1,11 +1,13 @@
 """State diagrams and space-time pictures."""
 
+import io
 from pathlib import Path
 
 from evoproof.errors import InputError
 from evoproof.machines.bits import to_cells
 from evoproof.machines.machine import HALT, Machine, reads, state_name
 from evoproof.machines.simulator import DEFAULT_STEPS, Run, run, trace
+from evoproof.outputs import ImageFile
 
 MOST_PICTURED_CELLS = 1_000_000
 _PIXELS = 800
@@ -66,9 +68,14 @@ def space_time_text(machine: Machine, bits: str = "", *, steps: int = DEFAULT_ST
 def draw_space_time(
     machine: Machine, bits: str = "", *, path: str | Path, steps: int = DEFAULT_STEPS
 ) -> None:
-    """Draw the work tape over time to a .png, .svg or .pdf file. Long runs are sampled."""
-    if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
+    """Draw the work tape over time to a .png, .svg or .pdf file, which may replace only an earlier picture.
+
+    Long runs are sampled.
+    """
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".png", ".svg", ".pdf"):
         raise InputError(f"Cannot draw to {path}: end the name in .png, .svg or .pdf.")
+    file = ImageFile(Path(path), "picture")
     import numpy
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
@@ -90,7 +97,6 @@ def draw_space_time(
         axes.scatter(heads, range(len(heads)), s=max(1, 300 / len(rows)), color="darkorange", linewidths=0)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
-    try:
-        figure.savefig(path, dpi=150)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    image = io.BytesIO()
+    figure.savefig(image, format=suffix[1:], dpi=150)
+    file.write(image.getvalue())

@@ -1,4 +1,4 @@
-"""The folder of reports. A manifest says which files evoproof wrote; no other is replaced or removed."""
+"""The folder of reports. A manifest says what evoproof wrote and from what; nothing else is replaced."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from evoproof.audit.files import naming, read_text, write_together
 from evoproof.errors import InputError
+from evoproof.files import check_not_read_only, naming, read_text, write_together
 
 MANIFEST = "manifest.json"
 VERDICTS = "verdicts.json"
@@ -23,26 +24,42 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
+def source_of(path: Path, out: Path) -> str:
+    """What tells this file from others. It survives moving it together with `out`, and names no folder."""
+    return digest(ascii(os.path.relpath(path.resolve(), out.resolve())))
+
+
+class TakenError(InputError):
+    """The files of this name were written from another source."""
+
+
 class ReportFiles:
     """One audit's files under `out`: `NAME.md`, and its figures, proofs and queries in `NAME/`."""
 
-    def __init__(self, out: Path, name: str) -> None:
+    def __init__(self, out: Path, name: str, source: str = "") -> None:
         self.out = out
+        self.source = source
         self.name = name
         self.report = f"{name}.md"
         self._manifest = f"{name}/{MANIFEST}"
 
     def written(self) -> dict[str, list[str]]:
         """The digests of each file that evoproof wrote. A file has two while it is being replaced."""
+        own = re.compile(rf"{re.escape(self.name)}(\.md|(/\w[\w.-]*){{1,2}})")
+        files = self._listed()["files"]
+        return {path: str(digests).split() for path, digests in files.items() if own.fullmatch(path)}
+
+    def recorded_source(self) -> str:
+        """The source of the files that are there, if the manifest has one."""
+        return str(self._listed().get("source", ""))
+
+    def _listed(self) -> dict[str, Any]:
         if not os.path.lexists(self.out / self._manifest):
-            return {}
+            return {"files": {}}
         with suppress(ValueError, RecursionError):
             match json.loads(self.read(self._manifest)):
-                case {"written_by": "evoproof", "files": dict(files)}:
-                    own = re.compile(rf"{re.escape(self.name)}(\.md|(/\w[\w.-]*){{1,2}})")
-                    return {
-                        path: str(digests).split() for path, digests in files.items() if own.fullmatch(path)
-                    }
+                case {"written_by": "evoproof", "files": dict()} as manifest:
+                    return dict(manifest)
         raise self._refusal(self._manifest)
 
     def read(self, path: str) -> str:
@@ -59,10 +76,16 @@ class ReportFiles:
             written = self.written()
             if self._digest(self.report) not in (None, *written.get(self.report, ())):
                 raise self._refusal(self.report)
+            if (self.out / self.report).exists():
+                check_not_read_only(self.out / self.report)
 
     def replace(self, texts: Mapping[str, str]) -> None:
         """Make these the audit's files, or change nothing."""
         with _locked(self.out):
+            if self.recorded_source() not in ("", self.source):
+                raise TakenError(
+                    f"{self.out / self.name}: was written from another source; choose another folder"
+                )
             written = self.written()
             new = {path: digest(text) for path, text in texts.items()}
             old = {path: found for path in sorted({*written, *texts}) if (found := self._digest(path))}
@@ -70,6 +93,8 @@ class ReportFiles:
             for path in texts:
                 if path not in ours and old.get(path, new[path]) != new[path]:
                     raise self._refusal(path)
+            for path in ours.keys() - new.keys():
+                check_not_read_only(self.out / path)
             changed = {path: text for path, text in texts.items() if old.get(path) != new[path]}
             # The manifest goes first and owns both versions, in case the run is killed half way.
             both = {path: f"{ours.get(path, '')} {new.get(path, '')}" for path in {*ours, *new}}
@@ -82,7 +107,7 @@ class ReportFiles:
             write_together({self.out / path: text for path, text in self._listing(new).items()})
 
     def _listing(self, digests: Mapping[str, str]) -> dict[str, str]:
-        manifest = {"written_by": "evoproof", "files": dict(sorted(digests.items()))}
+        manifest = {"written_by": "evoproof", "source": self.source, "files": dict(sorted(digests.items()))}
         return {self._manifest: json.dumps(manifest, indent=1) + "\n"}
 
     def _is_linked(self, path: str) -> bool:

@@ -12,12 +12,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from evoproof.audit.files import naming, read_text
 from evoproof.audit.workers import Failure, Job, Task, Workers, check_jobs, check_seconds
 from evoproof.errors import InputError
+from evoproof.files import naming, read_text
 from evoproof.report import smtlib
 from evoproof.report.escaping import one_line
-from evoproof.report.folder import MANIFEST, MOST_BYTES, VERDICTS, ReportFiles, digest
+from evoproof.report.folder import MANIFEST, MOST_BYTES, VERDICTS, ReportFiles, digest, source_of
 from evoproof.report.statement import sections
 from evoproof.report.stored import KERNEL_VERDICTS, Confirmed, confirm
 from evoproof.report.wording import counted
@@ -237,5 +237,5 @@ class _ReportReplay:
             self._reject(error.args[1][0], "it rests on itself, through its lemmas")
 
     def export(self, folder: Path) -> None:
-        target = ReportFiles(folder, self.files.name + _LEAVES)
+        target = ReportFiles(folder, self.files.name + _LEAVES, source_of(self.files.out, folder))
         target.replace({f"{target.name}/{name}": leaf for name, leaf in self.leaves.items()})

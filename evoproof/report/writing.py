@@ -5,29 +5,23 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from evoproof.audit.evidence import Plot
-from evoproof.audit.loading import bundled_folder
 from evoproof.audit.plan import Plan
 from evoproof.audit.runner import Options
+from evoproof.audit.sources import is_bundled
 from evoproof.audit.standing import CheckedAudit
 from evoproof.audit.workers import Failure
 from evoproof.report import figures, records
-from evoproof.report.escaping import loses_letters, slugs
-from evoproof.report.folder import VERDICTS, ReportFiles, digest
+from evoproof.report.folder import VERDICTS, ReportFiles, TakenError
 from evoproof.report.markdown import Attachment, Document, step_slugs
+from evoproof.report.places import place_for
 from evoproof.report.sides import Failing, failing
 
 MOST_PLOTS_OF_SIDES = 12
-
-
-def report_files(plans: Sequence[Plan], out: Path) -> list[ReportFiles]:
-    # A slug keeps Latin letters only, and two papers named in another script must not share a report.
-    papers = (plan.audit.paper for plan in plans)
-    names = (f"{digest(paper)[:8]}-" * loses_letters(paper) + paper for paper in papers)
-    return [ReportFiles(out, name) for name in slugs(names, fallback="audit")]
 
 
 def write_reports(audits: Sequence[CheckedAudit], out: Path, options: Options, *, draw: bool) -> list[Path]:
@@ -36,15 +30,31 @@ def write_reports(audits: Sequence[CheckedAudit], out: Path, options: Options, *
     drawings = iter(
         figures.drawn([plot for own in plots for _, plot in own], jobs=options.jobs, cache=options.cache)
     )
-    places = report_files([audit.plan for audit in audits], out)
-    for audit, own, files in zip(audits, plots, places, strict=True):
+    places: list[ReportFiles] = []
+    for audit, own in zip(audits, plots, strict=True):
+        own_drawings = [(step, next(drawings)) for step, _ in own]
+        places.append(_write_report(audit, own_drawings, out, options, {files.name for files in places}))
+    return [out / files.report for files in places]
+
+
+def _write_report(
+    audit: CheckedAudit,
+    drawings: Sequence[tuple[str, figures.Drawing | Failure | None]],
+    out: Path,
+    options: Options,
+    taken: set[str],
+) -> ReportFiles:
+    while True:
+        files = place_for(audit.plan, out, taken=taken)
         bundle = _Bundle(audit, files.name)
-        for name, _ in own:
-            bundle.add_figure(name, next(drawings))
+        for step, drawing in drawings:
+            bundle.add_figure(step, drawing)
         bundle.add_proofs_and_queries()
         report = Document(audit, rerun_command(audit.plan, options), bundle.attachments).render()
-        files.replace(bundle.texts | {files.report: report})
-    return [out / files.report for files in places]
+        with suppress(TakenError):  # another run took the name just now
+            files.replace(bundle.texts | {files.report: report})
+            return files
+        taken = taken | {files.name}
 
 
 def rerun_command(plan: Plan, options: Options) -> list[str]:
@@ -53,7 +63,7 @@ def rerun_command(plan: Plan, options: Options) -> list[str]:
         return []
     path, here, default = plan.path.resolve(), Path.cwd(), Options()
     words = ["evoproof", "check"]
-    if not path.is_relative_to(bundled_folder()):
+    if not is_bundled(path):
         name = str(path.relative_to(here)) if path.is_relative_to(here) else path.name
         words.append(f"./{name}" if name.startswith("-") else name)
     words += ["--seconds", f"{options.seconds:g}"] * (options.seconds != default.seconds)

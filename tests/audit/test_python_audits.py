@@ -1,6 +1,5 @@
-"""Loading Python audits, and caching their steps by everything that they depend on."""
+"""Loading Python audits, and running nothing else."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -51,66 +50,69 @@ def test_two_audits_keep_their_own_siblings(paper):
     ("name", "text", "bounds"),
     [("bounds.py", "N = 2", "2 1 1"), ("late.py", "N = 2", "1 2 1"), ("data.txt", "2", "1 1 2")],
 )
-def test_a_step_is_cached_until_something_it_reads_changes(paper, write, name, text, bounds):
+def test_a_quick_edit_is_seen(paper, write, name, text, bounds):
     path = paper("one", 1)
-    assert [outcome(path).cached, outcome(path).cached, outcome(path, cache=False).cached] == [
-        False,
-        True,
-        False,
-    ]
+    assert outcome(path).details == ["Holds for 1 1 1 False."]
     write(f"one/{name}", text)
     assert outcome(path).details == [f"Holds for {bounds} False."]
 
 
-def test_the_options_are_part_of_the_key(paper):
-    path = paper("one", 1)
-    outcome(path)
-    assert not outcome(path, seed=1).cached
-    assert outcome(path, thorough=True).details == ["Holds for 1 1 1 True."]
+RAN = "open('ran', 'w')\n"
 
 
-def test_a_new_version_of_a_library_is_noticed(write, cli):
-    write("lib/site-packages/library/__init__.py", "N = 1")
-    source = """
-        from evoproof import Audit
-        audit = Audit("paper")
-        audit.result("Lemma").bounded("step")(lambda run: str(__import__("library").N))
-    """
-    environment = os.environ | {"PYTHONPATH": "lib/site-packages", "PYTHONDONTWRITEBYTECODE": "1"}
-    command = ("check", write("paper/audit_paper.py", source), "--json", "-")
-    cli(*command, env=environment)
-    assert '"cached": true' in cli(*command, env=environment).stdout
-    write("lib/site-packages/library/__init__.py", "N = 2")
-    assert "Holds for 2." in cli(*command, env=environment).stdout
+@pytest.mark.parametrize(
+    "source",
+    [
+        "",
+        "# adapted from evoproof\nclass Audit: pass\naudit = Audit()",
+        "from firm import Audit\naudit = Audit('2020')",
+        "import evoproof, logging\naudit = logging.getLogger('audit')",
+        "from evoproof import Audit\ndef test_it():\n    audit = Audit('a')",
+        "from evoproof import Audit\nif __name__ == '__main__':\n    audit = Audit('a')",
+    ],
+)
+def test_what_is_no_audit_is_not_run(write, caplog, source):
+    write("a.claims.toml", '[[claim]]\nid = "a"\nshow = "x^2 >= 0"')
+    write("jwt.claims.toml", '[[claim]]\nid = "sub"\nshow = true')
+    write("audit_old.py", "print 'of Python 2'")
+    path = write("audit_log.py", RAN + source)
+    assert [step.step.id for step in check(".").steps] == ["a"]
+    assert all(name in caplog.text for name in ("audit_log.py", "audit_old.py", "jwt.claims.toml"))
+    with pytest.raises(InputError, match="not run"):
+        check(path)
+    assert not Path("ran").exists()
 
 
-def test_a_file_edited_during_the_run_poisons_nothing(paper, write):
-    path = paper("one", 1)
-    edit = (
-        "import time\ntime.sleep(0.02)\nopen(__file__.replace('late', 'bounds'), 'w').write('N = 2')\nN = 1"
-    )
-    write("one/late.py", edit)
-    assert outcome(path).details == ["Holds for 1 1 1 False."]
-    assert outcome(path).details == ["Holds for 2 1 1 False."]
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import evoproof as ep\npaper = ep.Audit('a')",
+        "from evoproof import Audit as A\npaper: A = A('a')",
+        "from evoproof import *\nif True:\n    paper = Audit('a')",
+        "from evoproof import Audit\ndef make(): return Audit('a')\naudit = paper = make()",
+        "from .common import make\naudit = paper = make()",
+        "from . import common\naudit = paper = common.make()",
+    ],
+)
+def test_an_audit_is_found_however_it_is_made(write, source):
+    write("common.py", "from evoproof import Audit\ndef make(): return Audit('a')")
+    write("audit_a.py", f"{source}\npaper.result('L').bounded('step')(lambda run: 'all')")
+    assert outcome(".").verdict == "bounded"
 
 
-def test_unknown_is_never_cached(paper, write):
-    path = paper("one", 1)
-    write("one/late.py", "raise RuntimeError")
-    assert [(found.verdict, found.cached) for found in (outcome(path), outcome(path))] == [
-        ("unknown", False)
-    ] * 2
-
-
-def test_a_damaged_or_unwritable_cache_only_costs_time(paper, write, monkeypatch):
-    path = paper("one", 1)
-    outcome(path)
-    for damage in ("{", "[]", '{"stamps": {}, "data": {}}'):
-        for entry in Path(os.environ["EVOPROOF_CACHE"]).rglob("*.json"):
-            entry.write_text(damage)
-        assert outcome(path).verdict == "bounded"
-    monkeypatch.setenv("EVOPROOF_CACHE", str(write("a-file", "")))
-    assert outcome(path).verdict == "bounded"
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("audit_a.py", b"from evoproof import Audit\naudit = Audit("),
+        ("a.claims.toml", "[[claim]]\nid = “a”\nshow\xa0= “x > 0”".encode()),
+        ("a.claims.toml", '[[claim]]\nid = "a"\nshow = "x > 0"'.encode("utf-16")),
+    ],
+)
+def test_a_damaged_audit_in_a_folder_is_not_passed_over(write, name, content):
+    write("good.claims.toml", '[[claim]]\nid = "a"\nshow = "x^2 >= 0"')
+    Path(name).write_bytes(content)
+    with pytest.raises(InputError, match=name):
+        check(".")
 
 
 START = "from evoproof import Audit\naudit = Audit('a')\n"

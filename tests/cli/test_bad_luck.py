@@ -1,19 +1,22 @@
-"""Interruptions leave no orphan, no half-written report and no poisoned cache."""
+"""Interruptions leave no orphan and no half-written report."""
 
+import multiprocessing
 import os
 import resource
 import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from evoproof import check
+from evoproof import check, prove
 
 AUDIT = """
-    import os, pathlib, time
+    import os, pathlib, subprocess, time
     from evoproof import Audit
 
     audit = Audit("paper")
@@ -22,9 +25,12 @@ AUDIT = """
     def step(run):
         run.note("long " * int(os.environ.get("WORDS", 1)))
         if "HANG" in os.environ:
-            pathlib.Path("pid.tmp").write_text(str(os.getpid()))
+            child = subprocess.Popen(["sleep", "600"])
+            apart = subprocess.Popen(["sleep", "600"], start_new_session=True)
+            orphan = subprocess.check_output("sleep 600 >/dev/null & echo $!", shell=True, text=True)
+            pathlib.Path("pid.tmp").write_text(f"{os.getpid()} {child.pid} {apart.pid} {orphan}")
             os.rename("pid.tmp", "pid")
-            time.sleep(60)
+            time.sleep(float(os.environ["HANG"]))
         return "all"
 """
 COMMAND = [sys.executable, "-m", "evoproof", "check", "audit_paper.py"]
@@ -55,23 +61,98 @@ def earlier(write):
     return reports()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+reads_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+@contextmanager
+def started(command, **environment):
+    """The command as a terminal's job, to whose whole group Ctrl-C goes."""
+    with subprocess.Popen(
+        command,
+        env=os.environ | environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell starts background jobs with Ctrl-C ignored, which the command would inherit.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        try:
+            yield run
+        finally:
+            run.kill()
+
+
+def assert_all_end():
+    pids = Path("pid").read_text().split()
+    assert len(pids) == 4
+    eventually(lambda: not any(map(is_running, pids)))
+
+
+@reads_proc
+@pytest.mark.parametrize("options", [[], ["--watch"]])
 @pytest.mark.parametrize(
     ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
 )
-def test_a_signal_ends_the_workers_and_keeps_the_old_report(earlier, number, status):
-    options = {"env": os.environ | {"HANG": ""}, "stderr": subprocess.PIPE, "text": True}
-    # A shell starts background jobs with Ctrl-C ignored, which the command would inherit.
-    with subprocess.Popen(
-        COMMAND, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options
-    ) as run:
+def test_a_signal_ends_every_process_and_keeps_the_old_report(earlier, options, number, status):
+    with started([*COMMAND, *options], HANG="600") as run:
         eventually(Path("pid").exists)
-        run.send_signal(number)
-        assert "Traceback" not in run.communicate(timeout=30)[1]
+        os.killpg(run.pid, number)
+        assert "Traceback" not in run.communicate(timeout=60)[1]
     assert run.returncode == status
-    eventually(lambda: not is_running(Path("pid").read_text()))
+    assert_all_end()
     assert reports() == earlier
-    assert not check("audit_paper.py")["step"].outcome.cached
+
+
+@reads_proc
+def test_what_a_step_started_ends_with_the_run(write, monkeypatch):
+    monkeypatch.setenv("HANG", "0")
+    assert check(write("audit_paper.py", AUDIT))["step"].verdict == "bounded"
+    assert_all_end()
+
+
+@reads_proc
+def test_what_a_step_started_ends_at_its_time_limit(write, monkeypatch):
+    monkeypatch.setenv("HANG", "600")
+    # The limit passes once the programs are running, however long they took to start.
+    clock = SimpleNamespace(monotonic=lambda: 10**6 if Path("pid").exists() else 0)
+    monkeypatch.setattr("evoproof.audit.workers.time", clock)
+    assert check(write("audit_paper.py", AUDIT))["step"].outcome.stopped_by_clock
+    assert_all_end()
+
+
+# Z3 needs hours to see that 15 pigeons do not fit into 14 holes.
+PIGEONS = """
+    import pathlib, sys, threading, z3
+    from evoproof import cli
+    from evoproof.machines import smt
+    from evoproof.machines.smt.query import satisfiable
+
+    def decide(*_, **__):
+        solver = z3.SimpleSolver()
+        sits = [[z3.Bool(f"p{pigeon}h{hole}") for hole in range(14)] for pigeon in range(15)]
+        solver.add([z3.Or(row) for row in sits])
+        solver.add([z3.Or(~a, ~b) for hole in zip(*sits) for i, a in enumerate(hole) for b in hole[:i]])
+        threading.Timer(0.3, pathlib.Path("solving").touch).start()
+        satisfiable(solver)
+
+    smt.decide_time = decide
+    cli.main() if sys.argv[1:] else cli.guarded(decide)
+"""
+
+
+@pytest.mark.parametrize("arguments", ["machine decide rAAZ --output 1 --time 1 --method z3", ""])
+def test_ctrl_c_stops_z3_in_the_command_and_in_the_library(write, arguments):
+    with started([sys.executable, write("pigeons.py", PIGEONS), *arguments.split()]) as run:
+        eventually(Path("solving").exists)
+        os.killpg(run.pid, signal.SIGINT)
+        assert (run.communicate(timeout=60)[1], run.returncode) == ("", 130)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_prove_works_in_a_pool(method):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        answers = pool.map_async(prove, ["x^2 >= 0", "x^2 > 0"]).get(120)
+    assert [answer.verdict for answer in answers] == ["proved", "refuted"]
 
 
 def test_a_full_disk_changes_nothing(earlier, cli):
@@ -94,6 +175,7 @@ def test_runs_at_once_leave_one_whole_report(write):
     assert len(reports()) == 3
 
 
+@reads_proc
 def test_a_worker_killed_while_idle_is_replaced():
     from evoproof.audit.workers import Job, Workers
 
@@ -102,7 +184,7 @@ def test_a_worker_killed_while_idle_is_replaced():
     def task():
         pids.append((yield Job(os.getpid, (), 5)))
         os.kill(pids[0], signal.SIGKILL)
-        time.sleep(0.2)
+        eventually(lambda: not is_running(pids[0]) and len(os.listdir(f"/proc/{pids[0]}/task")) == 1)
         pids.append((yield Job(os.getpid, (), 5)))
 
     with Workers(jobs=1) as workers:

@@ -46,6 +46,15 @@ def test_steps_can_be_named(project):
     project.runpytest_subprocess("audit_paper.py::small", "a.claims.toml::holds").assert_outcomes(passed=2)
 
 
+def test_files_that_only_look_like_audits_are_left_to_their_project(pytester):
+    pytester.makefile(".claims.toml", jwt='issuer = "me"', car='[[claim]]\nid = "a"\nsum = 5', bad="= =")
+    pytester.makepyfile(
+        audit_test="from evoproof import Audit\ndef test_it(): assert Audit('a').paper == 'a'",
+        audit_log="import evoproof\nraise SystemExit('not ours to run')",
+    )
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
 def test_a_malformed_file_is_a_collection_error(pytester):
     pytester.makefile(".claims.toml", a='[[claim]]\nid = "a"\nshow = "2n > 0"')
     run = pytester.runpytest_subprocess()

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-HEAVY = {"z3", "cvc5", "flint", "sympy", "numpy", "scipy", "numba", "matplotlib", "lark", "pebble"}
+HEAVY = {"z3", "cvc5", "flint", "sympy", "numpy", "scipy", "numba", "matplotlib", "lark"}
 
 
 def imported_by(*arguments):

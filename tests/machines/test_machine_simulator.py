@@ -1,4 +1,5 @@
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -130,3 +131,19 @@ def test_compiled_code_runs_where_nothing_can_be_cached(tmp_path):
     script = f"import evoproof.machines as m; print(m.__file__, m.run(m.Machine.parse({CHAMPION!r})).ones)"
     shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
     assert shown.split() == [str(package / "machines" / "__init__.py"), "4098"]
+
+
+def test_trouble_with_the_cache_of_compiled_code_only_costs_time(tmp_path):
+    script = f"import evoproof.machines as m; print(m.run(m.Machine.parse({CHAMPION!r})).ones)"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def ones(**options):
+        return int(subprocess.check_output([sys.executable, "-c", script], env=environment, **options))
+
+    assert ones(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))) == 4098
+    assert ones() == 4098
+    for pattern in ("*.nbi", "*.nbc"):
+        (path,) = tmp_path.rglob(pattern)
+        path.write_bytes(path.read_bytes()[:100])
+        assert ones() == 4098
+        assert path.stat().st_size > 100

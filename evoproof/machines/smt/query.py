@@ -47,5 +47,8 @@ def satisfiable(solver: Term, *assumptions: Term) -> bool:
     """Z3's answer. Giving up is an error, so that it never reads as either answer."""
     answer = solver.check(*assumptions)
     if answer == z3.unknown:
+        # Z3 takes Ctrl-C for itself while it solves. No limit is set here that could cancel it otherwise.
+        if solver.reason_unknown() in ("canceled", "interrupted", "interrupted from keyboard"):
+            raise KeyboardInterrupt
         raise UndecidedError(f"Z3 gave up ({solver.reason_unknown()}): ask about a smaller bound.")
     return bool(answer == z3.sat)

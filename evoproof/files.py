@@ -34,19 +34,26 @@ def read_text(path: Path, *, most_bytes: int = MOST_BYTES) -> str:
     return text
 
 
-def write_together(texts: Mapping[Path, str]) -> None:
+def check_not_read_only(path: Path) -> None:
+    """Renaming a new file into its place would get round the protection."""
+    if not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise InputError(f"{path}: is read-only; make it writable, or write somewhere else")
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
     """Write every file in full before any takes its place, so that a full disk changes nothing."""
     drafts: dict[Path, Path] = {}
     try:
-        for path, text in texts.items():
+        for path, content in contents.items():
             with naming(path, "write it"):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 draft = path.with_name(f".evoproof-{os.urandom(8).hex()}.tmp")
-                with draft.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
+                with draft.open("xb") as file:
                     drafts[path] = draft
                     if path.exists():
+                        check_not_read_only(path)
                         os.fchmod(file.fileno(), stat.S_IMODE(path.stat().st_mode))
-                    file.write(text)
+                    file.write(content.encode(errors="replace") if isinstance(content, str) else content)
         for path, draft in drafts.items():
             with naming(path, "write it"):
                 draft.replace(path)
@@ -54,12 +61,3 @@ def write_together(texts: Mapping[Path, str]) -> None:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
         raise
-
-
-def write_text(path: Path, text: str) -> None:
-    """Write a file that the user named, whole or not at all. A pipe or device is written directly."""
-    with naming(path, "write it"):
-        if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")
-        else:
-            write_together({path.resolve() if path.is_symlink() else path: text})
