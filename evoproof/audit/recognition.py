@@ -14,7 +14,7 @@ from evoproof.files import MOST_BYTES, naming
 _CLAIM_KEY = re.compile(
     rb"""\b(show|latex|assumed?|not_checked)["']?[^\w\n=]{0,20}=(?![ \t]*(true|false|\d))"""
 )
-_IMPORT = re.compile(rb"\b(import|from)\s+evoproof\b")
+_IMPORT = re.compile(rb"\b(import|from)\W+evoproof\b")
 
 
 def is_audit(path: Path) -> bool:

@@ -125,7 +125,7 @@ def test_values_in_uses_may_hold_commas_and_ids_brackets(write):
 def test_a_folder_is_searched_for_the_two_patterns(write):
     wanted = ["p/a.claims.toml", "p/deep/audit_b.py"]
     for name in [*wanted, "p/pyproject.toml", "p/.git/c.claims.toml", "p/env/pyvenv.cfg", "p/env/audit_c.py"]:
-        write(name, "")
+        write(name, "from evoproof import Audit\naudit = Audit('a')" if name.endswith(".py") else SHOWN)
     assert find([Path("p"), Path("p/a.claims.toml")]) == [Path(name) for name in wanted]
     with pytest.raises(InputError, match=r"did you mean 'a.claims.toml'"):
         find([Path("p/a.claim.toml")])

@@ -104,6 +104,7 @@ def test_an_audit_is_found_however_it_is_made(write, source):
     ("name", "content"),
     [
         ("audit_a.py", b"from evoproof import Audit\naudit = Audit("),
+        ("audit_a.py", "from\xa0evoproof import Audit\naudit = Audit('a')".encode()),
         ("a.claims.toml", "[[claim]]\nid = “a”\nshow\xa0= “x > 0”".encode()),
         ("a.claims.toml", '[[claim]]\nid = "a"\nshow = "x > 0"'.encode("utf-16")),
     ],
