@@ -16,6 +16,7 @@ from evoproof.errors import InputError
 from evoproof.language import Claim
 from evoproof.report.escaping import loses_letters, slugs
 from evoproof.report.folder import VERDICTS, ReportFiles, digest, source_of
+from evoproof.report.migration import migrated
 
 _COMMAND = re.compile(r"^<sub>Rerun: `+ ?evoproof check(.*?) --only", re.MULTILINE)
 
@@ -73,7 +74,8 @@ def _seems_report_of(plan: Plan, files: ReportFiles) -> bool:
     steps = json.loads(files.read(f"{files.name}/{VERDICTS}"))["verdicts"].keys()
     if (files.out.resolve().parent / named) == path and steps & plan.steps.keys():
         return True
-    proofs = (json.loads(files.read(name)) for name in files.written() if "/proofs/" in name)
+    records = (json.loads(files.read(name)) for name in files.written() if "/proofs/" in name)
+    proofs = (migrated(record) if record["format"] == 1 else record for record in records)
     return steps <= plan.steps.keys() and all(
         plan.steps[proof["id"]].claim in (None, Claim.parse(**proof["claim"])) for proof in proofs
     )
