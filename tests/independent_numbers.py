@@ -108,7 +108,7 @@ def mul(*xs: Any) -> Any:
 
 
 def subtract(x: Any, y: Any) -> Any:
-    return add(x, -y)
+    return add(x, tuple(-part for part in y) if isinstance(y, tuple) else -y)
 
 
 def divide(x: Any, y: Any) -> Any:
@@ -183,7 +183,9 @@ def _factorial(x: Any) -> Any:
 
 
 def _binomial(x: Any, y: Any) -> Any:
-    n, k = _natural(x), _natural(y)
+    n, k = _natural(x), whole(y)
+    if k < 0:
+        return Fraction(0)
     if k > n or min(k, n - k) * n.bit_length() < _EXACT_BITS:
         return Fraction(math.comb(n, k))
     top, *bottom = (_roughly(mpmath.loggamma, m + 1) for m in (n, k, n - k))
@@ -213,6 +215,19 @@ def _sinh(x: Any) -> Any:
     return subtract(_exp(x), _exp(-x)) / 2
 
 
+def _circular(function: Callable[[Any], Any], at_zero: int) -> Callable[[Any], Any]:
+    def compute(x: Any) -> Any:
+        if _is_exact(x) and x == 0:
+            return Fraction(at_zero)
+        if not abs(_inexact(x)).b < iv.mpf(2) ** (iv.prec // 2):
+            raise Unsure
+        return function(_inexact(x))
+
+    return compute
+
+
+_sin, _cos = _circular(iv.sin, 0), _circular(iv.cos, 1)
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "+": add,
     "*": mul,
@@ -234,6 +249,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sinh": _sinh,
     "cosh": _cosh,
     "tanh": lambda x: divide(_sinh(x), _cosh(x)),
+    "sin": _sin,
+    "cos": _cos,
+    "tan": lambda x: divide(_sin(x), _cos(x)),
+    "atan": _circular(lambda x: iv.atan2(x, 1), 0),
     "dot": dot,
     "norm": lambda x: power(dot(x, x), Fraction(1, 2)),
     "indicator": Fraction,
@@ -262,6 +281,8 @@ def real_root(coefficients: dict[int, Fraction], place: int) -> Any:
 
 def series(terms: list[Any]) -> Any:
     """An infinite sum from its first terms, by comparing the last half of them with the quarter before."""
+    if vectors := [term for term in terms if isinstance(term, tuple)]:
+        return tuple(series(list(coordinate)) for coordinate in zip(*vectors, strict=True))
     count = len(terms)
     earlier, later = (add(*map(abs, part)) for part in (terms[count // 4 : count // 2], terms[count // 2 :]))
     if _is_exact(later) and later == 0:

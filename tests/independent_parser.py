@@ -32,8 +32,14 @@ def parse(source: str) -> Tree:
     return tree
 
 
-def _negative(tree: Tree) -> Tree:
+def negative(tree: Tree) -> Tree:
     return ("call", "*", ("number", Fraction(-1)), tree)
+
+
+def names(tree: Tree) -> set[str]:
+    """Every name in it, be it free, bound or called."""
+    own = {tree[1]} if tree[0] in ("name", "call") else set()
+    return own.union(*(names(part) for part in tree if isinstance(part, tuple)))
 
 
 class _Reader:
@@ -61,7 +67,7 @@ class _Reader:
     def total(self) -> Tree:
         tree = self.product()
         while sign := self.take("+", "-"):
-            tree = ("call", "+", tree, self.product() if sign == "+" else _negative(self.product()))
+            tree = ("call", "+", tree, self.product() if sign == "+" else negative(self.product()))
         return tree
 
     def product(self) -> Tree:
@@ -72,7 +78,7 @@ class _Reader:
 
     def signed(self) -> Tree:
         if sign := self.take("+", "-"):
-            return self.signed() if sign == "+" else _negative(self.signed())
+            return self.signed() if sign == "+" else negative(self.signed())
         tree = self.atom()
         if self.take("!"):
             tree = ("call", "factorial", tree)

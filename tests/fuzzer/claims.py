@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from tests.fuzzer import expressions as shapes
+from tests.fuzzer import mixtures
 from tests.fuzzer.expressions import NUMBERS, SORTS, WHOLE_NUMBERS, expression, names_in, replaced
 
 Formulas = list[str]  # the assumptions, then what to show
@@ -17,7 +18,8 @@ TRUTHS: dict[str, list[Formulas]] = {
     kind: [line.split("; ") for line in lines.strip().splitlines()]
     for kind, lines in tomllib.loads(Path(__file__).with_name("truths.toml").read_text("utf-8")).items()
 }
-KINDS = list(TRUTHS)
+MIXED = ["mixed", "mixed limits"]
+KINDS = [*TRUTHS, *MIXED]
 _SHAPES = {
     "algebra": [*shapes.RATIONAL, *shapes.PIECEWISE],
     "powers": [*shapes.RATIONAL, *shapes.POWERS * 2],
@@ -118,22 +120,38 @@ def _trivial(random: Random, kind: str) -> Formulas:
 _MAKERS: list[Callable[[Random, str], Formulas]] = [_near_miss, _near_miss, _tight, _trivial]
 
 
-def kind_of(seed: int) -> str:
-    return KINDS[seed % len(KINDS)]
+def _mixed(random: Random, kind: str) -> Formulas:
+    author = mixtures.writer(random, mixtures.LEAVES, mixtures.SHAPES)
+    way = random.choice(["law"] * 5 + ["signs"] * 4 + ["chance"])
+    if way == "law":
+        formulas = mixtures.by_law(author, mixtures.LAWS["released"])
+    else:
+        formulas = mixtures.by_signs(author) if way == "signs" else mixtures.by_chance(author)
+    if random.random() < 0.2:
+        place = random.randrange(len(formulas))
+        formulas[place] = _bent(random, formulas[place])
+    return mixtures.under_a_limit(author, formulas) if kind == "mixed limits" else formulas
 
 
-def generated(seed: int) -> dict[str, Any]:
-    return claim_keys(Random(seed), kind_of(seed))
+def generated(seed: int, kind: str) -> dict[str, Any]:
+    return claim_keys(Random(f"{kind} {seed}"), kind)
 
 
 def claim_keys(random: Random, kind: str) -> dict[str, Any]:
-    *assume, show = random.choice(_MAKERS)(random, kind)
-    if kind == "limits":
-        # A gap of n^(1/1000) shows too late for the evaluator's samples.
-        show = show.replace("1/1000", "1/4")
-    names = names_in(*assume, show, "n" * (kind == "limits"))
+    maker = _mixed if kind in MIXED else random.choice(_MAKERS)
+    *assume, show = map(shapes.without_idle_brackets, maker(random, kind))
+    limit = "n" if kind.endswith("limits") else ""
+    unused = random.sample("zmbwY", random.choice([0, 0, 0, 1, 2]))
+    names = names_in(*assume, show, limit, *unused)
     claim: dict[str, Any] = {sort: [name for name in names if name in SORTS[sort]] for sort in SORTS}
     if claim["int"] and random.random() < 0.08:
         claim["real"].append(claim["int"].pop())
-    claim |= {"assume": assume, "limit": kind == "limits" and "n", "show": show}
+    if limit:
+        # A gap of n^(1/1000) shows too late for the evaluator's samples.
+        show = show.replace("1/1000", "1/4")
+        beside_limit = names_in(*(formula for formula in assume if limit in names_in(formula)))
+        claim["fixed"] = [
+            name for name in beside_limit if name in claim["real"] + claim["int"] and name != limit
+        ]
+    claim |= {"assume": assume, "limit": limit, "show": show}
     return {key: value for key, value in claim.items() if value}

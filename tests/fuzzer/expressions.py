@@ -1,11 +1,10 @@
-"""Random expressions and points, as text. A name's letter gives its sort."""
+"""Random expressions, as text. A name's letter gives its sort."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any
 
 SORTS = {"real": "xyzpc", "int": "nmk", "function": "ab", "vector": "uvw", "random": "XY"}
 NUMBERS = ["0", "1", "1", "2", "2", "3", "(-1)", "(-2)", "(1/2)", "(-1/2)", "(1/3)", "(3/2)", "4"]
@@ -50,46 +49,30 @@ def replaced(formula: str, values: Mapping[str, str]) -> str:
     )
 
 
-_REALS = ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "1/3", "3", "3/2", "1/4", "3/4", "2/3", "4"]
-_FAR_REALS = ["1/1000", "-1/1000", "999/1000", "1001/1000", "1/10^9", "10", "-10", "100", "e", "1/e", "10^4"]
-_SEQUENCES = ["0", "1", "-1", "1/2", "t", "-t", "t^2", "2^t", "2^(-t)", "1/(1 + t^2)", "(-1)^floor(t)"]
-_LAWS = [
-    ["1"],
-    ["1/2", "1/2"],
-    ["1/2", "1/2"],
-    ["1/10", "9/10"],
-    ["1/4", "1/4", "1/2"],
-    ["999/1000", "1/1000"],
-]
+def _rewritten_moments(formula: str, rewrite: Callable[[str, str], str]) -> str:
+    """`rewrite` gets the name and the body of each outermost E, Var and Pr."""
+    opening = re.search(r"\b(E|Var|Pr)\[", formula)
+    if opening is None:
+        return formula
+    end = opening.end()
+    while formula.count("[", opening.start(), end) > formula.count("]", opening.start(), end):
+        end += 1
+    moment = rewrite(opening[1], formula[opening.end() : end - 1])
+    return formula[: opening.start()] + moment + _rewritten_moments(formula[end:], rewrite)
 
 
-def point(random: Random, claim: Mapping[str, Any], near: Sequence[str] = ()) -> dict[str, Any]:
-    """A value for each of a claim's names, often one of the numbers `near` or just beside it."""
+def is_random(formula: str) -> bool:
+    outside = _rewritten_moments(formula, lambda name, body: "0")
+    return re.search(r"\b[XYZSR]\b", outside) is not None
 
-    def real() -> str:
-        if "limit" in claim:
-            # Samples cannot tell how n^c grows if c is tiny.
-            return random.choice(_REALS)
-        if near and random.random() < 0.4:
-            return random.choice(near) + random.choice(["", "", "", " + 1/10^7", " - 1/10^7", " + 1/9"])
-        return random.choice(_REALS if random.random() < 0.75 else _FAR_REALS)
 
-    def small(count: int) -> list[str]:
-        return [random.choice(_REALS[:7]) if random.random() < 0.8 else real() for _ in range(count)]
+def without_idle_brackets(formula: str) -> str:
+    """A mean of what is not random would be refused."""
 
-    weights, dimension = random.choice(_LAWS), random.randint(1, 3)
-    makers = {
-        "real": real,
-        "int": lambda: random.choice([*WHOLE_NUMBERS, "0", "1", "2", "6", "7", "12", "33"]),
-        "vector": lambda: small(dimension),
-        "random": lambda: {"weights": weights, "values": small(len(weights))},
-        "function": lambda: {
-            "arguments": ["t"],
-            "values": {str(t): small(1)[0] for t in range(-1, 5) if random.random() < 0.25},
-            "otherwise": random.choice(_SEQUENCES),
-        },
-    }
-    values: dict[str, Any] = {name: make() for sort, make in makers.items() for name in claim.get(sort, [])}
-    if "limit" in claim:
-        values[claim["limit"]] = {"index": "k", "along": random.choice(["k", "k + 1", "3*k - 1"])}
-    return values
+    def rewrite(name: str, body: str) -> str:
+        body = without_idle_brackets(body)
+        if is_random(body):
+            return f"{name}[{body}]"
+        return f"Pr[X > 0 and ({body})]" if name == "Pr" else f"({body})"
+
+    return _rewritten_moments(formula, rewrite)

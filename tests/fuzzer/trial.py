@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import resource
-import signal
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, tee
 from random import Random
 from typing import Any, NamedTuple
@@ -16,8 +14,9 @@ from evoproof.errors import InputError
 from evoproof.kernel import Judgement
 from evoproof.language import Claim
 from evoproof.search import Decision, decide, effort
-from tests.fuzzer.claims import generated, kind_of
-from tests.fuzzer.expressions import SORTS, point
+from tests.fuzzer.claims import MIXED, generated
+from tests.fuzzer.expressions import SORTS
+from tests.fuzzer.points import fitted, point
 from tests.independent import check
 
 # Most claims get a small effort; every 50th gets enough for the search's deeper tactics.
@@ -38,12 +37,16 @@ class Trial(NamedTuple):
     crashes: tuple[str, ...] = ()
 
 
-def _samples(keys: Mapping[str, Any], seed: int) -> Iterator[tuple[Mapping[str, Any], str]]:
-    """Points, each with what the evaluator says of the claim there."""
+def samples_of(keys: Mapping[str, Any], seed: int) -> Iterator[tuple[Mapping[str, Any], str]]:
+    """Points, each with what the evaluator says of the claim there at a quick look."""
     random, near = Random(seed), re.findall(r"-?\d+(?:/\d+)?", " ".join(keys.get("assume", [])))
     names = sum(len(keys.get(sort, [])) for sort in SORTS)
     points = (point(random, keys, near) for _ in range(4 if "limit" in keys else min(40, 1 + 20 * names)))
-    return ((values, check(keys, values, ties=True)) for values in {str(p): p for p in points}.values())
+    points = (fitted(values, keys) if random.random() < 0.6 else values for values in points)
+    return (
+        (values, check(keys, values, ties=True, quick=True))
+        for values in {str(p): p for p in points}.values()
+    )
 
 
 def _objection(
@@ -59,13 +62,18 @@ def _objection(
     if judgement.verdict != "refuted":
         checks += [(values, outcome, [expected, "excluded"]) for values, outcome in samples]
     for values, outcome, allowed in checks:
-        if outcome not in (*allowed, "unsure"):
+        if outcome not in (*allowed, "unsure") and check(keys, values, ties=True) == outcome:
             return f"{judgement.verdict} ({expected}), but {outcome} at {values}", False
     return None, any(outcome == expected for _, outcome, _ in checks)
 
 
-def trial(seed: int, scale: float = 1) -> Trial:
-    return judged(generated(seed), kind_of(seed), seed, scale)
+def described(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {place.name}: {str(error)[:80]}"
+
+
+def trial(seed: int, kind: str, scale: float = 1) -> Trial:
+    return judged(generated(seed, kind), kind, seed, scale)
 
 
 def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> Trial:
@@ -73,14 +81,17 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
         claim = Claim.parse(**keys)
     except InputError:
         return Trial(seed, kind, ("refused",))
-    first, *samples = tee(_samples(keys, seed), 3)
+    first, *samples = tee(samples_of(keys, seed), 3)
     # Given an admissible point, the search without pruning does not spend its effort on vacuity.
+    admissible = (values for values, outcome in islice(first, 12) if outcome == "holds")
     hint = (
-        next((values for values, outcome in islice(first, 12) if outcome == "holds"), None)
+        next((values for values in admissible if "recurrence" not in str(values)), None)
         if claim.assume
         else None
     )
     seconds = scale * (SECONDS if seed % 50 else MORE_SECONDS)
+    if kind in MIXED:
+        seconds *= 3
     verdicts, judgements, crashes = [], {}, []
     for pruning in (True, False):
         try:
@@ -88,8 +99,7 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
             with patch.object(effort, "_SHARE_OF_CLOCK", 10_000):
                 decision = decide(claim, seconds=seconds, pruning=pruning, hint=None if pruning else hint)
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            crashes.append(f"{type(error).__name__} in {place.name}: {str(error)[:80]}")
+            crashes.append(described(error))
             decision = Decision("crashed")
         verdicts.append(decision.verdict)
         if decision.judgement is not None:
@@ -101,17 +111,3 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
     return Trial(
         seed, kind, tuple(verdicts), any(sure for _, sure in opinions), tuple(faults), tuple(crashes)
     )
-
-
-def limit_resources() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
-
-
-def trials(seeds: Sequence[int], scale: float) -> list[Trial]:
-    """For a worker process: the timer kills it if one claim takes too much processor time."""
-    results = []
-    for seed in seeds:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 8 + scale)
-        results.append(trial(seed, scale))
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    return results

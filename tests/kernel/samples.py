@@ -1,7 +1,8 @@
 """Expressions and points for comparing the kernel's computations with the independent evaluator."""
 
 from evoproof.language import text
-from tests.fuzzer.expressions import expression, point
+from tests.fuzzer.expressions import expression
+from tests.fuzzer.points import point
 from tests.independent import truth
 from tests.kernel.notation import written
 

@@ -10,7 +10,8 @@ POINT = {"x": "-2", "n": "4", "a": STEP, "X": LAW, "u": ["3", "4"], "v": ["1", "
 OUTCOMES = {
     "true": """
         -2^2 == -4; 2^3^2 == 512; 2^-1 == 0.5; 2**n! == 2^24; 0^0 == 1; x^3 == -8; 8^(1/3) == 2; 1e-6 < 1
-        binomial(2, 5) == 0; harmonic(3) == 11/6; sum(i, i, 5, 2) == 0; prod(i, i, 5, 2) == 1; log(8, 2) == 3
+        binomial(2, 5) == 0; binomial(2, -1) == 0
+        harmonic(3) == 11/6; sum(i, i, 5, 2) == 0; prod(i, i, 5, 2) == 1; log(8, 2) == 3
         floor(log2(2^61 - 1)) == 60; ceil(-pi) == -3; x < 0 or log(x) > 0; not (x > 0 and log(x) > 0)
         1.1673 < root(x^5 - x - 1, 1) < 1.1674; 0.76 < tanh(1) < 0.77; cosh(1) > sinh(1) > 1.17
         a(1) == 2; a(2) == 1/5; all(a(t) > 0, t, 0, inf); 1.99 < sum(2^-i, i, 0, inf) < 2.01
@@ -58,7 +59,27 @@ def test_claims(n, outcome):
         ("2^ceil(log2(n)) <= 1.5*n", "2^k + 1", "false"),
         ("sqrt(100 - n) = O(1)", "k", "undefined"),
         ("n > 10^40", "k", "holds"),
+        ("-1/n = Omega(1/n)", "k", "false"),
+        ("-n = Theta(1 - n)", "k", "holds"),
+        ("1 - 1/n = 1 - Omega(1/n)", "k", "holds"),
+        ("1 + 1/n = 1 - Omega(1/n)", "k", "false"),
+        ("1 + 1/n = 1 - O(1/n)", "k", "holds"),
     ],
 )
 def test_limits(show, along, outcome):
     assert check({"int": ["n"], "limit": "n", "show": show}, {"n": {"index": "k", "along": along}}) == outcome
+
+
+@pytest.mark.parametrize(
+    ("assume", "along", "outcome"),
+    [
+        (["n == 2*floor(n/2)"], "2*k", "false"),
+        (["n == 2*floor(n/2)"], "2*k + 1", "excluded"),
+        (["a(n) > 0"], "2*k", "excluded"),
+        (["a(n) > 0", "n == 2*floor(n/2)"], "2*k", "false"),
+    ],
+)
+def test_only_an_assumption_about_the_limit_alone_restricts_it(assume, along, outcome):
+    claim = {"int": ["n"], "function": ["a"], "limit": "n", "assume": assume, "show": "a(n) < 0"}
+    point = {"n": {"index": "k", "along": along}, "a": {"arguments": ["t"], "otherwise": "(-1)^floor(t)"}}
+    assert check(claim, point) == outcome

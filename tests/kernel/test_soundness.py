@@ -1,4 +1,4 @@
-"""A short seeded run of the soundness fuzzer, and proof that it notices a kernel that is wrong."""
+"""Short seeded runs of the fuzzers, and proof that they notice a kernel that is wrong."""
 
 from collections import Counter
 
@@ -8,22 +8,31 @@ from hypothesis import strategies as st
 
 from evoproof.kernel import rules
 from evoproof.kernel.rules.registry import Rule
-from tests.fuzzer.claims import KINDS, claim_keys
+from tests.fuzzer.claims import KINDS, TRUTHS, claim_keys
+from tests.fuzzer.forgery import forged
 from tests.fuzzer.trial import judged, trial
+
+
+def troubles(results):
+    return [
+        (result.seed, *result.faults, *result.crashes)
+        for result in results
+        if result.faults or result.crashes
+    ]
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_verdict_is_disputed(kind):
-    results = [trial(seed) for seed in range(KINDS.index(kind), 270, len(KINDS))]
-    assert [result for result in results if result.faults or result.crashes] == []
-    verdicts = Counter(result.verdicts[0] for result in results if result.confirmed)
+    results = [trial(seed, kind) for seed in range(1, 31 if kind in TRUTHS else 50)]
+    assert troubles(results) == []
+    verdicts = Counter(verdict for result in results if result.confirmed for verdict in set(result.verdicts))
     assert verdicts["proved"] >= 2 and verdicts["refuted"] >= 2
 
 
 @settings(
     max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-@given(random=st.randoms(), kind=st.sampled_from(KINDS))
+@given(random=st.randoms(), kind=st.sampled_from(list(TRUTHS)))
 def test_no_false_claim_is_proved_with_or_without_pruning(random, kind):
     """Hypothesis makes the generator's choices, so it favours edge cases and shrinks a failure."""
     keys = claim_keys(random, kind)
@@ -36,8 +45,21 @@ def test_a_planted_fault_is_noticed(monkeypatch):
     monkeypatch.setitem(rules.RULES, "evident", Rule(lambda goal: [], ()))
     monkeypatch.setattr("evoproof.kernel.judgement._cross_check", lambda *_, **__: None)
     monkeypatch.setattr("evoproof.search.decision._Search.run", _claim_evident)
-    assert sum(bool(trial(seed).faults) for seed in range(18)) >= 3
+    assert len([kind for kind in KINDS if any(trial(seed, kind).faults for seed in range(12))]) == len(KINDS)
 
 
 def _claim_evident(search, hint):
     search.best = {"format": 1, "verdict": "proved", "proof": {"terms": [], "steps": [["evident", [], []]]}}
+
+
+def test_no_certificate_can_be_forged():
+    results = [forged(seed) for seed in range(15)]
+    assert troubles(results) == []
+    assert len({rule for result in results for rule in result.verdicts[1:]}) >= len(rules.RULES) // 2
+
+
+def test_a_new_rule_that_is_wrong_is_noticed(monkeypatch):
+    """It goes through the cases of a condition, but forgets that it may be false."""
+    careless = Rule(lambda goal, condition: [goal.assuming(condition)], ("formula",))
+    monkeypatch.setitem(rules.RULES, "careless", careless)
+    assert any('"careless"' in fault for seed in range(5) for fault in forged(seed).faults)

@@ -1,0 +1,170 @@
+"""What the independent evaluator judges on samples: whole types, gradients and properties of functions.
+
+A failure at a sample is sure. A pass is evidence.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from tests import independent_numbers as numbers
+from tests.independent_numbers import Undefined, Unsure, add, iv, mul, sign, subtract
+
+Function = Callable[[Any], Any]
+_TINY, _FAR = Fraction(1, 10**4), Fraction(10**4)
+_INTEGERS = list(map(Fraction, [*range(-4, 9), 33, -33, 1000, -1000]))
+# Neighbours are compared, so some lie close together: at 0, where functions tend to bend most, and far out.
+_REALS = [-_FAR - 1, -_FAR, *map(Fraction, ["-3", "-2", "-1", "-1/2"]), -_TINY, Fraction(0), _TINY]
+_REALS += [*map(Fraction, ["1/3", "1/2", "1", "3/2", "2", "3", "10"]), _FAR, _FAR + 1]
+_ON_AN_AXIS = [-_FAR - 1, -_FAR, Fraction(-1), Fraction(0), _TINY, Fraction(1), Fraction(3), _FAR, _FAR + 1]
+_OFF_THE_AXES = [(1, 1, 0), (-1, -1, 0), (1, -1, 0), (-1, 1, 0), (2, 1, -1), (1, 1, 1)]
+_KINK = Fraction(1, 2**16)
+
+
+def dimension(point: Mapping[str, Any]) -> int:
+    """The length of the point's vectors, or else the highest coordinate that a function reads."""
+
+    def lengths(given: Any) -> Iterator[int]:
+        if isinstance(given, list):
+            yield len(given)
+        elif isinstance(given, dict):
+            values = given.get("values", {})
+            inner = values if "weights" in given else values.values()
+            for part in [*inner, given.get("otherwise")]:
+                yield from lengths(part)
+
+    for given in point.values():
+        for length in lengths(given):
+            return length
+    return max(map(int, re.findall(r"\w\[(\d+)\]", json.dumps(point, default=str))), default=1)
+
+
+def of_type(kind: str, size: int, own: list[Any]) -> list[Any]:
+    """`own` holds values of any type that are worth a try."""
+    scalars = [x for x in own if not isinstance(x, tuple)]
+    if kind == "real":
+        return [*_REALS, *scalars]
+    if kind == "int":
+        return _INTEGERS + [x for x in scalars if isinstance(x, Fraction) and x.denominator == 1]
+    axes = [mul(length, unit) for unit in _units(size) for length in _ON_AN_AXIS]
+    others = [tuple(map(Fraction, (*point, *[0] * size)[:size])) for point in _OFF_THE_AXES[: 6 * (size - 1)]]
+    return [*axes, *others, *(x for x in own if isinstance(x, tuple))]
+
+
+def _units(size: int) -> list[tuple[Fraction, ...]]:
+    return [tuple(Fraction(1 if i == j else 0) for i in range(size)) for j in range(size)]
+
+
+def between(samples: list[Any], low: Any, high: Any, kind: str) -> list[Any]:
+    """Samples of a closed interval, above all at and near its ends. An infinite end is None."""
+    ends = [end for end in (low, high) if end is not None]
+    if kind == "int":
+        near = [numbers.FUNCTIONS["floor"](end) - step for end in ends for step in range(8)]
+    else:
+        near = [add(end, step) for end in ends for step in (_TINY, -_TINY, Fraction(1), Fraction(-1))]
+        if len(ends) == 2:
+            near += [add(low, mul(Fraction(i, 12), subtract(high, low))) for i in range(1, 12)]
+    if len(ends) == 2 and sign(subtract(high, low)) < 0:
+        return []
+    inside = ends if kind == "real" else []
+    for x in [*near, *samples]:
+        with suppress(Unsure):
+            if (low is None or sign(subtract(x, low)) >= 0) and (
+                high is None or sign(subtract(high, x)) >= 0
+            ):
+                inside.append(x)
+    return inside
+
+
+def sure(judge: Callable[[Any], Any], places: Iterable[Any]) -> list[Any]:
+    """The results that are sure, if they are not too few."""
+    results, tried = [], list(places)
+    for place in tried:
+        with suppress(Unsure):
+            results.append(judge(place))
+    if 2 * len(results) < len(tried):
+        raise Unsure
+    return results
+
+
+def _slope(f: Function, x: Any, direction: Any) -> Any:
+    """By differences over so short a step that only a kink tells the two sides apart."""
+    bits = iv.prec
+    step = Fraction(1, 2 ** (bits + 20))
+    with numbers.precision(4 * bits):
+        far_back, back, here, ahead, far_ahead = (f(add(x, mul(k * step, direction))) for k in range(-2, 3))
+        slope = mul(subtract(ahead, back), 1 / (2 * step))
+        bend = mul(subtract(add(ahead, back), add(here, here)), 1 / step)
+        wider = mul(subtract(far_ahead, far_back), 1 / (4 * step))
+        if sign(subtract(abs(bend), _KINK)) > 0:
+            raise Undefined
+        if isinstance(slope, Fraction) and isinstance(wider, Fraction) and slope == wider:
+            return slope
+        error = add(mul(Fraction(8), abs(subtract(slope, wider))), step)
+    return add(slope, mul(iv.mpf([-1, 1]), error))
+
+
+def gradient(f: Function, x: Any) -> Any:
+    """Raises Undefined at a kink."""
+    if not isinstance(x, tuple):
+        return _slope(f, x, Fraction(1))
+    slopes = tuple(_slope(f, x, unit) for unit in _units(len(x)))
+    if len(x) > 1 and not any(part for part in x):
+        # A kink at the origin need not show along the axes.
+        _slope(f, x, (Fraction(1),) * len(x))
+    return slopes
+
+
+def _square(x: Any) -> Any:
+    return numbers.dot(x, x) if isinstance(x, tuple) else numbers.power(x, Fraction(2))
+
+
+def _pairs(items: list[Any]) -> list[tuple[Any, Any]]:
+    """Each with its neighbour, and with one further off."""
+    return [(item, items[(i + gap) % len(items)]) for gap in (1, 5) for i, item in enumerate(items)]
+
+
+def _strongly_convex(f: Function, samples: list[Any], mu: Any = Fraction(0)) -> bool:
+    def rest(x: Any) -> Any:
+        return subtract(f(x), mul(Fraction(1, 2), mu, _square(x)))
+
+    def lies_below(pair: Any) -> bool:
+        (x, at_x), (y, at_y) = pair
+        return sign(subtract(add(at_x, at_y), mul(Fraction(2), rest(mul(Fraction(1, 2), add(x, y)))))) >= 0
+
+    return all(sure(lies_below, _pairs(sure(lambda x: (x, rest(x)), samples))))
+
+
+def _lipschitz(f: Function, samples: list[Any], bound: Any) -> bool:
+    def is_near(pair: Any) -> bool:
+        (x, at_x), (y, at_y) = pair
+        allowed = mul(_square(bound), _square(subtract(x, y)))
+        return sign(subtract(allowed, _square(subtract(at_x, at_y)))) >= 0
+
+    return sign(bound) >= 0 and all(sure(is_near, _pairs(sure(lambda x: (x, f(x)), samples))))
+
+
+def _smooth(f: Function, samples: list[Any], bound: Any = None) -> bool:
+    """Without a bound, just differentiable."""
+    try:
+        if bound is None:
+            return bool(sure(partial(gradient, f), samples))
+        return _lipschitz(partial(gradient, f), samples, bound)
+    except Undefined:
+        return False
+
+
+PROPERTIES: dict[str, Callable[..., bool]] = {
+    "convex": _strongly_convex,
+    "concave": lambda f, samples: _strongly_convex(lambda x: -f(x), samples),
+    "strongly_convex": _strongly_convex,
+    "lipschitz": _lipschitz,
+    "differentiable": _smooth,
+    "smooth": _smooth,
+}
