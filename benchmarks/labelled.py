@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evoproof.language import Claim
+from evoproof.language.claim import CLAIM_KEYS
 
 CLAIMS = Path(__file__).with_name("claims")
-_KEYS = ("show", "assume", "real", "int", "function", "vector", "random", "let", "limit")
 
 
 class Labelled(NamedTuple):
@@ -19,7 +19,7 @@ class Labelled(NamedTuple):
 def labelled(path: Path) -> list[Labelled]:
     return [
         Labelled(
-            Claim.parse(**{key: entry[key] for key in _KEYS if key in entry}),
+            Claim.parse(**{key: entry[key] for key in ("show", *CLAIM_KEYS) if key in entry}),
             entry["expect"],
             entry.get("family", ""),
         )

@@ -9,13 +9,15 @@ from typing import Any
 import sympy
 
 from evoproof.language import Claim
-from evoproof.language.terms import RELATIONS, Sort, Term
+from evoproof.language.operators import RELATIONS, Op
+from evoproof.language.terms import Term
+from evoproof.language.types import Sort
 from evoproof.report.smtlib import cvc5_answer, z3_answer
 from evoproof.symbolic.bridge import Bridge
 
 _VERDICTS = {"unsat": "proved", "sat": "refuted", "unknown": "unknown"}
-_SYMBOLS = {**RELATIONS, "eq": "=", "ne": "distinct", "add": "+", "mul": "*", "neg": "-"}
-_SYMBOLS |= {connective: connective for connective in ("and", "or", "not")}
+_SYMBOLS = {**RELATIONS, Op.EQ: "=", Op.NE: "distinct", Op.ADD: "+", Op.MUL: "*", Op.NEG: "-"}
+_SYMBOLS |= {connective: connective for connective in (Op.AND, Op.OR, Op.NOT)}
 
 
 class _Script:
@@ -74,41 +76,41 @@ class _Script:
         return f"(ite (and (= {x} 0.0) (> {y} 0.0)) 0.0 {signed})"
 
     def _write(self, term: Term) -> str:
-        if term.op == "pow":
+        if term.op is Op.POW:
             return self._power(self._write(term.args[0]), term.args[1])
         match term.op, [self._write(arg) for arg in term.args]:
-            case "var", _:
+            case Op.VAR, _:
                 return self.written[term]
-            case "num", _:
+            case Op.NUM, _:
                 return f"(/ {term.value.numerator}.0 {term.value.denominator}.0)"
             case op, args if op in _SYMBOLS:
                 return f"({_SYMBOLS[op]} {' '.join(args)})"
-            case "chain", sides:
+            case Op.CHAIN, sides:
                 links = zip(term.value, pairwise(sides), strict=True)
                 return f"(and {' '.join(f'({_SYMBOLS[op]} {a} {b})' for op, (a, b) in links)})"
-            case "div", [top, bottom]:
+            case Op.DIV, [top, bottom]:
                 return self._quotient(top, bottom)
-            case "sqrt", [x]:
+            case Op.SQRT, [x]:
                 return self._root(x, 2)
-            case "abs", [x]:
+            case Op.ABS, [x]:
                 return f"(ite (>= {x} 0.0) {x} (- {x}))"
-            case "min" | "max", args:
+            case Op.MIN | Op.MAX, args:
                 return reduce(lambda a, b: f"(ite ({'<>'[term.op == 'max']} {a} {b}) {a} {b})", args)
-            case "floor", [x]:
+            case Op.FLOOR, [x]:
                 return f"(to_real (to_int {x}))"
-            case "ceil", [x]:
+            case Op.CEIL, [x]:
                 return f"(- (to_real (to_int (- {x}))))"
-            case "e" | "exp", args:
+            case Op.E | Op.EXP, args:
                 return f"(exp {args[0] if args else '1.0'})"
-            case "pi", _:
+            case Op.PI, _:
                 return "real.pi"
-            case "log", [x]:
+            case Op.LOG, [x]:
                 return self._log(x)
-            case "log" | "log2", [x, *base]:
+            case Op.LOG | Op.LOG2, [x, *base]:
                 return self._quotient(self._log(x), self._log(base[0] if base else "2.0"))
-            case "sinh" | "cosh" | "tanh", [x]:
+            case Op.SINH | Op.COSH | Op.TANH, [x]:
                 odd, even = (f"(/ ({sign} (exp {x}) (exp (- {x}))) 2.0)" for sign in "-+")
-                return {"sinh": odd, "cosh": even, "tanh": f"(/ {odd} {even})"}[term.op]
+                return {Op.SINH: odd, Op.COSH: even, Op.TANH: f"(/ {odd} {even})"}[term.op]
         raise NotImplementedError
 
 
@@ -121,9 +123,9 @@ def _cvc5(claim: Claim) -> str:
 
 
 def _statement(bridge: Bridge, formula: Term) -> Any:
-    if formula.op in ("and", "or", "not"):
+    if formula.op in (Op.AND, Op.OR, Op.NOT):
         return getattr(sympy, formula.op.title())(*(_statement(bridge, part) for part in formula.args))
-    relations = formula.value if formula.op == "chain" else [formula.op]
+    relations = formula.value if formula.op is Op.CHAIN else [formula.op]
     sides = pairwise(bridge.to_sympy(side).doit() for side in formula.args)
     return sympy.And(*(sympy.Rel(*pair, RELATIONS[op]) for op, pair in zip(relations, sides, strict=True)))
 

@@ -16,7 +16,9 @@ from evoproof.audit.runner import Options
 from evoproof.audit.standing import CheckedAudit, CheckedStep, assess, exit_status
 from evoproof.audit.workers import Progress
 from evoproof.errors import InputError
-from evoproof.language import Claim
+from evoproof.language import Claim, ClaimKeys
+from evoproof.language.claim import CLAIM_KEYS
+from evoproof.language.types import SHORT_FORMS
 from evoproof.report import records, terminal
 
 if TYPE_CHECKING:
@@ -33,6 +35,10 @@ class ProveOptions(TypedDict, total=False):
     repair: bool
     unneeded: bool
     tight: bool
+
+
+class ProveKeywords(ClaimKeys, ProveOptions, total=False):
+    """The keys of a claim, and the options."""
 
 
 class CheckOptions(ProveOptions, total=False):
@@ -191,33 +197,14 @@ class Answer:
 def prove(
     show: str | Claim,
     *,
-    assume: Sequence[str] = (),
-    int: Sequence[str] = (),
-    real: Sequence[str] = (),
-    function: Sequence[str] = (),
-    vector: Sequence[str] = (),
-    random: Sequence[str] = (),
-    let: Mapping[str, str] | None = None,
-    limit: str | None = None,
-    fixed: Sequence[str] = (),
     latex: bool = False,
-    **options: Unpack[ProveOptions],
+    **keywords: Unpack[ProveKeywords],
 ) -> Answer:
     """Decide one claim, and search for repairs if it is refuted. A name that is not declared is real."""
-    settings = Options(cache=False, **{"repair": True} | options)
-    lists = {
-        "assume": assume,
-        "int": int,
-        "real": real,
-        "function": function,
-        "vector": vector,
-        "random": random,
-        "fixed": fixed,
-    }
-    parts: dict[str, Any] = {key: listed(value) for key, value in lists.items()} | {
-        "let": let,
-        "limit": limit,
-    }
+    options: dict[str, Any] = {"repair": True, **keywords}
+    parts = {key: options.pop(key) for key in CLAIM_KEYS if key in options}
+    parts |= {key: listed(parts[key]) for key in (*SHORT_FORMS, "assume", "fixed") if key in parts}
+    settings = Options(cache=False, **options)
     if isinstance(show, Claim):
         if any(parts.values()):
             raise InputError("a ready Claim takes no further names or assumptions; give them to Claim.parse")

@@ -23,7 +23,9 @@ from evoproof.advice.survey import Survey, exactly
 from evoproof.kernel import numeric
 from evoproof.kernel.numeric import Point
 from evoproof.language import Claim, Term, parse_term, text
-from evoproof.language.terms import BINDERS, INFINITY, ONE, RELATIONS, ZERO, Sort, make, variable
+from evoproof.language.operators import BINDERS, RELATIONS, Op
+from evoproof.language.terms import INFINITY, ONE, ZERO, make, variable
+from evoproof.language.types import Sort
 from evoproof.search.shapes import SCALARS
 
 _KNOB = variable("#constant")
@@ -67,19 +69,19 @@ class Knob:
 
 
 def _without_ones(term: Term) -> Term:
-    if term.op == "mul" and ONE in term.args:
+    if term.op is Op.MUL and ONE in term.args:
         rest = [factor for factor in term.args if factor is not ONE] or [ONE]
-        return make("mul", rest) if rest[1:] else rest[0]
-    return term.args[0] if term.op == "div" and term.args[1] is ONE else term
+        return make(Op.MUL, rest) if rest[1:] else rest[0]
+    return term.args[0] if term.op is Op.DIV and term.args[1] is ONE else term
 
 
 def _is_numeral(term: Term) -> bool:
-    return term.op == "num" or (term.op in ("neg", "div") and all(map(_is_numeral, term.args)))
+    return term.op is Op.NUM or (term.op in (Op.NEG, Op.DIV) and all(map(_is_numeral, term.args)))
 
 
 def _is_what_is_estimated(comparison: Term, place: int) -> bool:
     """Of two constants that are compared, only the plainer is a bound, and of two numerals neither is."""
-    if comparison.op not in (*RELATIONS, "chain"):
+    if comparison.op not in (*RELATIONS, Op.CHAIN):
         return False
     sides = comparison.args
 
@@ -98,33 +100,36 @@ def _literals(formula: Term) -> Iterator[tuple[float, Path, Term]]:
         if part.free or part.sort not in SCALARS or part is INFINITY or not outer:
             continue
         is_fixed = any(
-            (term.op in BINDERS and place > 0) or term.op in ("factorial", "binomial", "harmonic", "apply")
+            (term.op in BINDERS and place > 0)
+            or term.op in (Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC, Op.APPLY)
             for term, place in zip(outer, path, strict=True)
         )
         is_inner = not outer[-1].free and outer[-1].sort is not Sort.FORMULA
-        if is_fixed or is_inner or outer[-1].op == "pow" or (outer[-1].op == "log" and path[-1]):
+        if is_fixed or is_inner or outer[-1].op is Op.POW or (outer[-1].op is Op.LOG and path[-1]):
             continue
         if _is_what_is_estimated(outer[-1], path[-1]):
             continue
-        depth = sum(term.op not in ("add", "mul", "div", "neg", "exp", "chain", *RELATIONS) for term in outer)
-        is_structural = part is ONE and outer[-1].op == "add"
+        depth = sum(
+            term.op not in (Op.ADD, Op.MUL, Op.DIV, Op.NEG, Op.EXP, Op.CHAIN, *RELATIONS) for term in outer
+        )
+        is_structural = part is ONE and outer[-1].op is Op.ADD
         yield (
-            0.08 + 0.08 * depth + 0.7 * is_structural + 0.3 * (part.op in ("e", "pi")) + 0.01 * len(path),
+            0.08 + 0.08 * depth + 0.7 * is_structural + 0.3 * (part.op in (Op.E, Op.PI)) + 0.01 * len(path),
             path,
             part,
         )
 
 
 def _times(factor: Term, side: Term) -> Term:
-    if side.op == "div":
-        return make("div", [factor if side.args[0] is ONE else _times(factor, side.args[0]), side.args[1]])
-    return make("mul", [factor, *(side.args if side.op == "mul" else [side])])
+    if side.op is Op.DIV:
+        return make(Op.DIV, [factor if side.args[0] is ONE else _times(factor, side.args[0]), side.args[1]])
+    return make(Op.MUL, [factor, *(side.args if side.op is Op.MUL else [side])])
 
 
 def _plus(summand: Term, side: Term) -> Term:
-    if text(summand).startswith("-") and summand.op != "add":
-        summand = make("neg", [parse_term(text(summand)[1:])])
-    return make("add", [*(side.args if side.op == "add" else [side]), summand])
+    if text(summand).startswith("-") and summand.op is not Op.ADD:
+        summand = make(Op.NEG, [parse_term(text(summand)[1:])])
+    return make(Op.ADD, [*(side.args if side.op is Op.ADD else [side]), summand])
 
 
 def _instead(value: Term, _: Term) -> Term:
@@ -137,14 +142,14 @@ def _knobs(formula: Term) -> Iterator[Knob]:
             if 1e-100 < abs(start := float(numeric.value(part, {}))) < 1e100 or part is ZERO:
                 yield Knob(cost, start, formula, path, _instead)
     for path, part in islice(places(formula), 10 * _MOST_PLACES):
-        if (part.op in RELATIONS or part.op == "chain") and part.args[0].sort in SCALARS:
+        if (part.op in RELATIONS or part.op is Op.CHAIN) and part.args[0].sort in SCALARS:
             # Changing either side of one comparison comes to the same, and authors put the bound last.
-            sides = range(len(part.args)) if part.op == "chain" else [1] * bool(part.args[0].free)
+            sides = range(len(part.args)) if part.op is Op.CHAIN else [1] * bool(part.args[0].free)
             for place in (place for place in sides if part.args[place].free):
                 yield Knob(0.13, 1, formula, (*path, place), _times)
                 yield Knob(0.28, 0, formula, (*path, place), _plus)
-        elif part.op in ("pow", "exp", "log") and part.args[0].free and part.args[-1].free:
-            yield Knob(0.25 + 0.2 * (part.args[0].op == "add"), 1, formula, (*path, 0), _times)
+        elif part.op in (Op.POW, Op.EXP, Op.LOG) and part.args[0].free and part.args[-1].free:
+            yield Knob(0.25 + 0.2 * (part.args[0].op is Op.ADD), 1, formula, (*path, 0), _times)
 
 
 def round_constants(claim: Claim) -> Iterator[Family]:
@@ -160,7 +165,7 @@ def best_constants(survey: Survey) -> Iterator[Family]:
     claim = survey.claim
     knobs = list(_knobs(claim.show))
     for formula in claim.assume:
-        if len(formula.free) > 1 and formula.op in ("lt", "le", "gt", "ge"):
+        if len(formula.free) > 1 and formula.op in (Op.LT, Op.LE, Op.GT, Op.GE):
             knobs += _knobs(formula)
     for knob in knobs:
         for side in (1, -1):
@@ -175,10 +180,10 @@ class _Turning:
     def __init__(self, survey: Survey, knob: Knob, side: int) -> None:
         self.survey, self.knob, self.side = survey, knob, side
         self.conditions, self.show = knob.proposal(survey.claim, 0, _KNOB)[1:3]
-        if self.show.op == "eq":  # the constant that makes it equal is the best one for the inequality
+        if self.show.op is Op.EQ:  # the constant that makes it equal is the best one for the inequality
             at_start = survey.failing[0] | {_KNOB: exactly(float(knob.start))}
-            is_below = survey.holds(make("le", self.show.args), at_start)
-            self.show = with_relations(self.show, {self.show: "ge" if is_below else "le"})
+            is_below = survey.holds(make(Op.LE, self.show.args), at_start)
+            self.show = with_relations(self.show, {self.show: Op.GE if is_below else Op.LE})
 
     def breaks(self, point: Point, step: float) -> bool:
         value = exactly(float(self.knob.at(step, self.side)))

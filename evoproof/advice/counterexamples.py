@@ -9,6 +9,7 @@ from evoproof.kernel import Judgement, ProofError, numeric
 from evoproof.kernel.meaning import truth_of
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Term
+from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, make, number
 from evoproof.search.effort import Effort
 
@@ -47,6 +48,6 @@ class Counterexamples:
 
 def _cut_short(formula: Term) -> Term:
     """A counterexample differs from a plain formula only at its first few arguments."""
-    if formula.op == "all" and formula.args[3] is INFINITY:
-        return make("all", [*formula.args[:3], _LAST_INDEX])
+    if formula.op is Op.ALL and formula.args[3] is INFINITY:
+        return make(Op.ALL, [*formula.args[:3], _LAST_INDEX])
     return formula

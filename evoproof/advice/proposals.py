@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from evoproof.language.operators import Op
 from evoproof.language.terms import Term, links, make
 
 Path = tuple[int, ...]
-_OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+_OPPOSITE = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.EQ: Op.NE, Op.NE: Op.EQ}
 
 
 class Proposal(NamedTuple):
@@ -41,20 +42,20 @@ def only(proposal: Proposal) -> Family:
 
 def comparisons(formula: Term) -> list[Term]:
     """The parts of a formula that must all hold."""
-    if formula.op == "and":
+    if formula.op is Op.AND:
         return [link for part in formula.args for link in comparisons(part)]
     return links(formula)
 
 
 def literals(formula: Term, *, negated: bool = False) -> list[Term]:
     """The comparisons under `and`, `or` and `not`, each the way round in which it helps the formula hold."""
-    if formula.op in ("and", "or", "not"):
-        negated ^= formula.op == "not"
+    if formula.op in (Op.AND, Op.OR, Op.NOT):
+        negated ^= formula.op is Op.NOT
         return [link for part in formula.args for link in literals(part, negated=negated)]
     if not negated:
         return links(formula)
     return [
-        make(_OPPOSITE[link.op], link.args) if link.op in _OPPOSITE else make("not", [link])
+        make(_OPPOSITE[link.op], link.args) if link.op in _OPPOSITE else make(Op.NOT, [link])
         for link in links(formula)
     ]
 
@@ -62,7 +63,7 @@ def literals(formula: Term, *, negated: bool = False) -> list[Term]:
 def places(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
     """Every occurrence of a subterm, outer ones first."""
     yield path, term
-    for place, arg in enumerate(term.args if term.op != "root" else ()):
+    for place, arg in enumerate(term.args if term.op is not Op.ROOT else ()):
         yield from places(arg, (*path, place))
 
 
@@ -74,10 +75,10 @@ def replaced(term: Term, path: Sequence[int], new: Term) -> Term:
     return make(term.op, args, term.value)
 
 
-def with_relations(formula: Term, relations: dict[Term, str]) -> Term:
+def with_relations(formula: Term, relations: dict[Term, Op]) -> Term:
     """`formula` with another relation in each of the given comparisons."""
-    if formula.op == "and":
-        return make("and", (with_relations(part, relations) for part in formula.args))
-    if formula.op == "chain":
-        return make("chain", formula.args, tuple(relations.get(link, link.op) for link in links(formula)))
+    if formula.op is Op.AND:
+        return make(Op.AND, (with_relations(part, relations) for part in formula.args))
+    if formula.op is Op.CHAIN:
+        return make(Op.CHAIN, formula.args, tuple(relations.get(link, link.op) for link in links(formula)))
     return make(relations[formula], formula.args) if formula in relations else formula

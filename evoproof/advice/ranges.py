@@ -8,7 +8,8 @@ from contextlib import suppress
 from evoproof.kernel import ProofError, numeric
 from evoproof.kernel.normal import normal
 from evoproof.language import Claim, Sort, Term, parse_term
-from evoproof.language.terms import BINDERS, INFINITY, ONE, make, number, substitute
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import INFINITY, ONE, make, number, substitute
 from evoproof.search.display import written
 
 _LARGE = 1000
@@ -25,7 +26,7 @@ def _extreme(end: Term, binder: Term, *, highest: bool) -> Term:
     _, index, low, high = binder.args
     if index not in end.free:
         return end
-    rises = _size(substitute(end, {index: make("add", [index, ONE])})) >= _size(end)
+    rises = _size(substitute(end, {index: make(Op.ADD, [index, ONE])})) >= _size(end)
     limit = high if rises == highest else low
     return limit if limit is INFINITY else substitute(end, {index: limit})
 
@@ -33,7 +34,7 @@ def _extreme(end: Term, binder: Term, *, highest: bool) -> Term:
 def _spans(function: Term, term: Term) -> Iterator[tuple[Term, Term]]:
     if function not in term.free:
         return
-    if term.op == "apply" and term.args[0] is function and [a.sort for a in term.args[1:]] == [Sort.INT]:
+    if term.op is Op.APPLY and term.args[0] is function and [a.sort for a in term.args[1:]] == [Sort.INT]:
         yield term.args[1], term.args[1]
     for low, high in (span for arg in term.args for span in _spans(function, arg)):
         if term.op in BINDERS:
@@ -43,7 +44,7 @@ def _spans(function: Term, term: Term) -> Iterator[tuple[Term, Term]]:
 
 def tidied(claim: Claim, end: Term) -> Term:
     """`n` for `n + 1 - 1`."""
-    return end if end is INFINITY else parse_term(written(normal(end)), claim.sorts)
+    return end if end is INFINITY else parse_term(written(normal(end)), claim.types)
 
 
 def range_used(claim: Claim, function: Term) -> tuple[Term, Term] | None:

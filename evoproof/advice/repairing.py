@@ -24,10 +24,12 @@ from evoproof.advice.whole_places import rounded_places
 from evoproof.errors import InputError
 from evoproof.kernel.numeric import PRECISIONS, Point
 from evoproof.language import Claim, Term
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, make
+from evoproof.language.types import INT, REAL
 from evoproof.search import Decision, decide
 from evoproof.search.effort import Effort, Exhausted
-from evoproof.search.shapes import SCALARS, is_scalar
+from evoproof.search.shapes import is_scalar
 
 _MOST_COST = 1.6
 _MOST_RESTARTS = 3
@@ -101,7 +103,7 @@ class _Search:
     def run(self, decision: Decision) -> None:
         claim = self.claim
         self.is_undefined = bool(decision.judgement and decision.judgement.reason == "undefined")
-        is_sampled = claim.limit is None and all(name.sort in SCALARS for name in claim.names)
+        is_sampled = claim.limit is None and all(name.type in (REAL, INT) for name in claim.names)
         if (
             is_sampled
             and is_scalar(claim.show)
@@ -253,7 +255,7 @@ class _Search:
     def has_room(self, claim: Claim, conditions: list[Term]) -> bool:
         """Without samples, it takes an example to show that the conditions leave more than a trivial case."""
         signs = signs_of_room(claim, conditions) if self.known.points else []
-        never = replace(claim, assume=(*claim.assume, *signs), show=make("eq", [ZERO, ONE]))
+        never = replace(claim, assume=(*claim.assume, *signs), show=make(Op.EQ, [ZERO, ONE]))
         return not signs or self.decide(never, _THOROUGH / 2).verdict == "refuted"
 
     def keep(self, cost: float, changes_show: bool, repair: Repair) -> None:
@@ -301,10 +303,10 @@ class _Search:
 
 
 def _weaker(condition: Term) -> Iterator[Term]:
-    if condition.op in ("gt", "lt"):
-        yield make("ge" if condition.op == "gt" else "le", condition.args)
-    elif condition.op == "ge" and condition.args[1] is ONE:
-        yield make("ge", [condition.args[0], ZERO])
+    if condition.op in (Op.GT, Op.LT):
+        yield make(Op.GE if condition.op is Op.GT else Op.LE, condition.args)
+    elif condition.op is Op.GE and condition.args[1] is ONE:
+        yield make(Op.GE, [condition.args[0], ZERO])
 
 
 def _read_back(claim: Claim) -> Claim | None:

@@ -12,10 +12,11 @@ from evoproof.kernel.algebra import affine, minus
 from evoproof.kernel.normal import normal
 from evoproof.kernel.numeric import Point
 from evoproof.language import Term
-from evoproof.language.terms import MOMENTS, RELATIONS, make, substitute, subterms, variable
+from evoproof.language.operators import MOMENTS, RELATIONS, Op
+from evoproof.language.terms import make, substitute, subterms, variable
 
-_RATIONAL = ("var", "num", "add", "neg", "mul", "div", *RELATIONS)
-_QUANTITIES = frozenset({"var", "apply", "norm", "dot", "sum", "prod", *MOMENTS})
+_RATIONAL = (Op.VAR, Op.NUM, Op.ADD, Op.NEG, Op.MUL, Op.DIV, *RELATIONS)
+_QUANTITIES = frozenset({Op.VAR, Op.APPLY, Op.NORM, Op.DOT, Op.SUM, Op.PROD, *MOMENTS})
 
 
 def compares_with_itself(show: Term, before: Term) -> bool:
@@ -26,7 +27,7 @@ def compares_with_itself(show: Term, before: Term) -> bool:
 
 
 def _has_each_name_once(term: Term) -> bool:
-    return set(Counter(part for _, part in places(term) if part.op == "var").values()) == {1}
+    return set(Counter(part for _, part in places(term) if part.op is Op.VAR).values()) == {1}
 
 
 def _is_solvable(link: Term) -> bool:
@@ -75,14 +76,14 @@ def _quantities(formula: Term) -> list[Term]:
 
 def _key(quantity: Term) -> Term:
     """The same for `norm(x)` and `dot(x, x)`, and for `E[X]` and `E[2*X + 1]`."""
-    if quantity.op == "E":
-        return make("E", [affine(normal(quantity.args[0]))[1]])
-    return affine(normal(make("dot", quantity.args * 2) if quantity.op == "norm" else quantity))[1]
+    if quantity.op is Op.EXPECTATION:
+        return make(Op.EXPECTATION, [affine(normal(quantity.args[0]))[1]])
+    return affine(normal(make(Op.DOT, quantity.args * 2) if quantity.op is Op.NORM else quantity))[1]
 
 
 def _inside_ranges(formula: Term) -> Iterator[Term]:
     for link in literals(formula):
-        yield from _inside_ranges(link.args[0]) if link.op == "all" else [link]
+        yield from _inside_ranges(link.args[0]) if link.op is Op.ALL else [link]
 
 
 def bounds_conclusion(known: Counterexamples, conditions: Sequence[Term]) -> bool:
@@ -97,13 +98,13 @@ def bounds_conclusion(known: Counterexamples, conditions: Sequence[Term]) -> boo
 
 
 def _is_about(condition: Term, link: Term) -> bool:
-    own = _quantities(condition.args[0] if condition.op == "all" else condition)
+    own = _quantities(condition.args[0] if condition.op is Op.ALL else condition)
     keys = set(map(_key, own))
-    sequences = {q.args[0] for q in own if q.op == "apply" and condition.op == "all"}
+    sequences = {q.args[0] for q in own if q.op is Op.APPLY and condition.op is Op.ALL}
     compared = _quantities(link)
-    if not all(_key(q) in keys or (q.op == "apply" and q.args[0] in sequences) for q in compared):
+    if not all(_key(q) in keys or (q.op is Op.APPLY and q.args[0] in sequences) for q in compared):
         return False
-    if condition.op == "eq":
+    if condition.op is Op.EQ:
         return True
     named = substitute(link, {q: variable(f"#{place}") for place, q in enumerate(compared)})
     return _has_each_name_once(minus(*map(normal, named.args)))

@@ -10,6 +10,7 @@ from fractions import Fraction
 from evoproof.advice.survey import FARTHEST
 from evoproof.kernel import ProofError
 from evoproof.language import parse_term, text
+from evoproof.language.operators import Op
 from evoproof.language.terms import Term, number
 from evoproof.search.display import written
 from evoproof.search.landscape import closed_forms, simplest
@@ -57,7 +58,7 @@ def beyond(
     else:
         try:
             for form in list(closed_forms(threshold, 1e-6))[:1]:
-                if form.op != "num" or form.value.denominator <= 100:
+                if form.op is not Op.NUM or form.value.denominator <= 100:
                     yield 0, parse_term(written(form))
         except ProofError:
             pass

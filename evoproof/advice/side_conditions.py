@@ -13,7 +13,9 @@ from evoproof.advice.rounding import beyond
 from evoproof.advice.survey import Survey
 from evoproof.kernel.numeric import Point
 from evoproof.language import Claim, Sort, Term
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, make, ordered, subterms
+from evoproof.language.types import INT, REAL
 from evoproof.search.shapes import SCALARS
 
 _MOST_SUBTERMS = 12
@@ -25,28 +27,28 @@ class Feature(NamedTuple):
     cost: float
     term: Term
     other: Term | None = None
-    op: str = "div"
+    op: Op = Op.DIV
 
     @property
     def measured(self) -> Term:
         if self.other is None:
             return self.term
-        return make(self.op, [self.term, self.other if self.op == "div" else make("neg", [self.other])])
+        return make(self.op, [self.term, self.other if self.op is Op.DIV else make(Op.NEG, [self.other])])
 
-    def compared(self, relation: str, bound: Term) -> Term:
-        if self.other is not None and bound is not ZERO and self.op == "div":
-            bound = self.other if bound is ONE else make("mul", [bound, self.other])
-        elif self.other is not None and self.op == "add":
-            bound = self.other if bound is ZERO else make("add", [self.other, bound])
+    def compared(self, relation: Op, bound: Term) -> Term:
+        if self.other is not None and bound is not ZERO and self.op is Op.DIV:
+            bound = self.other if bound is ONE else make(Op.MUL, [bound, self.other])
+        elif self.other is not None and self.op is Op.ADD:
+            bound = self.other if bound is ZERO else make(Op.ADD, [self.other, bound])
         return make(relation, [self.term, bound])
 
 
 def _nonzero(term: Term) -> list[Term]:
-    if term.op == "sqrt":
-        return [make("gt", [term.args[0], ZERO])]
-    if term.op in ("mul", "div", "pow", "neg", "abs", "norm") and term.args[0].sort is not Sort.VECTOR:
-        return [f for factor in term.args[: None if term.op == "mul" else 1] for f in _nonzero(factor)]
-    return [make("ne", [term.args[0], ONE] if term.op in ("log", "log2") else [term, ZERO])]
+    if term.op is Op.SQRT:
+        return [make(Op.GT, [term.args[0], ZERO])]
+    if term.op in (Op.MUL, Op.DIV, Op.POW, Op.NEG, Op.ABS, Op.NORM) and term.args[0].sort is not Sort.VECTOR:
+        return [f for factor in term.args[: None if term.op is Op.MUL else 1] for f in _nonzero(factor)]
+    return [make(Op.NE, [term.args[0], ONE] if term.op in (Op.LOG, Op.LOG2) else [term, ZERO])]
 
 
 def domain_conditions(names: Collection[Term], formula: Term) -> list[Term]:
@@ -54,16 +56,16 @@ def domain_conditions(names: Collection[Term], formula: Term) -> list[Term]:
     found = []
     for term in subterms(formula):
         first, last = (term.args[0], term.args[-1]) if term.args else (term, term)
-        if term.op in ("log", "log2") or (
-            term.op == "pow" and last.sort is not Sort.INT and last.op != "num"
+        if term.op in (Op.LOG, Op.LOG2) or (
+            term.op is Op.POW and last.sort is not Sort.INT and last.op is not Op.NUM
         ):
-            found.append(make("gt", [first, ZERO]))
-        elif term.op == "sqrt" or (term.op == "pow" and last.sort is not Sort.INT):
-            found.append(make("ge", [first, ZERO]))
-        elif term.op == "div" or (term.op == "pow" and last.op != "num"):
-            found += _nonzero(last if term.op == "div" else first)
-        elif term.op in ("factorial", "binomial", "harmonic"):
-            found += [make("ge", [arg, ZERO]) for arg in term.args]
+            found.append(make(Op.GT, [first, ZERO]))
+        elif term.op is Op.SQRT or (term.op is Op.POW and last.sort is not Sort.INT):
+            found.append(make(Op.GE, [first, ZERO]))
+        elif term.op is Op.DIV or (term.op is Op.POW and last.op is not Op.NUM):
+            found += _nonzero(last if term.op is Op.DIV else first)
+        elif term.op in (Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC):
+            found += [make(Op.GE, [arg, ZERO]) for arg in term.args]
     usable = (f for f in found if f.free and f.free <= set(names))
     return list(dict.fromkeys(map(_rearranged, usable)))
 
@@ -71,23 +73,25 @@ def domain_conditions(names: Collection[Term], formula: Term) -> list[Term]:
 def _rearranged(condition: Term) -> Term:
     """`a > b` for `a - b > 0`, with a name on the left."""
     left, right = condition.args
-    if right is not ZERO or left.op != "add" or len(left.args) > 2 or left.args[1].op != "neg":
+    if right is not ZERO or left.op is not Op.ADD or len(left.args) > 2 or left.args[1].op is not Op.NEG:
         return condition
     first, second = left.args[0], left.args[1].args[0]
     if first.free:
         return make(condition.op, [first, second])
-    return make({"gt": "lt", "ge": "le", "ne": "ne"}[condition.op], [second, first])
+    return make({Op.GT: Op.LT, Op.GE: Op.LE, Op.NE: Op.NE}[condition.op], [second, first])
 
 
 def usual_conditions(claim: Claim) -> list[Term]:
     """What authors leave unsaid: names are positive, and a `p` that is taken from 1 is below it."""
-    names = [name for name in ordered(claim.show.free) if name.sort in SCALARS and name.value != claim.limit]
-    sums = [term.args for term in subterms(claim.show) if term.op == "add" and term.args[0] is ONE]
-    small = [name for name in names if (ONE, make("neg", [name])) in sums]
-    positive = [
-        make("ge", [name, ONE]) if name.sort is Sort.INT else make("gt", [name, ZERO]) for name in names
+    names = [
+        name for name in ordered(claim.show.free) if name.type in (REAL, INT) and name.value != claim.limit
     ]
-    return [*positive, *(make("lt", [name, ONE]) for name in small)]
+    sums = [term.args for term in subterms(claim.show) if term.op is Op.ADD and term.args[0] is ONE]
+    small = [name for name in names if (ONE, make(Op.NEG, [name])) in sums]
+    positive = [
+        make(Op.GE, [name, ONE]) if name.sort is Sort.INT else make(Op.GT, [name, ZERO]) for name in names
+    ]
+    return [*positive, *(make(Op.LT, [name, ONE]) for name in small)]
 
 
 def _features(survey: Survey) -> Iterator[Feature]:
@@ -97,11 +101,11 @@ def _features(survey: Survey) -> Iterator[Feature]:
     for name in names:
         yield Feature(0.02, name)
         if any(point[name] < 0 for point in points):
-            yield Feature(0.08, make("abs", [name]))
+            yield Feature(0.08, make(Op.ABS, [name]))
     for x, y in combinations(names[:6], 2):
-        yield Feature(0.07, x, y, "add")
-        yield Feature(0.09, make("mul", [x, y]))
-        yield Feature(0.25, make("add", [x, y]))
+        yield Feature(0.07, x, y, Op.ADD)
+        yield Feature(0.09, make(Op.MUL, [x, y]))
+        yield Feature(0.25, make(Op.ADD, [x, y]))
         if x in positive or y in positive:
             yield Feature(0.09, x, y) if y in positive else Feature(0.09, y, x)
     sides = {side for link in comparisons(claim.show) for side in link.args}
@@ -109,7 +113,7 @@ def _features(survey: Survey) -> Iterator[Feature]:
         part
         for part in ordered(subterms(claim.show))
         if len(part.free) > 1 and part.free <= set(names) and part not in sides and part.size <= 12
-        if part.sort in SCALARS and not (part.op in ("add", "mul") and part.size == 3)
+        if part.sort in SCALARS and not (part.op in (Op.ADD, Op.MUL) and part.size == 3)
     ]
     yield from (Feature(0.12 + part.size / 100, part) for part in parts[:_MOST_SUBTERMS])
 
@@ -117,7 +121,7 @@ def _features(survey: Survey) -> Iterator[Feature]:
 def bounds(survey: Survey) -> Iterator[Family]:
     """One family for each term and direction that sets the failing points apart from some holding ones."""
     show = survey.claim.show
-    is_closed = all(link.op in ("le", "ge", "eq") for link in comparisons(show))
+    is_closed = all(link.op in (Op.LE, Op.GE, Op.EQ) for link in comparisons(show))
     can_fail_at_a_point = not is_closed or not survey.is_defined(show, survey.failing[0])
     for feature in _features(survey):
         failing, holding = (
@@ -149,7 +153,7 @@ def _bounded(survey: Survey, feature: Feature, side: int) -> Iterator[Proposal]:
     height = survey.climb(survey.failing[place], height, higher)
     is_whole = measured.sort is Sort.INT
     for slack, bound in beyond(side * (height + is_whole), side, whole=is_whole):
-        options = (feature.compared(op, bound) for op in (("ge", "gt") if side > 0 else ("le", "lt")))
+        options = (feature.compared(op, bound) for op in ((Op.GE, Op.GT) if side > 0 else (Op.LE, Op.LT)))
         if condition := next((option for option in options if survey.allows([option], show)), None):
             cost = feature.cost + slack + survey.share_lost([condition])
             yield Proposal(cost, (condition,), show)
@@ -157,7 +161,7 @@ def _bounded(survey: Survey, feature: Feature, side: int) -> Iterator[Proposal]:
 
 def _excluded(survey: Survey, feature: Feature, size: float) -> Iterator[Proposal]:
     for _, value in beyond(size, 1):
-        condition = feature.compared("ne", value)
+        condition = feature.compared(Op.NE, value)
         if survey.allows([condition], survey.claim.show):
             yield Proposal(
                 feature.cost + 0.03 + survey.share_lost([condition]), (condition,), survey.claim.show
@@ -173,5 +177,5 @@ def pins(before: Survey, after: Survey, conditions: Sequence[Term]) -> bool:
             {f"{survey.size_of(term, point):.9g}" for point in [*survey.holding, *survey.failing][:90]}
         )
 
-    gaps = [make("add", [formula.args[0], make("neg", [formula.args[1]])]) for formula in conditions]
+    gaps = [make(Op.ADD, [formula.args[0], make(Op.NEG, [formula.args[1]])]) for formula in conditions]
     return any(variety(after, term) < min(3, variety(before, term)) for term in [*before.claim.names, *gaps])

@@ -7,11 +7,12 @@ from typing import Any
 
 from evoproof.advice.proposals import comparisons
 from evoproof.language import Claim, Term, links, parse_term
+from evoproof.language.operators import Op
 from evoproof.language.terms import make
+from evoproof.language.types import INT, REAL
 from evoproof.search import decide
-from evoproof.search.shapes import SCALARS
 
-_STRICT = {"le": "lt", "ge": "gt"}
+_STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
 _POINTS_PER_LINK = 3
 
 
@@ -40,10 +41,10 @@ def tight_points(claim: Claim, *, seconds: float = 10) -> list[dict[str, Any]]:
                 break
             found += [judgement.witness] * (judgement.witness not in found)
             names = [name for name in claim.names if name in link.free]
-            if not names or any(name.sort not in SCALARS for name in names):
+            if not names or any(name.type not in (REAL, INT) for name in names):
                 break
-            elsewhere = [make("ne", [name, parse_term(judgement.witness[name.value])]) for name in names]
+            elsewhere = [make(Op.NE, [name, parse_term(judgement.witness[name.value])]) for name in names]
             strict = replace(
-                strict, assume=(*strict.assume, make("or", elsewhere) if names[1:] else elsewhere[0])
+                strict, assume=(*strict.assume, make(Op.OR, elsewhere) if names[1:] else elsewhere[0])
             )
     return found

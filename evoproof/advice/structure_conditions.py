@@ -12,17 +12,9 @@ from evoproof.advice.ranges import range_used, tidied
 from evoproof.advice.side_conditions import domain_conditions, usual_conditions
 from evoproof.kernel.normal import normal
 from evoproof.language import Claim, Sort, Term
-from evoproof.language.terms import (
-    BINDERS,
-    INFINITY,
-    MINUS_ONE,
-    ONE,
-    ZERO,
-    free_names,
-    fresh,
-    make,
-    subterms,
-)
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, free_names, fresh, make, subterms
+from evoproof.language.types import INT, NUMBERS, REAL
 
 LEAST_COST = 0.12
 _MOST_COST = 0.58
@@ -30,7 +22,7 @@ _MOST_CONDITIONS = 4
 _MOST_PAIRED = 4
 _UNSAID = 0.035  # a little dearer than as a guess of its own, which gets a second try
 # A bound on a value, and what it costs.
-_BOUNDS = (("ge", ZERO, 0.04), ("gt", ZERO, 0.06), ("le", ONE, 0.18), ("ge", ONE, 0.3))
+_BOUNDS = ((Op.GE, ZERO, 0.04), (Op.GT, ZERO, 0.06), (Op.LE, ONE, 0.18), (Op.GE, ONE, 0.3))
 
 Priced = Iterator[tuple[Term, float]]
 
@@ -42,54 +34,67 @@ def _bounded(value: Term) -> Priced:
 def _of_random(names: Sequence[Term]) -> Priced:
     for x in names:
         yield from _bounded(x)
-        yield make("eq", [make("E", [x]), ZERO]), 0.14
-        yield make("le", [make("abs", [x]), ONE]), 0.2
+        yield make(Op.EQ, [make(Op.EXPECTATION, [x]), ZERO]), 0.14
+        yield make(Op.LE, [make(Op.ABS, [x]), ONE]), 0.2
     for pair in combinations(names[:_MOST_PAIRED], 2):
-        yield make("eq", [make("E", [make("mul", pair)]), make("mul", [make("E", [x]) for x in pair])]), 0.12
+        yield (
+            make(
+                Op.EQ,
+                [
+                    make(Op.EXPECTATION, [make(Op.MUL, pair)]),
+                    make(Op.MUL, [make(Op.EXPECTATION, [x]) for x in pair]),
+                ],
+            ),
+            0.12,
+        )
 
 
 def _of_vectors(names: Sequence[Term]) -> Priced:
     # Too dear to combine: different bounds on two vectors only compare their lengths by accident.
-    for op, cost in (("le", 0.24), ("eq", 0.26)):
-        each = [make(op, [make("norm", [x]), ONE]) for x in names]
+    for op, cost in ((Op.LE, 0.24), (Op.EQ, 0.26)):
+        each = [make(op, [make(Op.NORM, [x]), ONE]) for x in names]
         yield from ((formula, cost) for formula in each)
         if each[1:]:
-            yield make("and", each), cost + 0.06
+            yield make(Op.AND, each), cost + 0.06
     for pair in combinations(names[:_MOST_PAIRED], 2):
-        yield make("eq", [make("dot", pair), ZERO]), 0.3
+        yield make(Op.EQ, [make(Op.DOT, pair), ZERO]), 0.3
+
+
+def _is_sequence(name: Term) -> bool:
+    return name.kind.result in (REAL, INT) and name.kind.parameters in ((), (REAL,), (INT,))
 
 
 def _of_function(claim: Claim, function: Term) -> Priced:
     if (span := range_used(claim, function)) is None:
         for call in subterms(claim.show):
-            if call.op == "apply" and call.args[0] is function and call.free <= set(claim.names):
+            if call.op is Op.APPLY and call.args[0] is function and call.free <= set(claim.names):
                 yield from _bounded(call)
         return
     low, high = span
     indices = [term.args[1] for term in subterms(claim.show, *claim.assume) if term.op in BINDERS]
     t = fresh(indices[0].value if indices else "t", Sort.INT, claim.names)
-    first, now, then = (make("apply", [function, at]) for at in (low, t, make("add", [t, ONE])))
+    first, now, then = (make(Op.APPLY, [function, at]) for at in (low, t, make(Op.ADD, [t, ONE])))
     for formula, cost in _bounded(now):
-        yield make("all", [formula, t, low, high]), cost
-    last_step = high if high is INFINITY else tidied(claim, make("add", [high, MINUS_ONE]))
-    for op in ("le", "ge"):
-        yield make("all", [make(op, [then, now]), t, low, last_step]), 0.12
-    if any(formula.op == "all" and function in formula.free for formula in claim.assume):
+        yield make(Op.ALL, [formula, t, low, high]), cost
+    last_step = high if high is INFINITY else tidied(claim, make(Op.ADD, [high, MINUS_ONE]))
+    for op in (Op.LE, Op.GE):
+        yield make(Op.ALL, [make(op, [then, now]), t, low, last_step]), 0.12
+    if any(formula.op is Op.ALL and function in formula.free for formula in claim.assume):
         # A recurrence needs its start.
         yield from ((formula, cost - 0.01) for formula, cost in _bounded(first))
-        yield make("eq", [first, ZERO]), 0.2
+        yield make(Op.EQ, [first, ZERO]), 0.2
     if high is not INFINITY:
-        yield make("eq", [make("sum", [now, t, low, high]), ONE]), 0.2
+        yield make(Op.EQ, [make(Op.SUM, [now, t, low, high]), ONE]), 0.2
 
 
 def _domain_of_terms(claim: Claim) -> Iterator[Term]:
     """What the terms of a sum or a product ask of their arguments, over its range."""
     for binder in subterms(claim.show):
-        if binder.op in BINDERS and binder.free <= set(claim.names):
+        if binder.op in (Op.SUM, Op.PROD, Op.ALL) and binder.free <= set(claim.names):
             body, index, *limits = binder.args
             for formula in domain_conditions([*claim.names, index], body):
-                if any(term.op == "apply" and index in term.free for term in subterms(formula)):
-                    yield make("all", [formula, index, *limits])
+                if any(term.op is Op.APPLY and index in term.free for term in subterms(formula)):
+                    yield make(Op.ALL, [formula, index, *limits])
 
 
 def _catalogue(claim: Claim) -> dict[Term, float]:
@@ -97,16 +102,18 @@ def _catalogue(claim: Claim) -> dict[Term, float]:
     shown = free_names([claim.show])
     unsaid = [*domain_conditions(claim.names, claim.show), *_domain_of_terms(claim), *usual_conditions(claim)]
     priced = [
-        *_of_random([name for name in used if name.sort is Sort.RANDOM]),
+        *_of_random([name for name in used if name.random and name.sort in NUMBERS]),
         *_of_vectors([name for name in shown if name.sort is Sort.VECTOR]),
-        *(pair for name in used if name.sort is Sort.FUNCTION for pair in _of_function(claim, name)),
-        *(pair for name in shown if name.sort is Sort.REAL for pair in _bounded(name)),
+        *(pair for name in used if _is_sequence(name) for pair in _of_function(claim, name)),
+        *(pair for name in shown if name.type is REAL for pair in _bounded(name)),
         *((formula, _UNSAID) for formula in unsaid),
     ]
     # Setting a term of the conclusion to 0 only deletes it.
-    terms = {normal(term) for term in subterms(claim.show) if term.op in ("apply", "dot", "E")}
+    terms = {normal(term) for term in subterms(claim.show) if term.op in (Op.APPLY, Op.DOT, Op.EXPECTATION)}
     return {
-        f: cost for f, cost in priced if (f.op, f.args[1]) != ("eq", ZERO) or normal(f.args[0]) not in terms
+        f: cost
+        for f, cost in priced
+        if f.op is not Op.EQ or f.args[1] is not ZERO or normal(f.args[0]) not in terms
     }
 
 

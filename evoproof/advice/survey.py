@@ -15,7 +15,8 @@ from evoproof.kernel import ProofError, numeric
 from evoproof.kernel.meaning import vacuity_goal
 from evoproof.kernel.numeric import PRECISIONS, SIGNS, NoValue, Point, Undecided, Undefined
 from evoproof.language import Claim, Sort, Term, links, parse_term
-from evoproof.language.terms import INFINITY, RELATIONS, subterms
+from evoproof.language.operators import RELATIONS, Op
+from evoproof.language.terms import INFINITY, subterms
 from evoproof.search.effort import Effort
 from evoproof.search.points import SIMPLE, simple_points
 from evoproof.search.space import Space, gene_table
@@ -31,8 +32,8 @@ def exactly(x: float) -> Any:
 
 def _truth(formula: Term, point: Point) -> bool:
     """As the kernel's, except that sides which agree to hundreds of bits count as equal."""
-    if formula.op in ("chain", "and"):
-        return all(_truth(part, point) for part in (formula.args if formula.op == "and" else links(formula)))
+    if formula.op in (Op.CHAIN, Op.AND):
+        return all(_truth(part, point) for part in (formula.args if formula.op is Op.AND else links(formula)))
     if formula.op not in RELATIONS:
         return numeric.truth(formula, point)
     left, right = (numeric.value(side, point) for side in formula.args)
@@ -89,7 +90,7 @@ class Survey:
 
     def _spend(self, term: Term, point: Point) -> None:
         if term not in self._prices:
-            bodies = sum(part.args[0].size for part in subterms(term) if part.op in ("sum", "prod"))
+            bodies = sum(part.args[0].size for part in subterms(term) if part.op in (Op.SUM, Op.PROD))
             self._prices[term] = 4 + term.size, bodies
         once, each = self._prices[term]
         longest = max((abs(x) for x in point.values() if type(x) is fmpq), default=0) if each else 0
@@ -155,8 +156,8 @@ class Survey:
         return height
 
     def _neighbours(self, point: Point, step: float, draw: Random) -> Iterator[Point]:
-        equations = [formula.args for formula in self.claim.assume if formula.op == "eq"]
-        defined = {left: right for left, right in equations if left.op == "var" and left not in right.free}
+        equations = [formula.args for formula in self.claim.assume if formula.op is Op.EQ]
+        defined = {left: right for left, right in equations if left.op is Op.VAR and left not in right.free}
         names = [name for name in self.claim.names if name not in defined]
         moves = [{name: side * step} for name in names for side in (1, -1)]
         if names[1:]:

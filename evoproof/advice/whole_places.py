@@ -7,18 +7,20 @@ from functools import reduce
 
 from evoproof.advice.proposals import Family, Proposal, only, places, replaced
 from evoproof.language import text
-from evoproof.language.terms import BINDERS, INFINITY, Sort, Term, make
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import INFINITY, Term, make
+from evoproof.language.types import Sort
 
 
 def rounded_places(show: Term) -> Iterator[Family]:
     """Ranges keep the whole numbers that they hold; the argument of a count is rounded down."""
     changed, swaps = show, []
     for path, term in reversed(list(places(show))):  # inner ones first, so that the paths stay true
-        is_count = term.op in ("factorial", "binomial", "harmonic")
+        is_count = term.op in (Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC)
         for place in (2, 3) if term.op in BINDERS else range(len(term.args) * is_count):
             value = reduce(lambda outer, step: outer.args[step], (*path, place), changed)
             if value.sort is Sort.REAL and value is not INFINITY:
-                whole = make("ceil" if place == 2 else "floor", [value])
+                whole = make(Op.CEIL if place == 2 else Op.FLOOR, [value])
                 changed = replaced(changed, (*path, place), whole)
                 swaps.append(f"`{text(whole)}` for `{text(value)}`")
     if swaps:

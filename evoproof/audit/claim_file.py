@@ -14,13 +14,14 @@ from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
 from evoproof.files import read_text
 from evoproof.language import Claim
+from evoproof.language.types import SHORT_FORMS
 
 MOST_ERRORS = 10
 MOST_ITEMS = 1_000
 
 TEXT, LIST, FLAG, TABLE = "text in quotes", 'a list such as ["a", "b"]', "true or false", "a table"
-DECLARATIONS = ("real", "int", "function", "vector", "random", "fixed")
-CONTEXT_KEYS = {**dict.fromkeys((*DECLARATIONS, "assume"), LIST), "let": TABLE, "limit": TEXT}
+LISTS = (*SHORT_FORMS, "fixed", "assume")
+CONTEXT_KEYS = {**dict.fromkeys(LISTS, LIST), "types": TABLE, "let": TABLE, "limit": TEXT}
 STEP_KEYS = {
     **dict.fromkeys(("id", "title", "result", "expect", "reason", "assumed", "fills", "latex"), TEXT),
     **dict.fromkeys(("source", "family", "note", "comment"), TEXT),
@@ -128,10 +129,20 @@ def _definitions(table: Mapping[str, Any]) -> dict[str, str]:
     return {name: _exact(value) for name, value in table.items()}
 
 
+def _types(table: Mapping[str, Any]) -> dict[str, str]:
+    for name, value in table.items():
+        if not isinstance(value, str):
+            raise InputError(f'types {name} must be a type in quotes, such as {name} = "int -> vector"')
+    return dict(table)
+
+
 def _context(table: Mapping[str, Any]) -> dict[str, Any]:
     try:
         context = _typed(table, CONTEXT_KEYS)
-        return context | {"let": _definitions(context.get("let", {}))}
+        return context | {
+            "let": _definitions(context.get("let", {})),
+            "types": _types(context.get("types", {})),
+        }
     except InputError as error:
         raise InputError(f"[context]: {error}") from None
 
@@ -143,13 +154,17 @@ def _step(entry: Mapping[str, Any], context: Mapping[str, Any]) -> Step:
     let = _definitions(keys.get("let", {}))
     if twice := sorted(let.keys() & context["let"].keys()):
         raise InputError(f"{twice[0]!r} is defined twice, here and in [context]; remove one definition")
-    lists = {key: [*context.get(key, ()), *keys.get(key, ())] for key in (*DECLARATIONS, "assume")}
-    for key, items in (lists | {"let": context["let"] | let}).items():
+    lists = {key: [*context.get(key, ()), *keys.get(key, ())] for key in LISTS}
+    types = _types(keys.get("types", {}))
+    if twice := sorted(types.keys() & context["types"].keys()):
+        raise InputError(f"{twice[0]!r} is declared twice, here and in [context]; remove one declaration")
+    tables = {"let": context["let"] | let, "types": context["types"] | types}
+    for key, items in (lists | tables).items():
         if len(items) > MOST_ITEMS:
             raise InputError(f"{key} has more than the limit of {MOST_ITEMS:,} entries; split the claim")
     limit = keys.get("limit", context.get("limit"))
     try:
-        claim = _parsed(keys, **lists, let=context["let"] | let, limit=limit)
+        claim = _parsed(keys, **lists, **tables, limit=limit)
     except InputError as error:
         raise InputError(_counted_in_place(str(error), len(context.get("assume", ())))) from None
     options = {key: value for key, value in keys.items() if key in STEP_KEYS}

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, get_
 
 from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
-from evoproof.language import Claim
+from evoproof.language import Claim, ClaimKeys
+from evoproof.language.claim import CLAIM_KEYS
 
 if TYPE_CHECKING:
     from evoproof.audit.evidence import Run
@@ -49,6 +50,10 @@ class ClaimOptions(StepOptions, total=False):
     witness: Mapping[str, str]
     reason: Literal["false", "undefined"]
     assumed: str
+
+
+class StatedClaim(ClaimKeys, ClaimOptions, total=False):
+    """The keywords of `Result.claim`."""
 
 
 @dataclass(frozen=True)
@@ -144,28 +149,18 @@ class Result:
         title: str = "",
         *,
         show: str | Claim,
-        assume: Sequence[str] = (),
-        real: Sequence[str] = (),
-        int: Sequence[str] = (),
-        function: Sequence[str] = (),
-        vector: Sequence[str] = (),
-        random: Sequence[str] = (),
-        let: Mapping[str, str] | None = None,
-        limit: str | None = None,
-        fixed: Sequence[str] = (),
-        **options: Unpack[ClaimOptions],
+        **keys: Unpack[StatedClaim],
     ) -> str:
         """Add a formula for the prover to decide, and return its id."""
-        parts: dict[str, Any] = {"assume": assume, "real": real, "int": int, "function": function}
-        parts |= {"vector": vector, "random": random, "let": let, "limit": limit, "fixed": fixed}
-        parts = {key: value for key, value in parts.items() if value}
+        given: dict[str, Any] = dict(keys)
+        parts = {key: value for key in CLAIM_KEYS if (value := given.pop(key, None))}
         try:
             if isinstance(show, Claim) and parts:
                 raise InputError(f"a ready Claim takes no {', '.join(parts)}; give them to Claim.parse")
             claim = show if isinstance(show, Claim) else read_claim(show, **parts)
         except InputError as error:
             raise InputError(f"claim {id!r}: {error}") from None
-        return self._add(id, "claim", title, claim=claim, **options)
+        return self._add(id, "claim", title, claim=claim, **given)
 
     def derived_claim(
         self, id: str, title: str = "", **options: Unpack[ClaimOptions]

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from evoproof.audit.model import Audit, Step, nearest
 from evoproof.errors import InputError
-from evoproof.language import Claim, Lemma, Sort, parse_term
+from evoproof.language import Claim, Lemma, parse_term
 from evoproof.language.parser import Scope, plain_name
+from evoproof.language.types import INT, REAL
 
 
 class Node(NamedTuple):
@@ -155,13 +156,13 @@ def listed(items: Sequence[str]) -> Sequence[str]:
 def _check_witness(witness: Mapping[str, object], claim: Claim) -> None:
     """Refuse a hint that cannot be read, rather than pass over it in silence."""
     for name, value in witness.items():
-        sort = claim.sorts.get(plain_name(name))
-        if sort is None:
-            remedy = nearest(name, list(claim.sorts)) or "; remove it"
+        kind = claim.types.get(plain_name(name))
+        if kind is None:
+            remedy = nearest(name, list(claim.types)) or "; remove it"
             raise InputError(f"witness gives a value to {name!r}, which is no name of the claim{remedy}")
-        if sort in (Sort.INT, Sort.REAL):
+        if kind in (INT, REAL):
             try:
-                parse_term(str(value), Scope(claim.sorts))
+                parse_term(str(value), Scope(claim.types))
             except InputError as error:
                 raise InputError(f"witness {name}, {error}") from None
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from evoproof.errors import InputError
 from evoproof.language import Claim, Sort
+from evoproof.language.operators import MOMENTS, Op
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import MOMENTS, ordered, subterms
+from evoproof.language.terms import ordered, subterms
+from evoproof.language.types import REAL
 
 _GROUPED_DIGITS = re.compile(r"\d+,0\d\d\b")
 
@@ -24,7 +26,7 @@ def read_claim(source: str, *, is_latex: bool = False, **parts: Any) -> Claim:
         for formula in (source, *parts.get("assume", ()), *(parts.get("let") or {}).values()):
             if digits := _GROUPED_DIGITS.search(formula):
                 raise InputError(f"{digits[0]} reads as two numbers; remove the comma")
-    _check_randomness(claim, {*map(plain_name, parts.get("real", ()))})
+    _check_randomness(claim, {*map(plain_name, [*parts.get("real", ()), *(parts.get("types") or ())])})
     return claim
 
 
@@ -33,16 +35,16 @@ def _check_randomness(claim: Claim, said_real: set[str]) -> None:
     for term in subterms(claim.show, *claim.assume):
         if term.op not in MOMENTS and not (term.random and term.sort is Sort.FORMULA):
             continue
-        is_idle = term.op in MOMENTS and not term.args[0].random
+        is_idle = term.op in MOMENTS and not any(
+            arg.random for arg in term.args[: 2 if term.op is Op.COVARIANCE else 1]
+        )
         for name in ordered(term.free):
-            if (
-                name.sort is Sort.REAL
-                and name.value not in said_real
-                and (is_idle or name.value[0].isupper())
-            ):
+            if name.type is REAL and name.value not in said_real and (is_idle or name.value[0].isupper()):
                 raise InputError(
                     f"{name.value} in {claim.text(term)} would be a constant. If it is random, add "
                     f'random = ["{name.value}"], or --random {name.value}; if not, declare it under real'
                 )
         if is_idle:
-            raise InputError(f"nothing in {claim.text(term)} is random; declare what is")
+            raise InputError(
+                f"nothing in {claim.text(term)} is random; declare what is, as in --type 'X: int -> random real'"
+            )

@@ -17,6 +17,7 @@ from evoproof.audit.plan import Plan, named_apart
 from evoproof.audit.workers import MEMORY_MB, Failure, Job, Progress, Task, Workers, check_jobs, check_seconds
 from evoproof.errors import InputError
 from evoproof.language import Claim, Lemma, Term, links
+from evoproof.language.operators import Op
 from evoproof.language.terms import make
 
 THOROUGH_TIME_FACTOR = 20
@@ -231,8 +232,8 @@ def _failed(failure: Failure) -> Outcome:
 
 def _ends(chain: Term) -> Term | None:
     """What the links of a chain say of its two ends, if they all point one way."""
-    relations = set(chain.value) - {"eq"}
-    for weak, strict in (("eq", None), ("le", "lt"), ("ge", "gt")):
+    relations = set(chain.value) - {Op.EQ}
+    for weak, strict in ((Op.EQ, None), (Op.LE, Op.LT), (Op.GE, Op.GT)):
         if relations <= {weak, strict}:
             return make(strict if strict and strict in relations else weak, (chain.args[0], chain.args[-1]))
     return None

@@ -30,10 +30,33 @@ def _split(given: list[str] | None) -> list[str]:
     return [name for names in given or () for name in names.replace(",", " ").split()]
 
 
+def _typed(declarations: list[str]) -> dict[str, str]:
+    types = {}
+    for declaration in declarations:
+        names, colon, kind = declaration.partition(":")
+        if not colon or not names.strip():
+            raise InputError(
+                f'--type {declaration!r} needs a name and a type, as in --type "x: int -> vector"'
+            )
+        for name in _split([names]):
+            if name in types:
+                raise InputError(f"{name!r} is declared twice; remove one declaration")
+            types[name] = kind
+    return types
+
+
 def prove(
     formula: Annotated[str, typer.Argument(metavar="FORMULA", help='What to show, such as "log(1+x) <= x".')],
     assume: Annotated[
         list[str] | None, typer.Option(metavar="FORMULA", help="An assumption. Repeat it for more.")
+    ] = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--type",
+            metavar="NAME: TYPE",
+            help='A name and its type, such as "x: int -> vector". Repeat it for more.',
+        ),
     ] = None,
     integers: Annotated[list[str] | None, _names("--int", "An integer. Undeclared names are real.")] = None,
     real: Annotated[list[str] | None, _names("--real", "A real number that is not random.")] = None,
@@ -72,7 +95,9 @@ def prove(
     declared |= {"real": real, "fixed": fixed}
     parts: dict[str, Any] = {sort: _split(names) for sort, names in declared.items()}
     parts |= {"seconds": seconds, "memory": memory, "unneeded": unneeded, "tight": tight}
-    answer = api.prove(formula, assume=assume or (), limit=limit, latex=latex, **parts)
+    answer = api.prove(
+        formula, types=_typed(types or []), assume=assume or (), limit=limit, latex=latex, **parts
+    )
     write_json(answer.to_json())
     say("\n".join(step_lines(answer.checked, paint=paint, named=False)), json)
     if image and (drawing := answer.plot()):

@@ -19,7 +19,9 @@ from flint import fmpq, fmpz
 
 from evoproof.kernel.errors import require
 from evoproof.kernel.numeric import MOST_BITS, NoValue, constant_sign, precisely, value
-from evoproof.language.terms import MINUS_ONE, ONE, PI, ZERO, Sort, Term, make, number, ordered
+from evoproof.language.operators import Op
+from evoproof.language.terms import MINUS_ONE, ONE, PI, ZERO, Term, make, number, ordered
+from evoproof.language.types import Sort
 
 remembered = lru_cache(maxsize=1 << 15)
 _MOST_FACTORED_BITS = 512
@@ -27,24 +29,24 @@ _MOST_EXPANDED = 400
 
 
 def summands(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op == "add" else () if term is ZERO else (term,)
+    return term.args if term.op is Op.ADD else () if term is ZERO else (term,)
 
 
 def factors(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op == "mul" else () if term is ONE else (term,)
+    return term.args if term.op is Op.MUL else () if term is ONE else (term,)
 
 
 def base_and_exponent(term: Term) -> tuple[Term, Term]:
-    return (term.args[0], term.args[1]) if term.op == "pow" else (term, ONE)
+    return (term.args[0], term.args[1]) if term.op is Op.POW else (term, ONE)
 
 
 @remembered
 def split(term: Term) -> tuple[Fraction, Term]:
     """A summand as its rational coefficient and the rest."""
-    if term.op == "num":
+    if term.op is Op.NUM:
         return term.value, ONE
-    if term.op == "mul" and term.args[0].op == "num":
-        return term.args[0].value, _joined("mul", term.args[1:], ONE)
+    if term.op is Op.MUL and term.args[0].op is Op.NUM:
+        return term.args[0].value, _joined(Op.MUL, term.args[1:], ONE)
     return Fraction(1), term
 
 
@@ -59,27 +61,27 @@ def primitive(term: Term) -> tuple[Fraction, Term]:
 @remembered
 def affine(term: Term) -> tuple[Fraction, Term, Fraction]:
     """`(a, core, b)` with term = a*core + b; terms that differ only in a and b share their core."""
-    offset = sum((part.value for part in summands(term) if part.op == "num"), Fraction(0))
-    slope, core = primitive(_joined("add", [part for part in summands(term) if part.op != "num"], ZERO))
+    offset = sum((part.value for part in summands(term) if part.op is Op.NUM), Fraction(0))
+    slope, core = primitive(_joined(Op.ADD, [part for part in summands(term) if part.op is not Op.NUM], ZERO))
     if core is not ZERO and split(summands(core)[0])[0] < 0:
         return -slope, scaled(-1, core), offset
     return slope, core, offset
 
 
-def _joined(op: str, parts: Iterable[Term], empty: Term) -> Term:
+def _joined(op: Op, parts: Iterable[Term], empty: Term) -> Term:
     parts = tuple(parts)
     return make(op, parts) if len(parts) > 1 else parts[0] if parts else empty
 
 
 def _with_coefficient(coefficient: Fraction | int, rest: Term) -> Term:
-    return rest if coefficient == 1 else _joined("mul", (number(coefficient), *factors(rest)), ONE)
+    return rest if coefficient == 1 else _joined(Op.MUL, (number(coefficient), *factors(rest)), ONE)
 
 
 def scaled(coefficient: Fraction | int, term: Term) -> Term:
     if coefficient == 1 or coefficient == 0:
         return term if coefficient else ZERO
     parts = map(split, summands(term))
-    return _joined("add", [_with_coefficient(coefficient * c, rest) for c, rest in parts], ZERO)
+    return _joined(Op.ADD, [_with_coefficient(coefficient * c, rest) for c, rest in parts], ZERO)
 
 
 @remembered
@@ -89,7 +91,7 @@ def add(*terms: Term) -> Term:
         for part in summands(term):
             coefficient, rest = split(part)
             totals[rest] = totals[rest] + coefficient if rest in totals else coefficient
-    return _joined("add", [_with_coefficient(totals[r], r) for r in ordered(totals) if totals[r]], ZERO)
+    return _joined(Op.ADD, [_with_coefficient(totals[r], r) for r in ordered(totals) if totals[r]], ZERO)
 
 
 @remembered
@@ -111,12 +113,12 @@ def mul(*terms: Term) -> Term:
     exponentials: list[Term] = []
     groups: dict[Term, list[Term]] = {}
     for factor in (factor for term in terms for factor in factors(term)):
-        if factor.op == "add":
+        if factor.op is Op.ADD:
             content, factor = primitive(factor)
             coefficient *= content
-        if factor.op == "num":
+        if factor.op is Op.NUM:
             coefficient *= factor.value
-        elif factor.op == "exp":
+        elif factor.op is Op.EXP:
             exponentials.append(factor)
         else:
             groups.setdefault(base_and_exponent(factor)[0], []).append(factor)
@@ -130,7 +132,7 @@ def mul(*terms: Term) -> Term:
         ]
         return mul(number(coefficient), exp(add(*(factor.args[0] for factor in exponentials))), *merged)
     rest = ordered([*exponentials, *(group[0] for group in groups.values())])
-    return scaled(coefficient, _joined("mul", rest, ONE))
+    return scaled(coefficient, _joined(Op.MUL, rest, ONE))
 
 
 def _smooth_factors(n: fmpz) -> list[tuple[fmpz, int]]:
@@ -163,9 +165,9 @@ def _rational_power(base: Fraction, exponent: Fraction) -> Term:
     if base < 0 and exponent.denominator == 1:
         return scaled(-1 if exponent.numerator % 2 else 1, _rational_power(-base, exponent))
     if base <= 0:
-        return ZERO if base == 0 < exponent else make("pow", [number(base), number(exponent)])
+        return ZERO if base == 0 < exponent else make(Op.POW, [number(base), number(exponent)])
     if _is_huge(base, exponent):
-        return make("exp", [scaled(exponent, log(number(base)))])
+        return make(Op.EXP, [scaled(exponent, log(number(base)))])
     if exponent.denominator == 1:
         return number(base**exponent.numerator)
     coefficient, roots = Fraction(1), []
@@ -173,14 +175,14 @@ def _rational_power(base: Fraction, exponent: Fraction) -> Term:
         integral, fractional = divmod(count * exponent, 1)
         coefficient *= Fraction(prime) ** integral
         if fractional:
-            roots.append(make("pow", [number(prime), number(fractional)]))
-    return scaled(coefficient, _joined("mul", ordered(roots), ONE))
+            roots.append(make(Op.POW, [number(prime), number(fractional)]))
+    return scaled(coefficient, _joined(Op.MUL, ordered(roots), ONE))
 
 
 def _is_positive(term: Term) -> bool:
     """For the few terms whose sign needs no hypothesis."""
     base = base_and_exponent(term)[0]
-    return base.op == "exp" or base is PI or (base.op == "num" and base.value > 0)
+    return base.op is Op.EXP or base is PI or (base.op is Op.NUM and base.value > 0)
 
 
 @remembered
@@ -189,27 +191,27 @@ def power(base: Term, exponent: Term) -> Term:
         return ONE
     if exponent is ONE:
         return base
-    constant = exponent.op == "num"
-    if base.op == "num" and constant:
+    constant = exponent.op is Op.NUM
+    if base.op is Op.NUM and constant:
         return _rational_power(base.value, exponent.value)
-    if base.op == "exp":
+    if base.op is Op.EXP:
         return exp(mul(base.args[0], exponent))
     if not constant and constant_sign(base) == 1:
         return exp(mul(exponent, log(base)))
     integral = constant and exponent.sort is Sort.INT
-    if base.op == "pow" and (integral or base.args[1].op == "num"):
+    if base.op is Op.POW and (integral or base.args[1].op is Op.NUM):
         inner, first = base.args
         loses_sign = not integral and first.value % 2 == 0
         return power(absolute(inner) if loses_sign else inner, mul(first, exponent))
-    if base.op == "abs" and constant and exponent.value % 2 == 0:
+    if base.op is Op.ABS and constant and exponent.value % 2 == 0:
         return power(base.args[0], exponent)
-    if constant and base.op in ("add", "mul"):
+    if constant and base.op in (Op.ADD, Op.MUL):
         content, reduced = primitive(base)
-        movable = [f for f in factors(reduced) if base.op == "mul" and (integral or _is_positive(f))]
+        movable = [f for f in factors(reduced) if base.op is Op.MUL and (integral or _is_positive(f))]
         if movable or content != 1:
             rest = mul(*(factor for factor in factors(reduced) if factor not in movable))
             return mul(*(power(factor, exponent) for factor in (number(content), *movable, rest)))
-    return make("pow", [base, exponent])
+    return make(Op.POW, [base, exponent])
 
 
 @remembered
@@ -217,29 +219,29 @@ def exp(argument: Term) -> Term:
     powers, kept = [], []
     for part in summands(argument):
         coefficient, rest = split(part)
-        base = rest.args[0] if rest.op == "log" else None
-        if base is None or (base.op == "num" and _is_huge(base.value, coefficient)):
+        base = rest.args[0] if rest.op is Op.LOG else None
+        if base is None or (base.op is Op.NUM and _is_huge(base.value, coefficient)):
             kept.append(part)
         else:
             powers.append(power(base, number(coefficient)))
-    core = make("exp", [add(*kept)]) if kept else ONE
+    core = make(Op.EXP, [add(*kept)]) if kept else ONE
     return mul(core, *powers) if powers else core
 
 
 @remembered
 def log(argument: Term) -> Term:
-    if argument.op == "exp":
+    if argument.op is Op.EXP:
         return argument.args[0]
-    if argument.op == "num" and argument.value > 0:
-        return add(*(scaled(count, make("log", [number(p)])) for p, count in _prime_powers(argument.value)))
-    if argument.op == "pow" and argument.args[1].op == "num":
+    if argument.op is Op.NUM and argument.value > 0:
+        return add(*(scaled(count, make(Op.LOG, [number(p)])) for p, count in _prime_powers(argument.value)))
+    if argument.op is Op.POW and argument.args[1].op is Op.NUM:
         base, exponent = argument.args
         return scaled(exponent.value, log(absolute(base) if exponent.value % 2 == 0 else base))
-    if argument.op == "mul":
-        apart = [f for f in argument.args if f.op == "exp" or (not argument.free and _is_positive(f))]
+    if argument.op is Op.MUL:
+        apart = [f for f in argument.args if f.op is Op.EXP or (not argument.free and _is_positive(f))]
         if apart:
             return add(*map(log, apart), log(mul(*(f for f in argument.args if f not in apart))))
-    return make("log", [argument])
+    return make(Op.LOG, [argument])
 
 
 @remembered
@@ -248,20 +250,20 @@ def absolute(argument: Term) -> Term:
     if side is not None:
         return scaled(side, argument)
     base, exponent = base_and_exponent(argument)
-    if _is_positive(base) or argument.op == "abs":
+    if _is_positive(base) or argument.op is Op.ABS:
         return argument
-    if argument.op == "pow" and exponent.op == "num":
+    if argument.op is Op.POW and exponent.op is Op.NUM:
         return power(absolute(base), exponent) if exponent.sort is Sort.INT else argument
-    if argument.op == "mul":
+    if argument.op is Op.MUL:
         return mul(*map(absolute, argument.args))
     content, reduced = primitive(argument)
     flipped = split(summands(reduced)[0])[0] < 0
-    return scaled(content, make("abs", [negative(reduced) if flipped else reduced]))
+    return scaled(content, make(Op.ABS, [negative(reduced) if flipped else reduced]))
 
 
-def extreme(op: str, *arguments: Term) -> Term:
+def extreme(op: Op, *arguments: Term) -> Term:
     """`min` or `max`."""
-    wanted = 1 if op == "max" else -1
+    wanted = 1 if op is Op.MAX else -1
     kept: list[Term] = []
     for part in ordered({part for arg in arguments for part in (arg.args if arg.op == op else [arg])}):
         if not any(constant_sign(minus(other, part)) == wanted for other in kept):
@@ -284,17 +286,17 @@ def floor(argument: Term) -> Term:
     shift = number(offset // 1)
     whole = [part for part in summands(scaled(slope, core)) if part.sort is Sort.INT]
     rest = minus(argument, add(shift, *whole))
-    return add(shift, *whole, evaluated(make("floor", [rest])))
+    return add(shift, *whole, evaluated(make(Op.FLOOR, [rest])))
 
 
 def binomial(top: Term, bottom: Term) -> Term:
     if bottom is top:
         return ONE
-    if bottom.op == "num" and bottom.value < 0:
+    if bottom.op is Op.NUM and bottom.value < 0:
         return ZERO
-    if bottom.op == "num" and bottom.value in range(9) and top.size < _MOST_EXPANDED:
+    if bottom.op is Op.NUM and bottom.value in range(9) and top.size < _MOST_EXPANDED:
         return choose(top, int(bottom.value))
-    return evaluated(make("binomial", [top, bottom]))
+    return evaluated(make(Op.BINOMIAL, [top, bottom]))
 
 
 def choose(top: Term, count: int) -> Term:
@@ -305,12 +307,12 @@ def choose(top: Term, count: int) -> Term:
 @remembered
 def expand(term: Term) -> Term:
     """Multiply out sums, but not inside atoms, and not where the result would be very long."""
-    if term.op == "add":
+    if term.op is Op.ADD:
         return add(*map(expand, term.args))
     parts = [ONE]
     for factor in factors(term):
         base, exponent = base_and_exponent(factor)
-        opens = base.op == "add" and exponent.op == "num" and exponent.value in range(1, 13)
+        opens = base.op is Op.ADD and exponent.op is Op.NUM and exponent.value in range(1, 13)
         for pieces in [summands(expand(base))] * int(exponent.value) if opens else [(factor,)]:
             if len(parts) * len(pieces) > _MOST_EXPANDED:
                 return term

@@ -23,9 +23,11 @@ from evoproof.kernel.intervals import (
 )
 from evoproof.kernel.normal import instance
 from evoproof.kernel.numeric import SIGNS, NoValue, value
-from evoproof.language.terms import BINDERS, FALSE, INFINITY, TRUE, ZERO, Captured, Sort, Term, subterms
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import FALSE, INFINITY, TRUE, ZERO, Captured, Term, subterms
+from evoproof.language.types import NUMBERS, Sort
 
-_RANGES = {"gt": POSITIVE, "ge": NON_NEGATIVE, "eq": exactly(Fraction(0))}
+_RANGES = {Op.GT: POSITIVE, Op.GE: NON_NEGATIVE, Op.EQ: exactly(Fraction(0))}
 _FROM_ONE = Interval(arb(1), arb.pos_inf(), False, True)
 _ROUNDS = 2
 _SMALL_BODY = 16
@@ -48,7 +50,7 @@ class Bounds:
             with ctx.workprec(intervals.PRECISION):
                 for formula in comparisons:
                     self._narrow(formula.args[0], _RANGES[formula.op])
-                for formula in [f for f in comparisons if affine(f.args[0])[1].op != "var"] * _ROUNDS:
+                for formula in [f for f in comparisons if affine(f.args[0])[1].op is not Op.VAR] * _ROUNDS:
                     self._narrow_parts(formula.args[0], _RANGES[formula.op])
         except Contradiction:
             self.contradictory = True
@@ -62,7 +64,7 @@ class Bounds:
         self._ranges.clear()
         if within.is_empty:
             raise Contradiction
-        if core.op == "abs" and within.high.is_finite():
+        if core.op is Op.ABS and within.high.is_finite():
             size = meet(within, NON_NEGATIVE)
             self._narrow(core.args[0], intervals.hull(size, intervals.negative(size)))
 
@@ -85,8 +87,8 @@ class Bounds:
         result = self._ranges.get(term)
         if result is None:
             result = self._computed(term)
-            if term.free and self.known:
-                slope, core, offset = affine(term) if term.op in ("add", "mul") else (1, term, 0)
+            if self.known and (term.free or term.op is Op.DIMENSION):
+                slope, core, offset = affine(term) if term.op in (Op.ADD, Op.MUL) else (1, term, 0)
                 if (known := self.known.get(core)) is not None:
                     if core is not term:
                         known = intervals.plus(intervals.times(known, exactly(slope)), exactly(offset))
@@ -99,35 +101,44 @@ class Bounds:
         op, args = term.op, term.args
         if not term.free and (constant := _constant_range(term)) is not None:
             return constant
-        if op in ("sum", "prod"):
+        if op in (Op.SUM, Op.PROD):
             return self._of_binder(term)
-        if op == "apply":
+        if op is Op.APPLY:
             return self._of_value(term)
-        if op == "E":
+        if op is Op.CASES:
+            return intervals.hull(self._range(args[1]), self._range(args[2]))
+        if op in (Op.SUP, Op.INF):
+            known = {core: within for core, within in self.known.items() if args[1] not in core.free}
+            return Bounds(known=known)._closed_range(args[0])
+        if op in (Op.EXPECTATION, Op.CONDITIONAL):
             return self._at_every_outcome()._range(args[0])
-        if op in ("dot", "indicator"):
-            return UNIT_INTERVAL if op == "indicator" else NON_NEGATIVE if args[0] is args[1] else EVERYTHING
+        if op is Op.DOT:
+            return NON_NEGATIVE if args[0] is args[1] else EVERYTHING
         if op not in _KNOWN_FUNCTIONS:
-            return EVERYTHING
+            return _by_record(op, self._range(args[0]) if op.record.ball and args else EVERYTHING)
         ranges = [self._range(arg) for arg in args]
         match op:
-            case "add" | "mul":
-                return reduce(intervals.plus if op == "add" else intervals.times, ranges)
-            case "pow" if args[1].op == "num" and args[1] is not ZERO:
+            case Op.ADD | Op.MUL:
+                return reduce(intervals.plus if op is Op.ADD else intervals.times, ranges)
+            case Op.POW if args[1].op is Op.NUM and args[1] is not ZERO:
                 return intervals.power(ranges[0], args[1].value)
-            case "pow":
+            case Op.POW:
                 return _general_power(*ranges)
-            case "max":
+            case Op.MAX:
                 return reduce(intervals.larger, ranges)
-            case "min":
+            case Op.MIN:
                 return intervals.negative(reduce(intervals.larger, map(intervals.negative, ranges)))
-            case "factorial" | "harmonic":
+            case Op.FACTORIAL | Op.HARMONIC:
                 return _of_natural(op, ranges[0])
-            case "binomial":
+            case Op.BINOMIAL:
                 is_inside = ranges[1].low >= 0 and self._range(minus(*args)).low >= 0
                 return _FROM_ONE if is_inside else NON_NEGATIVE
-        result: Interval = getattr(intervals, "absolute" if op == "abs" else op)(ranges[0])
+        result: Interval = getattr(intervals, "absolute" if op is Op.ABS else op)(ranges[0])
         return result
+
+    def _closed_range(self, term: Term) -> Interval:
+        within = self._range(term)
+        return Interval(within.low, within.high, not within.low.is_finite(), not within.high.is_finite())
 
     def _at_every_outcome(self) -> Bounds:
         """Without what holds only at the outcome at hand, as that an index is below a random limit."""
@@ -138,11 +149,13 @@ class Bounds:
 
     def _of_value(self, term: Term) -> Interval:
         """The range of f(t), from the hypotheses `all` that speak of f at their own index."""
-        function, place = term.args[0], term.args[-1]
+        function = term.args[0]
+        place = next((arg for arg in term.args[:0:-1] if arg.sort in NUMBERS), term.args[-1])
+        place = place.args[1] if place.op is Op.ELEMENT else place
         # A limit may mention the value itself.
         self._ranges[term] = EVERYTHING
         about = [
-            h for h in self.given if h.op == "all" and function in h.free and h.args[0].size < _SMALL_BODY
+            h for h in self.given if h.op is Op.ALL and function in h.free and h.args[0].size < _SMALL_BODY
         ]
         usable = [h for h in about if place.sort is Sort.INT and self.shows(in_range(place, *h.args[2:]))]
         stated = []
@@ -158,11 +171,11 @@ class Bounds:
         known = {core: within for core, within in self.known.items() if index not in core.free}
         unknown = any(name.sort is Sort.FUNCTION for name in body.free)
         if unknown and index not in low.free | high.free:
-            given = [h for h in self.given if index not in h.free and (h.op == "all" or not _has_binder(h))]
+            given = [h for h in self.given if index not in h.free and (h.op is Op.ALL or not _has_binder(h))]
             inner = Bounds([*given, *conjuncts(in_range(index, low, high))], known)._range(body)
         else:
             inner = Bounds(known={**known, index: Interval(self._range(low).low, last.high)})._range(body)
-        if term.op == "prod":
+        if term.op is Op.PROD:
             if inner.low >= 1 or not inner.low >= 0:
                 return _FROM_ONE if inner.low >= 1 else EVERYTHING
             return meet(UNIT_INTERVAL if inner.high <= 1 else NON_NEGATIVE, _sign_range(inner))
@@ -179,16 +192,16 @@ class Bounds:
         """Whether the formula is plainly never false under the hypotheses."""
         if formula is TRUE or self.contradictory or formula in self.given:
             return True
-        if formula.op in ("and", "or"):
-            return (all if formula.op == "and" else any)(map(self.shows, formula.args))
+        if formula.op in (Op.AND, Op.OR):
+            return (all if formula.op is Op.AND else any)(map(self.shows, formula.args))
         if formula.op in BINDERS or formula.op not in COMPARISONS:
             return False
         term = formula.args[0]
         if self.range(term).signs <= SIGNS[formula.op]:
             return True
-        if formula.op == "ne":
+        if formula.op is Op.NE:
             return self._exceeds_hypothesis(term, True) or self._exceeds_hypothesis(scaled(-1, term), True)
-        return formula.op != "eq" and self._exceeds_hypothesis(term, formula.op == "gt")
+        return formula.op is not Op.EQ and self._exceeds_hypothesis(term, formula.op is Op.GT)
 
     def _exceeds_hypothesis(self, term: Term, strict: bool) -> bool:
         """Whether `term` is a positive multiple of a hypothesis plus something plainly non-negative."""
@@ -196,15 +209,15 @@ class Bounds:
         for formula in self.given:
             if formula.op in INEQUALITIES:
                 ratios = {own[rest] / c for c, rest in map(split, summands(formula.args[0])) if rest in own}
-                enough = SIGNS["gt" if strict and formula.op == "ge" else "ge"]
+                enough = SIGNS[Op.GT if strict and formula.op is Op.GE else Op.GE]
                 for ratio in ratios:
                     if ratio > 0 and self.range(minus(term, scaled(ratio, formula.args[0]))).signs <= enough:
                         return True
         return False
 
 
-_KNOWN_FUNCTIONS = {"add", "mul", "pow", "max", "min", "exp", "log", "abs", "floor"}
-_KNOWN_FUNCTIONS |= {"factorial", "harmonic", "binomial"}
+_KNOWN_FUNCTIONS = {Op.ADD, Op.MUL, Op.POW, Op.MAX, Op.MIN, Op.EXP, Op.LOG, Op.ABS, Op.FLOOR}
+_KNOWN_FUNCTIONS |= {Op.FACTORIAL, Op.HARMONIC, Op.BINOMIAL}
 
 
 @lru_cache(maxsize=4096)
@@ -214,6 +227,19 @@ def _constant_range(term: Term) -> Interval | None:
     except NoValue:
         return None
     return intervals.around(ball) if ball.is_finite() and (term is ZERO or not ball.contains(0)) else None
+
+
+def _by_record(op: Op, argument: Interval) -> Interval:
+    low, high = map(arb, op.record.within)
+    within = Interval(low, high, not low.is_finite(), not high.is_finite())
+    if not op.record.ball:
+        return within
+    function = getattr(arb, op.record.ball)
+    if op.record.is_increasing:
+        return intervals.increasing(function, argument, within)
+    if not (argument.low.is_finite() and argument.high.is_finite()):
+        return within
+    return meet(intervals.around(function(argument.low.union(argument.high))), within)
 
 
 def _has_binder(term: Term) -> bool:
@@ -236,15 +262,15 @@ def _general_power(base: Interval, exponent: Interval) -> Interval:
         return UNIT_INTERVAL
     result = intervals.exp(intervals.times(exponent, intervals.log(base)))
     if 0 in base.signs:
-        return intervals.hull(result, UNIT_INTERVAL if 0 in exponent.signs else _RANGES["eq"])
+        return intervals.hull(result, UNIT_INTERVAL if 0 in exponent.signs else _RANGES[Op.EQ])
     return result
 
 
-def _of_natural(op: str, argument: Interval) -> Interval:
+def _of_natural(op: Op, argument: Interval) -> Interval:
     whole = intervals.integers(meet(argument, NON_NEGATIVE))
     closed = Interval(whole.low, whole.high)
     # On the whole numbers both functions never fall, so the ends bound them.
-    if op == "factorial":
+    if op is Op.FACTORIAL:
         return intervals.increasing(lambda n: (n + 1).gamma(), closed, _FROM_ONE)
     return intervals.increasing(lambda n: (n + 1).digamma() + arb.const_euler(), closed, NON_NEGATIVE)
 

@@ -15,7 +15,9 @@ from evoproof.kernel.formulas import negate
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.intervals import Interval
 from evoproof.kernel.numeric import SIGNS
-from evoproof.language.terms import Sort, Term, ordered
+from evoproof.language.operators import Op
+from evoproof.language.terms import Term, ordered
+from evoproof.language.types import INT, REAL, Sort
 
 Box = dict[Term, Interval]
 MOST_DEPTH = 60
@@ -24,9 +26,9 @@ MOST_DEPTH = 60
 def boxes_needed(goal: Goal, most: int) -> int | None:
     """How many boxes it takes to show the goal's inequality, or None if `most` are not enough."""
     term, allowed = goal.show.args[0], SIGNS[goal.show.op]
-    names = [name for name in ordered(term.free) if name.sort in (Sort.REAL, Sort.INT)]
+    names = [name for name in ordered(term.free) if name.type in (REAL, INT)]
     outer = bounds_of(goal.given)
-    known = {core: within for core, within in outer.known.items() if core.op != "var"}
+    known = {core: within for core, within in outer.known.items() if core.op is not Op.VAR}
     excluded = [negate(h) for h in goal.given if h.free <= term.free and h.op in SIGNS and h.args[0].size > 5]
     try:
         slopes = [(x, derivative(term, x), smooth(term, x)) for x in names]

@@ -6,14 +6,17 @@ from evoproof.kernel.algebra import add, divide, minus, mul, power, remembered
 from evoproof.kernel.definedness import domain
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import both, compare, positive
-from evoproof.kernel.normal import bind, opened
-from evoproof.language.terms import INFINITY, ONE, TRUE, ZERO, Sort, Term
+from evoproof.kernel.normal import bind, normal, opened
+from evoproof.kernel.records import stated
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, TRUE, ZERO, Term
+from evoproof.language.types import Sort
 
 
 def _is_finite_sum(term: Term, x: Term) -> bool:
     """A finite sum in which only the body depends on x."""
     return (
-        term.op == "sum" and term.args[3] is not INFINITY and all(x not in end.free for end in term.args[2:])
+        term.op is Op.SUM and term.args[3] is not INFINITY and all(x not in end.free for end in term.args[2:])
     )
 
 
@@ -26,22 +29,20 @@ def derivative(term: Term, x: Term) -> Term:
         return ONE
     if _is_finite_sum(term, x):
         body, index = opened(term)
-        return bind("sum", derivative(body, x), index, *term.args[2:])
+        return bind(Op.SUM, derivative(body, x), index, *term.args[2:])
     args = term.args
     match term.op:
-        case "add":
+        case Op.ADD:
             return add(*(derivative(arg, x) for arg in args))
-        case "mul":
+        case Op.MUL:
             return add(*(mul(derivative(arg, x), *args[:i], *args[i + 1 :]) for i, arg in enumerate(args)))
-        case "pow" if x not in args[1].free:
+        case Op.POW if x not in args[1].free:
             # A varying exponent is refused: x^y jumps at (0, 0).
             return mul(args[1], power(args[0], minus(args[1], ONE)), derivative(args[0], x))
-        case "exp":
-            return mul(term, derivative(args[0], x))
-        case "log":
-            return divide(derivative(args[0], x), args[0])
-        case "abs":
+        case Op.ABS:
             return mul(divide(args[0], term), derivative(args[0], x))
+    if term.op.record.derivative:
+        return mul(normal(stated(term.op, term.op.record.derivative, args)), derivative(args[0], x))
     raise ProofError(f"derivative: cannot differentiate {term.op}")
 
 
@@ -55,12 +56,21 @@ def smooth(term: Term, x: Term) -> Term:
 def _no_corner(term: Term, x: Term) -> Term:
     if x not in term.free:
         return TRUE
-    if term.op == "sum":
+    if term.op is Op.SUM:
         body, index = opened(term)
-        return bind("all", _no_corner(body, x), index, *term.args[2:])
+        return bind(Op.ALL, _no_corner(body, x), index, *term.args[2:])
     own = TRUE
-    if term.op == "abs" or (term.op == "pow" and term.args[1].op != "num"):
-        own = compare("ne", term.args[0])
-    elif term.op == "pow" and term.args[1].sort is not Sort.INT:
+    if term.op is Op.ABS or (term.op is Op.POW and term.args[1].op is not Op.NUM):
+        own = compare(Op.NE, term.args[0])
+    elif term.op is Op.POW and term.args[1].sort is not Sort.INT:
         own = positive(term.args[0])
     return both(*(_no_corner(arg, x) for arg in term.args), own)
+
+
+def is_continuous(term: Term, x: Term) -> bool:
+    """Whether it is plainly continuous in x, wherever it is defined."""
+    if x not in term.free or term is x:
+        return True
+    is_plain = term.op in (Op.ADD, Op.MUL, Op.ABS, Op.MIN, Op.MAX) or bool(term.op.record.derivative)
+    is_power = term.op is Op.POW and x not in term.args[1].free
+    return (is_plain or is_power) and all(is_continuous(arg, x) for arg in term.args)

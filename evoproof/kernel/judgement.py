@@ -18,7 +18,6 @@ from evoproof.kernel.proofs import Proof, check, decode
 from evoproof.kernel.sides import sides
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Lemma
-from evoproof.language.terms import Sort
 
 FORMAT = 2
 # Format 1 has the same layout, but some of its proofs no longer fit the goals that the rules return.
@@ -100,7 +99,7 @@ def _verify(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lemma
 def _cross_check(witness: Witness, *, shown: bool | None) -> None:
     """Plain evaluation of the claim as written, which does not use normal forms, must not disagree."""
     claim = witness.claim
-    if claim.limit is not None or any(name.sort not in (Sort.REAL, Sort.INT) for name in claim.names):
+    if claim.limit is not None or len(witness.values) < len(claim.names):
         return
     for formula, expected in [*((part, True) for part in claim.assume), (claim.show, shown)]:
         try:

@@ -10,7 +10,10 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz, fmpz_poly
 
-from evoproof.language.terms import INFINITY, RELATIONS, Term, links
+from evoproof.kernel.records import stated
+from evoproof.language.operators import OPERATORS, RELATIONS, Op
+from evoproof.language.terms import INFINITY, Term, links, variable
+from evoproof.language.types import INT, NUMBERS
 
 Value = Any  # fmpq or arb
 Point = dict[Term, Value]  # the names' values; evaluation adds each subterm's
@@ -20,8 +23,9 @@ MOST_TERMS = 200_000
 PRECISIONS = (96, 512, 4096)
 _EXACT_SUM_BITS = 4_000
 _EXACT_FACTORIAL = 2_000
+_ARGUMENT = variable("x")
 _NOTHING, _UNIT = fmpq(0), fmpq(1)
-SIGNS = {"lt": {-1}, "le": {-1, 0}, "gt": {1}, "ge": {0, 1}, "eq": {0}, "ne": {-1, 1}}
+SIGNS = {Op.LT: {-1}, Op.LE: {-1, 0}, Op.GT: {1}, Op.GE: {0, 1}, Op.EQ: {0}, Op.NE: {-1, 1}}
 
 
 class NoValue(ArithmeticError):
@@ -146,34 +150,37 @@ def _larger(x: Value, y: Value) -> Value:
     return x if x >= y else y if y >= x else arb(x).max(arb(y))
 
 
-def _analytic(method: str, at_zero: int, x: Value) -> Value:
-    return fmpq(at_zero) if x == 0 else getattr(arb(x), method)()
+def _by_arb(op: Op, *arguments: Value) -> Value:
+    """For an operator whose record names a method of Arb."""
+    if not arguments:
+        return getattr(arb, op.record.ball)()
+    if op.record.defined_if and not truth(
+        stated(op, op.record.defined_if, [_ARGUMENT]), {_ARGUMENT: arguments[0]}
+    ):
+        raise Undefined
+    if arguments[0] == 0 and op.record.at_zero is not None:
+        return fmpq(op.record.at_zero)
+    return getattr(arb(arguments[0]), op.record.ball)()
 
 
-_FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "add": lambda *xs: reduce(operator.add, xs),
-    "mul": lambda *xs: reduce(operator.mul, xs),
-    "neg": operator.neg,
-    "div": _divide,
-    "pow": power,
-    "sqrt": lambda x: power(x, fmpq(1, 2)),
-    "log": _log,
-    "log2": lambda x: _logarithm(x, fmpq(2)),
-    "abs": abs,
-    "max": lambda *xs: reduce(_larger, xs),
-    "min": lambda *xs: -reduce(_larger, (-x for x in xs)),
-    "floor": _floor,
-    "ceil": lambda x: -_floor(-x),
-    "factorial": _factorial,
-    "binomial": _binomial,
-    "harmonic": _harmonic,
-    "e": arb.const_e,
-    "pi": arb.pi,
-    "euler": arb.const_euler,
-    **{
-        name: partial(_analytic, name, at_zero)
-        for name, at_zero in (("exp", 1), ("sinh", 0), ("cosh", 1), ("tanh", 0))
-    },
+_FUNCTIONS: dict[Op, Callable[..., Value]] = {
+    Op.ADD: lambda *xs: reduce(operator.add, xs),
+    Op.MUL: lambda *xs: reduce(operator.mul, xs),
+    Op.NEG: operator.neg,
+    Op.DIV: _divide,
+    Op.POW: power,
+    Op.SQRT: lambda x: power(x, fmpq(1, 2)),
+    Op.LOG: _log,
+    Op.LOG2: lambda x: _logarithm(x, fmpq(2)),
+    Op.ABS: abs,
+    Op.MAX: lambda *xs: reduce(_larger, xs),
+    Op.MIN: lambda *xs: -reduce(_larger, (-x for x in xs)),
+    Op.FLOOR: _floor,
+    Op.CEIL: lambda x: -_floor(-x),
+    Op.FACTORIAL: _factorial,
+    Op.BINOMIAL: _binomial,
+    Op.HARMONIC: _harmonic,
+    **{op: partial(_by_arb, op) for op in OPERATORS if op.record.ball},
 }
 
 
@@ -189,7 +196,7 @@ def value(term: Term, point: Point) -> Value:
         function = _FUNCTIONS.get(term.op)
         if function is not None:
             result = function(*[value(arg, point) for arg in term.args])
-        elif term.op == "num":
+        elif term.op is Op.NUM:
             result = rational(term)
         else:
             result = _special(term, point)
@@ -198,17 +205,24 @@ def value(term: Term, point: Point) -> Value:
 
 
 def _special(term: Term, point: Point) -> Value:
-    if term.op in ("sum", "prod"):
-        join = operator.add if term.op == "sum" else operator.mul
-        total: Value = _NOTHING if term.op == "sum" else _UNIT
+    if term.op in (Op.SUM, Op.PROD) and term.sort in NUMBERS:
+        join = operator.add if term.op is Op.SUM else operator.mul
+        total: Value = _NOTHING if term.op is Op.SUM else _UNIT
         for inner in _instances(term, point, whole, whole):
             total = join(total, value(term.args[0], inner))
             if type(total) is fmpq and total.height_bits() > (MOST_BITS if total.q == 1 else _EXACT_SUM_BITS):
                 total = arb(total)
         return total
-    if term.op == "indicator":
+    if term.op in (Op.SUP, Op.INF):
+        values = [value(term.args[0], inner) for inner in _instances(term, point, _ceiling, _whole_part)]
+        if not values:
+            raise Undefined
+        return _FUNCTIONS[Op.MAX if term.op is Op.SUP else Op.MIN](*values)
+    if term.op is Op.CASES:
+        return value(term.args[1 if truth(term.args[0], point) else 2], point)
+    if term.op is Op.INDICATOR:
         return fmpq(int(truth(term.args[0], point)))
-    if term.op == "root":
+    if term.op is Op.ROOT:
         return _real_root(fmpz_poly([int(c.value) for c in term.args]), term.value)
     raise Undecided
 
@@ -224,7 +238,17 @@ def _real_root(polynomial: Any, place: int) -> Value:
     return real[place - 1]
 
 
+def _whole_part(x: Value) -> int:
+    return whole(_floor(x))
+
+
+def _ceiling(x: Value) -> int:
+    return -_whole_part(-x)
+
+
 def _instances(term: Term, point: Point, first: Callable[[Value], int], last: Callable[[Value], int]) -> Any:
+    if len(term.args) != 4 or term.args[1].kind is not INT:
+        raise Undecided
     body, index, low, high = term.args
     if high is INFINITY:
         raise Undecided
@@ -243,20 +267,22 @@ def truth(formula: Term, point: Point) -> bool:
     op, args = formula.op, formula.args
     if op in RELATIONS:
         return sign(value(args[0], point) - value(args[1], point)) in SIGNS[op]
-    if op == "chain":
+    if op is Op.CHAIN:
         for side in args:
             value(side, point)
         return all(truth(link, point) for link in links(formula))
-    if op in ("and", "or"):
-        return (all if op == "and" else any)(truth(part, point) for part in args)
-    if op == "not":
+    if op in (Op.AND, Op.OR):
+        return (all if op is Op.AND else any)(truth(part, point) for part in args)
+    if op is Op.IMPLIES:
+        return not truth(args[0], point) or truth(args[1], point)
+    if op is Op.NOT:
         return not truth(args[0], point)
-    if op in ("true", "false"):
-        return op == "true"
-    if op in ("all", "exists"):
-        points = _instances(formula, point, lambda x: -whole(_floor(-x)), lambda x: whole(_floor(x)))
+    if op in (Op.TRUE, Op.FALSE):
+        return op is Op.TRUE
+    if op in (Op.ALL, Op.EXISTS):
+        points = _instances(formula, point, _ceiling, _whole_part)
         outcomes = [truth(args[0], inner) for inner in points]
-        return all(outcomes) if op == "all" else any(outcomes)
+        return all(outcomes) if op is Op.ALL else any(outcomes)
     raise Undecided
 
 

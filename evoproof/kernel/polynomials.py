@@ -17,13 +17,25 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.definedness import domain
 from evoproof.kernel.errors import require
 from evoproof.kernel.facts import fact_instance
-from evoproof.kernel.formulas import COMPARISONS, at_least, both, compare, conjuncts, either, implies, negate
+from evoproof.kernel.formulas import (
+    COMPARISONS,
+    at_least,
+    both,
+    compare,
+    conjuncts,
+    either,
+    equal,
+    implies,
+    negate,
+)
 from evoproof.kernel.goal import Goal, implicit
 from evoproof.kernel.rings import Polynomial, Ring
-from evoproof.language.terms import FALSE, ONE, ZERO, Sort, Term, make, number, ordered
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, ONE, TRUE, ZERO, Term, make, number, ordered
+from evoproof.language.types import Sort
 
 Citation = tuple[str, tuple[Term, ...]]
-_SYMBOLS = {"gt": ">", "ge": ">=", "eq": "=", "ne": "distinct"}
+_SYMBOLS = {Op.GT: ">", Op.GE: ">=", Op.EQ: "=", Op.NE: "distinct"}
 _RANGE_BITS = 30
 
 
@@ -38,7 +50,7 @@ class Problem(NamedTuple):
 def _expressions(formula: Term) -> Iterator[Term]:
     if formula.op in COMPARISONS:
         yield formula.args[0]
-    elif formula.op in ("and", "or"):
+    elif formula.op in (Op.AND, Op.OR):
         for part in formula.args:
             yield from _expressions(part)
 
@@ -46,25 +58,32 @@ def _expressions(formula: Term) -> Iterator[Term]:
 def _definition(atom: Term) -> Term | None:
     args = atom.args
     match atom.op:
-        case "abs" | "max" | "min":
-            choices = [args[0], negative(args[0])] if atom.op == "abs" else args
-            gaps = [minus(choice, atom) if atom.op == "min" else minus(atom, choice) for choice in choices]
-            return both(*map(_unfolded("ge"), gaps), either(*map(_unfolded("eq"), gaps)))
-        case "floor":
+        case Op.ABS | Op.MAX | Op.MIN:
+            choices = [args[0], negative(args[0])] if atom.op is Op.ABS else args
+            gaps = [minus(choice, atom) if atom.op is Op.MIN else minus(atom, choice) for choice in choices]
+            return both(*map(_unfolded(Op.GE), gaps), either(*map(_unfolded(Op.EQ), gaps)))
+        case Op.FLOOR:
             return both(at_least(args[0], atom), at_least(add(atom, ONE), args[0], strict=True))
-        case "indicator":
-            return either(both(args[0], compare("eq", atom, ONE)), both(negate(args[0]), compare("eq", atom)))
-        case "pow" if args[1].op == "num" and args[1].value.numerator == 1 and args[1].value <= 1:
-            raised = make("pow", [atom, number(args[1].value.denominator)])
-            return (
-                _unfolded("eq")(make("add", [raised, negative(args[0])])) if 1 / args[1].value <= 12 else None
+        case Op.CASES:
+            then, otherwise = (_unfolded(Op.EQ)(minus(atom, value)) for value in args[1:])
+            return either(both(args[0], then), both(negate(args[0]), otherwise))
+        case Op.INDICATOR:
+            return either(
+                both(args[0], compare(Op.EQ, atom, ONE)), both(negate(args[0]), compare(Op.EQ, atom))
             )
-        case "root":
-            return _unfolded("eq")(add(*(mul(c, power(atom, number(k))) for k, c in enumerate(args))))
+        case Op.POW if args[1].op is Op.NUM and args[1].value.numerator == 1 and args[1].value <= 1:
+            raised = make(Op.POW, [atom, number(args[1].value.denominator)])
+            return (
+                _unfolded(Op.EQ)(make(Op.ADD, [raised, negative(args[0])]))
+                if 1 / args[1].value <= 12
+                else None
+            )
+        case Op.ROOT:
+            return _unfolded(Op.EQ)(add(*(mul(c, power(atom, number(k))) for k, c in enumerate(args))))
     return None
 
 
-def _unfolded(op: str) -> Callable[[Term], Term]:
+def _unfolded(op: Op) -> Callable[[Term], Term]:
     """A comparison with 0 that is left as it is; normalising would erase a definition."""
     return lambda term: make(op, [term, ZERO])
 
@@ -73,6 +92,7 @@ class _Writer:
     def __init__(self, goal: Goal, citations: tuple[Citation, ...]) -> None:
         self.bounds, self.known = bounds_of(goal.given), implicit(goal)
         self.degree = self.monomials = 0
+        self.statements: dict[Term, int] = {}  # formulas that Z3 sees only as true or not
         self.formulas = [
             *goal.given,
             negate(goal.show),
@@ -101,16 +121,18 @@ class _Writer:
     def _describe(self, atom: Term, others: list[Term]) -> Iterator[Term]:
         if (definition := _definition(atom)) is not None:
             yield self._guarded(domain(atom), definition)
-        for other in others if atom.op == "apply" else ():
-            if other.op == "apply" and other.args[0] is atom.args[0] and len(other.args) == len(atom.args):
-                same = both(*map(compare, ["eq"] * len(atom.args), atom.args[1:], other.args[1:]))
-                if same is not FALSE:
-                    yield self._guarded(both(domain(atom), domain(other), same), compare("eq", atom, other))
+        for other in others if atom.op is Op.APPLY else ():
+            if other.op is Op.APPLY and other.args[0] is atom.args[0] and len(other.args) == len(atom.args):
+                same = both(*map(equal, atom.args[1:], other.args[1:]))
+                if same is not FALSE and all(
+                    part.op is not Op.SAME or part.args[0].sort is Sort.ITEM for part in conjuncts(same)
+                ):
+                    yield self._guarded(both(domain(atom), domain(other), same), compare(Op.EQ, atom, other))
 
     def ranges(self) -> Iterator[str]:
         """An atom that is undefined may take any value, so also one in its range."""
         for place, atom in enumerate(self.ring.atoms):
-            if atom.op != "var":
+            if atom.op is not Op.VAR:
                 within = self.bounds.range(atom)
                 for side, end, is_open in (
                     (1, within.low, within.low_open),
@@ -121,15 +143,21 @@ class _Writer:
                         yield f"({symbol} (* {bound.q}.0 x{place}) {_numeral(bound.p)})"
 
     def formula(self, formula: Term) -> str:
-        if formula.op in ("and", "or"):
+        if formula.op in (Op.AND, Op.OR):
             return f"({formula.op} {' '.join(map(self.formula, formula.args))})"
+        if formula.op is Op.NOT:
+            return f"(not {self.formula(formula.args[0])})"
+        if formula in (TRUE, FALSE):
+            return str(formula.op)
+        if formula.op in (Op.EXISTS, Op.SOME):
+            return f"(not {self.formula(negate(formula))})"
         if formula.op not in COMPARISONS:
-            return "false" if formula is FALSE else "true"
+            return f"p{self.statements.setdefault(formula, len(self.statements))}"
         top, bottom = self.ring.quotient(formula.args[0])
         if bottom.is_one():
             return self._comparison(formula.op, top)
-        if formula.op in ("eq", "ne"):
-            return f"(and {self._comparison(formula.op, top)} {self._comparison('ne', bottom)})"
+        if formula.op in (Op.EQ, Op.NE):
+            return f"(and {self._comparison(formula.op, top)} {self._comparison(Op.NE, bottom)})"
         constant, parts = bottom.factor()
         top, unsigned = top * constant, self.ring.one
         for part, count in parts:
@@ -141,12 +169,12 @@ class _Writer:
         if unsigned.is_one():
             return self._comparison(formula.op, top)
         cases = (
-            f"(and {self._comparison('gt', s * unsigned)} {self._comparison(formula.op, s * top)})"
+            f"(and {self._comparison(Op.GT, s * unsigned)} {self._comparison(formula.op, s * top)})"
             for s in (1, -1)
         )
         return f"(or {' '.join(cases)})"
 
-    def _comparison(self, op: str, polynomial: Polynomial) -> str:
+    def _comparison(self, op: Op, polynomial: Polynomial) -> str:
         content = fmpq(0)
         for coefficient in polynomial.coeffs():
             content = content.gcd(coefficient)
@@ -163,8 +191,8 @@ class _Writer:
         used = (
             atom for atom, degree in zip(self.ring.atoms, polynomial.degrees(), strict=False) if degree > 0
         )
-        if op in ("gt", "ne") and all(atom.sort is Sort.INT for atom in used):
-            return f"(>= {written} 1.0)" if op == "gt" else f"(or (>= {written} 1.0) (<= {written} (- 1.0)))"
+        if op in (Op.GT, Op.NE) and all(atom.sort is Sort.INT for atom in used):
+            return f"(>= {written} 1.0)" if op is Op.GT else f"(or (>= {written} 1.0) (<= {written} (- 1.0)))"
         return f"({_SYMBOLS[op]} {written} 0.0)"
 
 
@@ -197,6 +225,7 @@ def problem(goal: Goal, citations: tuple[Citation, ...], integers: bool) -> Prob
         else f"(declare-const x{place} Real)"
         for place, atom in enumerate(writer.ring.atoms)
     ]
+    lines += [f"(declare-const p{place} Bool)" for place in writer.statements.values()]
     logic = "ALL" if integers else "QF_NRA" if writer.degree > 1 else "QF_LRA"
     text = "\n".join(
         [f"(set-logic {logic})", *lines, *(f"(assert {a})" for a in assertions), "(check-sat)\n"]

@@ -14,9 +14,9 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import normal
 from evoproof.kernel.numeric import rational
 from evoproof.kernel.rules import apply_rule
-from evoproof.language.claim import DECLARATIONS
-from evoproof.language.sorts import mismatch
-from evoproof.language.terms import Sort, Term, make, number, subterms, variable
+from evoproof.language.operators import BY_NAME, Op
+from evoproof.language.terms import Term, make, number, subterms, variable
+from evoproof.language.types import INT, parse_signature, parse_type
 
 MOST_TERM_SIZE = 1_000_000
 
@@ -69,13 +69,22 @@ def encode(proof: Proof) -> dict[str, Any]:
     terms = {term: place for place, term in enumerate(used)}
 
     def entry(term: Term) -> list[Any]:
-        if term.op in ("num", "var"):
-            return ["num", str(rational(term))] if term.op == "num" else ["var", term.value, term.sort.value]
-        return [term.op, [terms[arg] for arg in term.args], *([term.value] if term.op == "root" else [])]
+        if term.op is Op.NUM:
+            return [str(term.op), str(rational(term))]
+        if term.op is Op.VAR:
+            return [str(term.op), term.value, str(term.type)]
+        stored = [str(term.op), [terms[arg] for arg in term.args]]
+        return (
+            stored
+            if term.value is None
+            else [*stored, term.value if term.op is Op.ROOT else list(term.value)]
+        )
 
     def argument(item: Any) -> Any:
         if isinstance(item, Term):
             return {"term": terms[item]}
+        if isinstance(item, Op):
+            return str(item)
         return list(map(argument, item)) if isinstance(item, tuple) else item
 
     steps = [[step.rule, argument(step.arguments), [places[p] for p in step.premises]] for step in places]
@@ -84,18 +93,31 @@ def encode(proof: Proof) -> dict[str, Any]:
 
 def _decode_term(entry: list[Any], earlier: dict[int, Term]) -> Term:
     match entry:
-        case ["num", str(digits)]:
+        case [Op.NUM, str(digits)]:
             value = fmpq(digits)
             return number(Fraction(int(value.p), int(value.q)))
-        case ["var", str(name), str(sort)] if sort in DECLARATIONS:
-            return variable(name, Sort(sort))
-        case [str(op), list(places), *extra] if op != "chain" and list(map(type, extra)) == [int] * (
-            op == "root"
-        ):
-            args = tuple(earlier[place] for place in places)
-            whole = op != "root" or all(arg.op == "num" and arg.sort is Sort.INT for arg in args)
-            require(whole and mismatch(op, args) is None, f"a stored {op} has arguments of the wrong sort")
-            term = make(op, args, *extra)
+        case [Op.VAR, str(name), str(kind)]:
+            return variable(
+                name,
+                parse_signature(kind)
+                if kind == "formula" or kind.endswith("> formula")
+                else parse_type(kind),
+            )
+        case [Op.ROOT, list(places), place] if type(place) is int:
+            coefficients = [earlier[each] for each in places]
+            require(
+                all(term.op is Op.NUM and term.kind is INT for term in coefficients),
+                "a stored root is malformed",
+            )
+            return make(Op.ROOT, coefficients, place)
+        case [Op.ORIGIN | Op.IDENTITY | Op.DIMENSION as op, [], list(sizes)]:
+            require(
+                all(type(size) is str or (type(size) is int and size > 0) for size in sizes),
+                "a stored size is malformed",
+            )
+            return make(op, (), tuple(sizes))
+        case [str(op), list(places)] if op in BY_NAME and op not in (Op.CHAIN, Op.ROOT):
+            term = make(BY_NAME[op], (earlier[place] for place in places))
             require(term.size <= MOST_TERM_SIZE, "a stored term is too large")
             return term
     raise ProofError("a stored term is malformed")

@@ -16,6 +16,7 @@ from flint import fmpq_mpoly_ctx
 from evoproof.kernel.algebra import add, exp, expand, mul, power, remembered, scaled, split, summands
 from evoproof.kernel.errors import ProofError, require
 from evoproof.kernel.numeric import rational
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, Term, make, number, ordered
 
 Polynomial = Any
@@ -36,8 +37,8 @@ def _exponent_pieces(exponential: Term) -> tuple[tuple[Fraction, Term], ...]:
 def _is_plain_power(term: Term, most_of_sum: int) -> bool:
     """A power that is worth multiplying out; any other is an atom."""
     base, exponent = term.args
-    most = most_of_sum if base.op == "add" else _MOST_DEGREE
-    if exponent.op != "num" or base is ZERO:
+    most = most_of_sum if base.op is Op.ADD else _MOST_DEGREE
+    if exponent.op is not Op.NUM or base is ZERO:
         return False
     return bool(abs(exponent.value) <= most and exponent.value.denominator <= _MOST_SPLIT)
 
@@ -64,8 +65,10 @@ class Ring:
             unit = Fraction(gcd(*(r.numerator for r in rates)), lcm(*(r.denominator for r in rates)))
             for rate in rates:
                 step = unit if max(map(abs, rates)) <= unit * _MOST_SPLIT else abs(rate)
-                self._units[rate, rest] = make("exp", [scaled(step, rest)]), int(rate / step)
-        self._roots = {base: make("pow", [base, number(Fraction(1, d))]) for base, d in self._degrees.items()}
+                self._units[rate, rest] = make(Op.EXP, [scaled(step, rest)]), int(rate / step)
+        self._roots = {
+            base: make(Op.POW, [base, number(Fraction(1, d))]) for base, d in self._degrees.items()
+        }
         replaced = self._atoms & self._roots.keys() if all_defined else set()
         exponentials = (atom for atom, _ in self._units.values())
         self.atoms = ordered({*self._atoms, *self._roots.values(), *exponentials} - replaced)
@@ -81,20 +84,20 @@ class Ring:
             self._known[base] = self._raised(self._known[self._roots[base]], self._degrees[base])
 
     def _collect(self, term: Term) -> None:
-        if term in self._seen or term.op == "num":
+        if term in self._seen or term.op is Op.NUM:
             return
         self._seen.add(term)
-        if term.op in ("add", "mul"):
+        if term.op in (Op.ADD, Op.MUL):
             for arg in term.args:
                 self._collect(arg)
-        elif term.op == "pow" and _is_plain_power(term, self._most_power):
+        elif term.op is Op.POW and _is_plain_power(term, self._most_power):
             base, exponent = term.args
             self._collect(base)
             if exponent.value.denominator > 1:
                 self._degrees[base] = lcm(self._degrees.get(base, 1), exponent.value.denominator)
-        elif term.op == "exp":
+        elif term.op is Op.EXP:
             for rate, rest in _exponent_pieces(term):
-                if (plain := exp(scaled(rate, rest))).op == "exp" and plain.args[0] is scaled(rate, rest):
+                if (plain := exp(scaled(rate, rest))).op is Op.EXP and plain.args[0] is scaled(rate, rest):
                     self._rates.setdefault(rest, []).append(rate)
                 else:
                     self._collect(plain)
@@ -113,9 +116,9 @@ class Ring:
         return self._known[term]
 
     def _convert(self, term: Term) -> Quotient:
-        if term.op == "num":
+        if term.op is Op.NUM:
             return self.context.constant(rational(term)), self.one
-        if term.op == "add":
+        if term.op is Op.ADD:
             top, bottom = self.quotient(term.args[0])
             for above, below in map(self.quotient, term.args[1:]):
                 if below == bottom:
@@ -125,9 +128,9 @@ class Ring:
                     top = _times(top, below / common) + _times(above, bottom / common)
                     bottom = _times(bottom, below / common)
             return top, bottom
-        if term.op == "mul":
+        if term.op is Op.MUL:
             parts = [self.quotient(arg) for arg in term.args]
-        elif term.op == "exp":
+        elif term.op is Op.EXP:
             parts = [self._exponential(rate, rest) for rate, rest in _exponent_pieces(term)]
         else:
             base, exponent = term.args
@@ -188,19 +191,19 @@ def _times(left: Polynomial, right: Polynomial) -> Polynomial:
 def is_zero(term: Term) -> bool:
     """Whether the term is 0 wherever it is defined, as far as algebra shows."""
     for _ in range(4):
-        if term.op == "num":
+        if term.op is Op.NUM:
             break
         try:
             ring = Ring([term], all_defined=True)
             top = ring.quotient(term)[0]
-            powers = (atom.args[1] for atom in ring.atoms if atom.op == "pow")
-            if not top.is_zero() and any(k.op == "num" and k.value > 1 for k in powers):
+            powers = (atom.args[1] for atom in ring.atoms if atom.op is Op.POW)
+            if not top.is_zero() and any(k.op is Op.NUM and k.value > 1 for k in powers):
                 ring = Ring([term], all_defined=True, most_power=_MOST_POWER_IN_IDENTITY)
                 top = ring.quotient(term)[0]
         except ProofError:
             return False
         roots = [
-            atom.op == "pow" and degree > 1 for atom, degree in zip(ring.atoms, top.degrees(), strict=False)
+            atom.op is Op.POW and degree > 1 for atom, degree in zip(ring.atoms, top.degrees(), strict=False)
         ]
         if top.is_zero() or not any(roots) or len(top) > 500:
             return bool(top.is_zero())
@@ -212,11 +215,11 @@ def is_zero(term: Term) -> bool:
 @remembered
 def factorise(term: Term) -> tuple[tuple[Term, int], ...]:
     """Factors and their powers, whose product is `term` wherever that is defined."""
-    if term.op == "mul":
+    if term.op is Op.MUL:
         return tuple(pair for arg in term.args for pair in factorise(arg))
-    if term.op == "pow" and term.args[1].op == "num" and term.args[1].value.denominator == 1:
+    if term.op is Op.POW and term.args[1].op is Op.NUM and term.args[1].value.denominator == 1:
         return tuple((factor, count * int(term.args[1].value)) for factor, count in factorise(term.args[0]))
-    if term.op != "add":
+    if term.op is not Op.ADD:
         return ((term, 1),)
     try:
         ring = Ring([term], all_defined=True)

@@ -12,6 +12,7 @@ from evoproof.kernel.formulas import compare, positive
 from evoproof.kernel.numeric import constant_sign
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.simplify import Oracle
+from evoproof.language.operators import Op
 from evoproof.language.terms import MINUS_ONE, ONE, ZERO, Term
 
 
@@ -91,7 +92,7 @@ class Arithmetic:
             return side
         if is_zero(term):
             return 0
-        for side, formula in ((1, positive(term)), (-1, positive(negative(term))), (0, compare("eq", term))):
+        for side, formula in ((1, positive(term)), (-1, positive(negative(term))), (0, compare(Op.EQ, term))):
             if self._oracle(formula):
                 return side
         raise SignNeeded(term)
@@ -138,7 +139,7 @@ class Arithmetic:
         return next(kept, series.error)
 
     def _vanishes(self, term: Term) -> bool:
-        return is_zero(term) or (bool(term.free) and self._oracle(compare("eq", term)))
+        return is_zero(term) or (bool(term.free) and self._oracle(compare(Op.EQ, term)))
 
     def _sum(self, *parts: Series) -> Series:
         return self._collect((term for part in parts for term in part.terms), *(part.error for part in parts))

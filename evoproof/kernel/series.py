@@ -55,8 +55,8 @@ from evoproof.kernel.scales import (
     scale_of,
 )
 from evoproof.kernel.simplify import Oracle, Simplifier, index_pieces
+from evoproof.language.operators import BINDERS, Op
 from evoproof.language.terms import (
-    BINDERS,
     EULER,
     HALF,
     INFINITY,
@@ -65,7 +65,6 @@ from evoproof.language.terms import (
     PI,
     TWO,
     ZERO,
-    Sort,
     Term,
     fresh,
     make,
@@ -73,6 +72,7 @@ from evoproof.language.terms import (
     ordered,
     subterms,
 )
+from evoproof.language.types import Sort
 
 SHARE = "share"
 _LONG = 7  # a shorter expansion is first made longer
@@ -99,16 +99,16 @@ def difference(term: Term, x: Term) -> Term:
 
 def _from_zero(term: Term, taken: frozenset[Term]) -> Term:
     """Inner sums with their indices counted from 0, so that only their lengths show."""
-    for total in (part for part in subterms(term, opaque=BINDERS) if part.op == "sum"):
+    for total in (part for part in subterms(term, opaque=BINDERS) if part.op is Op.SUM):
         (body, j), (low, high) = opened(total, taken), total.args[2:]
         if low.free and high is not INFINITY:
-            term = put(term, {total: bind("sum", put(body, {j: add(j, low)}), j, ZERO, minus(high, low))})
+            term = put(term, {total: bind(Op.SUM, put(body, {j: add(j, low)}), j, ZERO, minus(high, low))})
     return term
 
 
 def _partial_fractions(part: Term, i: Term, x: Term) -> Term:
     """1/(u*v) is (1/u + 1/v)/(u + v), and u + v is not 0 for large x if it is linear in x alone."""
-    below = [f.args[0] for f in factors(part) if f.op == "pow" and f.args[1] is MINUS_ONE and i in f.free]
+    below = [f.args[0] for f in factors(part) if f.op is Op.POW and f.args[1] is MINUS_ONE and i in f.free]
     for (u, v), side in product(combinations(below, 2), (1, -1)):
         if affine(total := add(u, scaled(side, v)))[1] is x:
             return add(divide(mul(part, u), total), scaled(side, divide(mul(part, v), total)))
@@ -136,11 +136,11 @@ def _unrounded(total: Term, x: Term) -> tuple[Term, Term] | None:
     """For a finite sum with a term c*floor(u), c being fixed: the sum with c*u instead, and that of c."""
     (body, i), limits = opened(total, frozenset([x])), total.args[2:]
     parts = summands(expand(body)) if limits[1] is not INFINITY else ()
-    for part, rounded in ((p, f) for p in parts for f in factors(p) if f.op == "floor"):
+    for part, rounded in ((p, f) for p in parts for f in factors(p) if f.op is Op.FLOOR):
         weight = mul(*(f for f in factors(part) if f is not rounded))
         if i in rounded.free and i not in weight.free:
             smooth = add(*(other for other in parts if other is not part), mul(weight, rounded.args[0]))
-            return bind("sum", smooth, i, *limits), bind("sum", weight, i, *limits)
+            return bind(Op.SUM, smooth, i, *limits), bind(Op.SUM, weight, i, *limits)
     return None
 
 
@@ -158,7 +158,7 @@ def _is_whole(scale: Scale, coefficient: Term) -> bool:
     """Whether this is c * x^j * b^x for whole j >= 0 and b >= 1, and is whole for all large whole x."""
     rates = dict(scale.pairs)
     degree, base = rates.pop(1, ZERO), exp(rates.pop(as_scale(0), ZERO))
-    natural = all(n.op == "num" and n.sort is Sort.INT and n.value >= 0 for n in (degree, base))
+    natural = all(n.op is Op.NUM and n.sort is Sort.INT and n.value >= 0 for n in (degree, base))
     return natural and not rates and mul(coefficient, power(base, number(8))).sort is Sort.INT
 
 
@@ -197,36 +197,36 @@ class Expansion(Arithmetic):
     def _expand(self, term: Term) -> Series:
         args = term.args
         match term.op:
-            case "var":
+            case Op.VAR:
                 return Series(((as_scale(0), ONE),))
-            case "add":
+            case Op.ADD:
                 return self._sum(*map(self.of, args))
-            case "mul":
+            case Op.MUL:
                 return reduce(self._product, map(self.of, args))
-            case "pow":
+            case Op.POW:
                 return self._power(*args)
-            case "exp":
+            case Op.EXP:
                 return self._exp(self.of(args[0]))
-            case "log":
+            case Op.LOG:
                 return self._log(args[0])
-            case "abs":
+            case Op.ABS:
                 return self._absolute(self.of(args[0]))
-            case "max" | "min":
-                side = 1 if term.op == "max" else -1
+            case Op.MAX | Op.MIN:
+                side = 1 if term.op is Op.MAX else -1
                 return self.of(reduce(lambda a, b: a if self.eventual_sign(minus(a, b)) == side else b, args))
-            case "floor":
+            case Op.FLOOR:
                 return self._floor(args[0])
-            case "binomial" if self.eventual_sign(minus(*args)) < 0 or self.eventual_sign(args[1]) < 0:
+            case Op.BINOMIAL if self.eventual_sign(minus(*args)) < 0 or self.eventual_sign(args[1]) < 0:
                 return Series(())
-            case "binomial":
-                n, k, rest = (make("factorial", [part]) for part in (*args, minus(*args)))
+            case Op.BINOMIAL:
+                n, k, rest = (make(Op.FACTORIAL, [part]) for part in (*args, minus(*args)))
                 return self.of(mul(n, power(mul(k, rest), MINUS_ONE)))
-            case "factorial" | "harmonic":
+            case Op.FACTORIAL | Op.HARMONIC:
                 return self._stirling(term.op, args[0])
-            case "sum" if (split := _unrounded(term, self._x)) is not None:
+            case Op.SUM if (split := _unrounded(term, self._x)) is not None:
                 lost = self._product(constant(negative(self._unknown(SHARE))), self.of(split[1]))
                 return self._sum(self.of(split[0]), lost)
-            case "sum" if (pieces := _pieces(term, self._x)) is not None:
+            case Op.SUM if (pieces := _pieces(term, self._x)) is not None:
                 return self._sum(*(self._product(self.of(c), self._total(*piece)) for c, *piece in pieces))
         low, high = self._hints.bounds(term)
         self.needs.append(both(defined(low, high), at_least(term, low), at_least(high, term)))
@@ -250,7 +250,7 @@ class Expansion(Arithmetic):
         rest = Series(tuple(term for term in series.terms if term not in whole), series.error)
         with suppress(SignNeeded, TooShort):
             size, limit = self.size(rest), dict(rest.terms).get(UNIT, ZERO)
-            if (size is None or self.order(size, UNIT) < 0 or size == UNIT) and floor(limit).op == "num":
+            if (size is None or self.order(size, UNIT) < 0 or size == UNIT) and floor(limit).op is Op.NUM:
                 below = self.from_leading(self._sum(rest, constant(negative(floor(limit)))))[1] < 0
                 if rest.error is None or self.order(rest.error, UNIT) < 0:
                     return self._sum(Series(whole), constant(minus(floor(limit), number(int(below)))))
@@ -273,7 +273,7 @@ class Expansion(Arithmetic):
         x = self._x
         require(high is INFINITY or self.eventual_sign(minus(high, low)) >= 0, "series: an empty sum")
         if x not in low.free | high.free and high is not INFINITY:
-            return constant(bind("sum", body, index, low, high))
+            return constant(bind(Op.SUM, body, index, low, high))
         term = put(body, {index: x})
         main, slack = self._hints.potentials(term)
         self.needs.append(defined(main, slack))
@@ -294,7 +294,7 @@ class Expansion(Arithmetic):
         if x in low.free:
             return self._sum(upper, at(minus(low, ONE), -1))
         return self._sum(
-            upper, constant(bind("sum", body, index, low, INFINITY) if converges else self._unknown("K"))
+            upper, constant(bind(Op.SUM, body, index, low, INFINITY) if converges else self._unknown("K"))
         )
 
     def _power(self, base: Term, exponent: Term) -> Series:
@@ -305,7 +305,7 @@ class Expansion(Arithmetic):
             return constant(minus(scaled(2, self._unknown(SHARE)), ONE))
         if self._x in exponent.free:
             return self._exp(self._product(self.of(exponent), self._log(base)))
-        if exponent.op == "num" and exponent.value in range(2, 5):
+        if exponent.op is Op.NUM and exponent.value in range(2, 5):
             return reduce(self._product, [self.of(base)] * int(exponent.value))
         coefficient, scale, small = self._factored(base, must_be_positive=exponent.sort is not Sort.INT)
         leading = Series(((raised(scale, exponent), self._simplifier.visit(power(coefficient, exponent))),))
@@ -338,14 +338,14 @@ class Expansion(Arithmetic):
         blur = add(number(Fraction(15, 16)), scaled(Fraction(1, 8), self._unknown(SHARE)))
         return Series((*first, (scale, mul(coefficient, blur))))
 
-    def _stirling(self, op: str, n: Term) -> Series:
+    def _stirling(self, op: Op, n: Term) -> Series:
         """Stirling's series for log n! and the Euler-Maclaurin series for the harmonic numbers."""
         scale = self._require_growth(n)
 
         def over(numerator: int, denominator: int, degree: int) -> Term:
             return scaled(Fraction(numerator, denominator), power(n, number(-degree)))
 
-        if op == "harmonic":
+        if op is Op.HARMONIC:
             known = add(log(n), EULER, over(1, 2, 1), over(-1, 12, 2), over(1, 120, 4))
             return self._sum(self.of(known), Series((), raised(scale, number(-6))))
         known = add(mul(add(n, HALF), log(n)), negative(n), mul(HALF, log(mul(TWO, PI))))

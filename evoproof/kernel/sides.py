@@ -13,15 +13,17 @@ from evoproof.kernel.definedness import domain
 from evoproof.kernel.normal import normal, surely
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import text
-from evoproof.language.terms import BINDERS, FALSE, RELATIONS, Sort, Term, subterms
+from evoproof.language.operators import BINDERS, RELATIONS, Op
+from evoproof.language.terms import FALSE, Term, subterms
+from evoproof.language.types import NUMBERS
 
 _SHORT = 24
 
 
 def _compared(formula: Term) -> Iterator[Term]:
-    if formula.op in (*RELATIONS, "chain"):
+    if formula.op in (*RELATIONS, Op.CHAIN):
         yield from formula.args
-    elif formula.op in ("and", "or", "not"):
+    elif formula.op in (Op.AND, Op.OR, Op.NOT):
         for part in formula.args:
             yield from _compared(part)
 
@@ -29,7 +31,7 @@ def _compared(formula: Term) -> Iterator[Term]:
 def sides(witness: Witness) -> list[tuple[str, str]]:
     """Each side that is a number: exact if that is short, else with enough digits to tell the sides apart."""
     claim = witness.claim
-    numbers = [s for s in dict.fromkeys(_compared(claim.show)) if not s.random and s.sort is not Sort.VECTOR]
+    numbers = [s for s in dict.fromkeys(_compared(claim.show)) if not s.random and s.sort in NUMBERS]
     if claim.limit is not None:
         return []
     exact = {s: None if witness.at(surely(domain(s))) is FALSE else witness.at(normal(s)) for s in numbers}
@@ -49,7 +51,7 @@ def sides(witness: Witness) -> list[tuple[str, str]]:
             return "undefined"
         if side not in balls and any(part.op in BINDERS for part in subterms(term)):
             return "not evaluated"
-        if side not in balls or (term.op == "num" and len(text(term)) <= _SHORT):
+        if side not in balls or (term.op is Op.NUM and len(text(term)) <= _SHORT):
             return text(term)
         return f"about {_digits(balls[side], digits)}"
 

@@ -7,6 +7,8 @@ subgoal, so the oracle itself is not trusted.
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
+from typing import Self
 
 from evoproof.kernel.algebra import (
     add,
@@ -27,21 +29,11 @@ from evoproof.kernel.algebra import (
 from evoproof.kernel.definedness import domain
 from evoproof.kernel.formulas import at_least, both, negate, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, opened, rebuild, surely
+from evoproof.kernel.normal import bind, opened, rebuild, surely, throughout
 from evoproof.kernel.rings import factorise
-from evoproof.language.terms import (
-    BINDERS,
-    FALSE,
-    INFINITY,
-    MINUS_ONE,
-    ONE,
-    TRUE,
-    ZERO,
-    Sort,
-    Term,
-    make,
-    number,
-)
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import FALSE, INFINITY, MINUS_ONE, ONE, TRUE, ZERO, Term, make, number
+from evoproof.language.types import Sort
 
 Oracle = Callable[[Term], bool]
 _MOST_SHIFT = 16
@@ -57,6 +49,12 @@ class Simplifier:
     def goal(self, goal: Goal) -> Goal:
         return Goal.of(map(self.visit, goal.given), self.visit(goal.show))
 
+    def _within(self, oracle: Oracle, names: frozenset[Term]) -> Self:
+        """The same rewriting under a binder."""
+        inner = copy(self)
+        inner._oracle, inner._taken, inner._done = oracle, self._taken | names, {}
+        return inner
+
     def _holds(self, formula: Term) -> bool:
         formula = surely(formula)
         return formula is TRUE or (formula is not FALSE and self._oracle(formula))
@@ -66,17 +64,22 @@ class Simplifier:
         return next((side for side in (1, -1) if self._holds(at_least(scaled(side, term)))), None)
 
     def visit(self, term: Term) -> Term:
-        if not term.args or term.op == "root":
+        if not term.args or term.op is Op.ROOT:
             return term
         if term not in self._done:
-            if term.op == "converges":
+            if term.op in (Op.CONVERGES, Op.FUN):
                 result = term
             elif term.op in BINDERS:
                 result = self._binder(term)
             else:
                 # As it stands, a part may be one of the hypotheses; simplified, it may be easier.
-                decided = self._decided if term.op in ("or", "indicator") else lambda part: part
-                args = [decided(self.visit(decided(arg))) for arg in term.args]
+                decides = term.op in (Op.OR, Op.INDICATOR, Op.CASES)
+                args = [
+                    self._decided(self.visit(self._decided(arg)))
+                    if decides and arg.sort is Sort.FORMULA
+                    else self.visit(arg)
+                    for arg in term.args
+                ]
                 result = rebuild(term, args)
                 if result.op == term.op:
                     result = getattr(self, f"_of_{term.op}", lambda *_: None)(*result.args) or result
@@ -84,14 +87,14 @@ class Simplifier:
         return self._done[term]
 
     def _decided(self, formula: Term) -> Term:
-        if formula.op == "and":
+        if formula.op is Op.AND:
             return both(*map(self._decided, formula.args))
-        if formula.op == "or":
+        if formula.op is Op.OR:
             return formula
         return TRUE if self._holds(formula) else FALSE if self._holds(negate(formula)) else formula
 
     def _of_pow(self, base: Term, exponent: Term) -> Term | None:
-        if exponent.op == "num":
+        if exponent.op is Op.NUM:
             if not self._apart or exponent.sort is Sort.INT:
                 return None
             signed, rest = self._signed_factors(base)
@@ -130,7 +133,7 @@ class Simplifier:
 
     def _of_exp(self, argument: Term) -> Term | None:
         """2^(k + 1) as 2*2^k."""
-        if self._apart and (opened_up := exp(expand(argument))).op != "exp":
+        if self._apart and (opened_up := exp(expand(argument))).op is not Op.EXP:
             return opened_up
         return None
 
@@ -138,25 +141,27 @@ class Simplifier:
         side = self._side(argument)
         return None if side is None else scaled(side, argument)
 
-    def _of_max(self, *arguments: Term, op: str = "max") -> Term:
+    def _of_max(self, *arguments: Term, op: Op = Op.MAX) -> Term:
         kept = list(arguments)
         for part in arguments:
             gaps = (minus(other, part) for other in kept if other is not part)
-            if any(self._holds(at_least(gap if op == "max" else negative(gap))) for gap in gaps):
+            if any(self._holds(at_least(gap if op is Op.MAX else negative(gap))) for gap in gaps):
                 kept.remove(part)
         return extreme(op, *kept)
 
     def _of_min(self, *arguments: Term) -> Term:
-        return self._of_max(*arguments, op="min")
+        return self._of_max(*arguments, op=Op.MIN)
 
     def _of_binomial(self, top: Term, bottom: Term) -> Term | None:
         if self._holds(at_least(top, bottom)) and self._holds(at_least(bottom)):
-            n, k, rest = (self.visit(make("factorial", [part])) for part in (top, bottom, minus(top, bottom)))
+            n, k, rest = (
+                self.visit(make(Op.FACTORIAL, [part])) for part in (top, bottom, minus(top, bottom))
+            )
             return divide(n, mul(k, rest))
         is_outside = self._holds(positive(minus(bottom, top))) or self._holds(positive(negative(bottom)))
         return ZERO if is_outside else None
 
-    def _shifted(self, op: str, argument: Term) -> tuple[Term, list[Term], list[Term]]:
+    def _shifted(self, op: Op, argument: Term) -> tuple[Term, list[Term], list[Term]]:
         """`op` at an argument without a constant, and the arguments passed on the way down or up."""
         down, up = [], []
         while argument.free and 1 <= abs(offset := affine(argument)[2]) <= _MOST_SHIFT:
@@ -170,33 +175,34 @@ class Simplifier:
         return rebuild(make(op, [argument]), [argument]), down, up
 
     def _of_factorial(self, argument: Term) -> Term:
-        core, down, up = self._shifted("factorial", argument)
+        core, down, up = self._shifted(Op.FACTORIAL, argument)
         return divide(mul(core, *down), mul(*up))
 
     def _of_harmonic(self, argument: Term) -> Term:
-        core, down, up = self._shifted("harmonic", argument)
+        core, down, up = self._shifted(Op.HARMONIC, argument)
         return add(core, *(divide(ONE, part) for part in down), *(divide(MINUS_ONE, part) for part in up))
 
     def _binder(self, term: Term) -> Term:
         body, index = opened(term, self._taken)
         limits = [self.visit(limit) for limit in term.args[2:]]
-        scope = "all" if limits else "eventually"
 
         def inside(formula: Term) -> bool:
-            return self._holds(bind(scope, formula, index, *limits) if index in formula.free else formula)
+            return self._holds(
+                throughout(term, formula, index, *limits) if index in formula.free else formula
+            )
 
-        inner = Simplifier(inside, apart=self._apart, taken=self._taken | term.free | {index})
+        inner = self._within(inside, term.free | {index})
         body = inner.visit(body)
-        if term.op in ("sum", "prod") and limits[1] is not INFINITY:
+        if term.op in (Op.SUM, Op.PROD) and limits[1] is not INFINITY:
             if self._holds(positive(minus(*limits))):
-                return ZERO if term.op == "sum" else ONE
-            if term.op == "sum":
+                return ZERO if term.op is Op.SUM else ONE
+            if term.op is Op.SUM:
                 parts = summands(expand(body)) if self._apart else [body]
                 return add(*(self._sum(part, index, *limits) for part in parts))
             if index not in body.free and self._counts(body, *limits):
                 return self.visit(power(body, _length(*limits)))
             if self._apart and inner._holds(positive(body)):
-                return exp(self.visit(bind("sum", log(body), index, *limits)))
+                return exp(self.visit(bind(Op.SUM, log(body), index, *limits)))
         return bind(term.op, body, index, *limits)
 
     def _counts(self, body: Term, low: Term, high: Term) -> bool:
@@ -209,8 +215,8 @@ class Simplifier:
         constant = mul(*(part for part in index_pieces(body, index) if index not in part.free))
         if self._holds(at_least(high, low)) or self._holds(domain(constant)):
             varying = mul(*(part for part in index_pieces(body, index) if index in part.free))
-            return mul(constant, bind("sum", varying, index, low, high))
-        return bind("sum", body, index, low, high)
+            return mul(constant, bind(Op.SUM, varying, index, low, high))
+        return bind(Op.SUM, body, index, low, high)
 
 
 def _length(low: Term, high: Term) -> Term:
@@ -222,7 +228,7 @@ def index_pieces(body: Term, index: Term) -> list[Term]:
     pieces: list[Term] = []
     for factor in factors(body):
         exponents = []
-        for part in summands(factor.args[0]) if factor.op == "exp" else ():
+        for part in summands(factor.args[0]) if factor.op is Op.EXP else ():
             varying = mul(*(inner for inner in factors(part) if index in inner.free))
             fixed = [inner for inner in factors(part) if index not in inner.free]
             exponents += [mul(piece, *fixed) for piece in summands(expand(varying))]

@@ -1,185 +1,289 @@
 """Values for a claim's names, and the goals that make them an example or a counterexample.
 
-| Name | JSON value |
-|---|---|
-| real, int | `"1/7"`, `"sqrt(2)"`, `"root(x^5 - x - 1, 1)"` |
-| vector | its coordinates, `["1", "0"]` |
-| random | `{"weights": ["1/3", "2/3"], "values": ["0", "1"]}`, with the same weights for every name |
-| function | `{"arguments": ["t"], "values": {"1": "2"}, "otherwise": "1/(1 + t^2)"}` |
-| a sequence | a function, with `"recurrence": {"from": "2", "step": "a(t - 1) + 1"}` for whole t from there |
-| the limit | `{"index": "k", "along": "2^k + 1"}`: the claim fails there for all large whole k |
+The values are JSON, as docs/proof-format.md describes.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from evoproof.kernel.algebra import add, minus, mul
 from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.errors import require
-from evoproof.kernel.facts import admissible
-from evoproof.kernel.formulas import both, compare, conjuncts, implies, negate, positive
+from evoproof.kernel.formulas import (
+    both,
+    compare,
+    conjuncts,
+    equal,
+    implies,
+    indicator,
+    is_whole,
+    negate,
+    positive,
+)
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.meaning import eventual_parts, eventually_holds, growing, restriction, truth_of
-from evoproof.kernel.normal import bind, normal, opened, put, rebuild, surely
+from evoproof.kernel.normal import bind, instance, normal, opened, put, rebuild, surely, throughout
+from evoproof.kernel.structures import Entries, Structure, Value
 from evoproof.language import Claim, parse_term
-from evoproof.language.claim import fits
-from evoproof.language.terms import BINDERS, GROWTH, INFINITY, ONE, Sort, Term, fresh, make, variable
+from evoproof.language.operators import BINDERS, GROWTH, Op
+from evoproof.language.terms import INFINITY, ONE, Term, fresh, make, variable
+from evoproof.language.types import ARRAYS, INT, NUMBERS, REAL, SHARED_SIZE, Size, Sort, Type
 
 REASONS = ("false", "undefined")
+MOST_DIMENSIONS = 64
 
 
 class _Recurrence(NamedTuple):
-    """For whole t >= start, the function's value at t is `step`. `listed` are the arguments of its table."""
+    """One entry of a sequence: `table` at first, and for whole t >= start, `step`. `listed` are the table's places."""
 
     t: Term
     start: Term
     step: Term
+    table: Term
     listed: list[Term]
 
     def covers(self, argument: Term) -> bool:
-        return argument.op == "num" and argument.sort is Sort.INT and argument.value >= self.start.value
+        return argument.op is Op.NUM and argument.sort is Sort.INT and argument.value >= self.start.value
+
+
+def _shared_dimension(kind: Type, data: Any) -> Iterator[int]:
+    """What a value says about the dimension that vectors and matrices share."""
+    if kind.random:
+        for value in data["values"]:
+            yield from _shared_dimension(kind.with_randomness(False), value)
+    elif kind.result is not None:
+        yield from (
+            [int(data["dimension"])]
+            if "dimension" in data
+            else _shared_dimension(kind.result, data["otherwise"])
+        )
+    elif kind.sizes[:1] == (SHARED_SIZE,):
+        yield len(data)
 
 
 class Witness:
     """`conditions` must hold for these to be legal values."""
 
     def __init__(self, claim: Claim, data: Mapping[str, Any]) -> None:
-        require(data.keys() == claim.sorts.keys(), "witness: every name needs a value, and no other name")
+        require(data.keys() == claim.types.keys(), "witness: every name needs a value, and no other name")
         self.claim = claim
-        self.conditions: list[Term] = []
-        self.values: dict[Term, Term] = {}
-        self.functions: dict[Term, tuple[list[Term], Term]] = {}
         self.recurrences: dict[Term, _Recurrence] = {}
         self._unfolded: dict[Term, Term] = {}
-        self.outcomes: list[tuple[Term, dict[Term, Term]]] = []
+        self._steps: list[tuple[Term, int, Mapping[str, Any], list[Term]]] = []
         self.sequence: tuple[Term, Term] | None = None
+        self.structure = Structure({}, [ONE])
+        self.conditions = self.structure.conditions
+        self.structure.sizes = self._sizes(data)
+        self.structure.weights = self._weights(
+            [data[name.value]["weights"] for name in claim.names if name.random]
+        )
         for name in claim.names:
-            reader = self._along if name is growing(claim) else getattr(self, f"_read_{name.sort}")
-            reader(name, data[name.value])
-        require(
-            len({len(v.args) for v in self.values.values() if v.op == "coordinates"}) <= 1,
-            "witness: dimensions",
+            if name is growing(claim):
+                self._along(name, data[name.value])
+            else:
+                values = data[name.value]["values"] if name.random else [data[name.value]]
+                require(
+                    not name.random or len(values) == len(self.structure.weights), "witness: outcomes differ"
+                )
+                self.structure.values[name] = [self._read(name, *each) for each in enumerate(values)]
+        # The numbers that are not random.
+        self.values = {
+            name: found[0][0] for name, found in self.structure.values.items() if name.type in (REAL, INT)
+        }
+        for step in self._steps:
+            self._read_step(*step)
+        self.conditions += [self._well_founded(recurrence) for recurrence in self.recurrences.values()]
+
+    def _sizes(self, data: Mapping[str, Any]) -> dict[Size, int]:
+        told = (
+            d
+            for name in self.claim.names
+            if name is not growing(self.claim)
+            for d in _shared_dimension(name.type, data[name.value])
         )
-        self.conditions += map(self._well_founded, self.recurrences.values())
-
-    def _number(self, source: str, *parameters: Term, sort: Sort = Sort.REAL) -> Term:
-        term = parse_term(source, {name.value: name.sort for name in parameters})
-        require(term.free <= {*parameters}, f"witness: {source!r} has a name in it")
-        self.conditions.append(admissible({variable("value", sort): term}))
-        return normal(term)
-
-    def _read_real(self, name: Term, source: str) -> None:
-        self.values[name] = self._number(source, sort=name.sort)
-
-    _read_int = _read_real
-
-    def _read_vector(self, name: Term, sources: list[str]) -> None:
-        require(isinstance(sources, list) and sources, "witness: a vector is a list of coordinates")
-        self.values[name] = make("coordinates", map(self._number, sources))
-
-    def _read_random(self, name: Term, law: Mapping[str, list[str]]) -> None:
-        weights = list(map(self._number, law["weights"]))
-        self.outcomes = self.outcomes or [(weight, {}) for weight in weights]
-        require(weights == [weight for weight, _ in self.outcomes], "witness: the weights must be the same")
-        self.conditions += [*map(positive, weights), compare("eq", add(*weights), ONE)]
-        for (_, outcome), source in zip(self.outcomes, law["values"], strict=True):
-            outcome[name] = self._number(source)
-
-    def _read_function(self, name: Term, table: Mapping[str, Any]) -> None:
-        parameters = [variable(parameter) for parameter in table["arguments"]]
-        require(len({*parameters}) == len(parameters), "witness: an argument is named twice")
-        # The condition has the parameters free, so the formula must be defined for all real arguments.
-        body = otherwise = self._number(table["otherwise"], *parameters)
-        places = [[self._number(part) for part in key.split(",")] for key in table["values"]]
+        sizes: dict[Size, int] = {SHARED_SIZE: next(told, 1)}
+        for size in self.claim.sizes:
+            if size != SHARED_SIZE:
+                sizes[size] = size if isinstance(size, int) else int(data[size])
         require(
-            all(part.op == "num" for place in places for part in place), "witness: arguments must be rational"
+            all(1 <= size <= MOST_DIMENSIONS for size in sizes.values()), "witness: a size is out of range"
         )
-        require(len({*map(tuple, places)}) == len(places), "witness: an argument has two values")
-        for place, source in zip(places, table["values"].values(), strict=True):
-            at = dict(zip(parameters, place, strict=True))
-            here = normal(make("indicator", [both(*(compare("eq", *pair) for pair in at.items()))]))
-            body = add(body, mul(here, minus(self._number(source), put(otherwise, at))))
-        self.functions[name] = parameters, body
-        if "recurrence" in table:
-            require(len(parameters) == 1, "witness: a recurrence has one argument")
-            self._read_recurrence(name, parameters[0].value, table["recurrence"], [at for (at,) in places])
+        return sizes
 
-    def _read_recurrence(self, name: Term, index: str, rule: Mapping[str, str], listed: list[Term]) -> None:
-        require(index not in self.claim.sorts, "witness: the index of a recurrence is a name of the claim")
+    def _weights(self, laws: list[list[str]]) -> list[Term]:
+        weights = [[self._number(source) for source in law] for law in laws] or [[ONE]]
+        require(all(each == weights[0] for each in weights), "witness: the weights must be the same")
+        self.conditions += [*map(positive, weights[0]), compare(Op.EQ, add(*weights[0]), ONE)]
+        return weights[0]
+
+    def _number(
+        self, source: str, within: Mapping[Term, Entries] | None = None, *, whole: bool = False
+    ) -> Term:
+        """`within` has the names that it may mention. Those stay free in the conditions, so it is total."""
+        within = within or {}
+        # An item is an integer here.
+        within = {variable(n.value, INT) if n.sort is Sort.ITEM else n: value for n, value in within.items()}
+        term = parse_term(source, {name.value: name.type for name in within})
+        require(term.free <= within.keys(), f"witness: {source!r} has a name in it")
+        require(term.sort in NUMBERS, f"witness: {source!r} is not a number")
+        structure = self.structure.given(within)
+        result = structure.at(normal(term))
+        self.conditions += [structure.at(domain(term)), is_whole(result) if whole else both()]
+        return result
+
+    def _sources(self, kind: Type, data: Any) -> list[str]:
+        """The formulas for a value's entries."""
+        shape = (len(self.structure.weights),) if kind.sort is Sort.SIGMA else self.structure.shape(kind)
+        sources = [data]
+        for length in shape:
+            require(
+                all(isinstance(row, list) and len(row) == length for row in sources), "witness: dimensions"
+            )
+            sources = [entry for row in sources for entry in row]
+        return sources
+
+    def _numbers(self, kind: Type, data: Any, within: Mapping[Term, Entries] | None = None) -> Entries:
+        whole = kind.sort in (Sort.INT, Sort.ITEM)
+        return tuple(self._number(source, within, whole=whole) for source in self._sources(kind, data))
+
+    def _read(self, name: Term, outcome: int, data: Any) -> Value:
+        if name.sort is Sort.FUNCTION:
+            return self._read_function(name, outcome, data)
+        if name.sort is Sort.SET:
+            require(isinstance(data, list), "witness: a set is a list of whole numbers")
+            members = tuple(map(self._number, data))
+            is_plain = all(member.op is Op.NUM and member.kind is INT for member in members)
+            require(
+                is_plain and len({*members}) == len(members), "witness: a set lists different whole numbers"
+            )
+            return members
+        return meant(name.kind, self._numbers(name.kind, data))
+
+    def _read_function(self, name: Term, outcome: int, table: Mapping[str, Any]) -> Value:
+        kinds, result = name.kind.parameters or [REAL for _ in table["arguments"]], name.kind.result or REAL
+        require(result.sort is not Sort.SET, "witness: a function cannot have sets as values")
+        parameters = [variable(*pair) for pair in zip(table["arguments"], kinds, strict=True)]
+        require(len({*table["arguments"]}) == len(parameters), "witness: an argument is named twice")
+        within = {each: self.structure.unknowns(each.value, each.kind) for each in parameters}
+        names = [entry for entries in within.values() for entry in entries]
+        require(len({*names}) == len(names), "witness: an argument is named twice")
+        bodies = otherwise = self._numbers(result, table["otherwise"], within)
+        listed = table.get("values", {})
+        places = [tuple(self._number(part) for part in key.split(",")) for key in listed]
+        require(
+            all(part.op is Op.NUM for place in places for part in place),
+            "witness: arguments must be rational",
+        )
+        require(len({*places}) == len(places), "witness: an argument has two values")
+        for place, data in zip(places, listed.values(), strict=True):
+            at = dict(zip(names, place, strict=True))
+            self.conditions += [is_whole(value) for each, value in at.items() if each.kind is INT]
+            here = indicator(both(*(equal(*pair) for pair in at.items())))
+            triples = zip(bodies, self._numbers(result, data), otherwise, strict=True)
+            bodies = tuple(
+                add(body, mul(here, minus(there, put(usual, at)))) for body, there, usual in triples
+            )
+        if "recurrence" not in table:
+            return partial(called, result, names, bodies)
+        require(len(names) == 1 and kinds[0].sort in NUMBERS, "witness: a recurrence has one argument")
+        require(result.sort in NUMBERS | ARRAYS, "witness: a recurrence gives numbers, vectors or matrices")
         require(self.claim.limit is None, "witness: a limit claim takes no recurrence")
-        t, start = variable(index, Sort.INT), self._number(rule["from"])
-        require(start.op == "num" and start.sort is Sort.INT, "witness: a recurrence starts at an integer")
-        step = parse_term(rule["step"], self.claim.sorts | {index: Sort.INT})
-        known = {t, *(other for other in self.claim.names if other.sort not in (Sort.VECTOR, Sort.RANDOM))}
-        require(step.free <= known and fits(t, step), "witness: the step of a recurrence is not a number")
-        self.recurrences[name] = _Recurrence(t, start, step, listed)
-        require(not any(map(self.recurrences[name].covers, listed)), "witness: an argument has two values")
+        require(
+            names[0].value not in self.claim.types,
+            "witness: the index of a recurrence is a name of the claim",
+        )
+        t, start = variable(names[0].value, INT), self._number(table["recurrence"]["from"])
+        require(start.op is Op.NUM and start.sort is Sort.INT, "witness: a recurrence starts at an integer")
+        is_plain = not name.random and result is REAL
+        parts = [
+            variable(name.value if is_plain else f"{name.value}.{outcome}.{i}", Sort.FUNCTION)
+            for i in range(len(bodies))
+        ]
+        for part, body in zip(parts, bodies, strict=True):
+            # The step is read once every name has its value.
+            self.recurrences[part] = _Recurrence(
+                t, start, t, bind(Op.FUN, body, names[0]), [at for (at,) in places]
+            )
+            require(
+                not any(map(self.recurrences[part].covers, self.recurrences[part].listed)),
+                "witness: an argument has two values",
+            )
+        self._steps.append((name, outcome, table["recurrence"], parts))
+        return lambda argument: tuple(make(Op.APPLY, [part, argument[0]]) for part in parts)
+
+    def _read_step(self, name: Term, outcome: int, rule: Mapping[str, Any], parts: list[Term]) -> None:
+        result = name.kind.result or REAL
+        for part, source in zip(parts, self._sources(result, rule["step"]), strict=True):
+            t, start = self.recurrences[part][:2]
+            step = parse_term(source, self.claim.types | {t.value: INT})
+            is_legal = (
+                step.free <= {t, *self.claim.names}
+                and step.sort in NUMBERS
+                and (name.random or not step.random)
+            )
+            require(is_legal, "witness: the step of a recurrence is not a number")
+            # A sequence of whole numbers stays one only if its step is whole by type.
+            require(
+                result is not INT or step.kind is INT, "witness: the step of a recurrence may not be whole"
+            )
+            self.recurrences[part] = self.recurrences[part]._replace(
+                step=self.structure.at(normal(step), outcome)
+            )
+            self.conditions.append(bind(Op.ALL, self.structure.at(domain(step), outcome), t, start, INFINITY))
 
     def _well_founded(self, recurrence: _Recurrence) -> Term:
-        """Whatever the functions are, the step is defined and uses only earlier values of the sequences."""
-        t, start, step, _ = recurrence
+        """Whatever the sequences are, the step uses only their earlier values."""
+        t = recurrence.t
 
         def looks_back(term: Term) -> Term:
             if term.op in BINDERS:
                 body, index = opened(term, frozenset([t]))
                 limits = term.args[2:]
-                return both(bind("all", looks_back(body), index, *limits), *map(looks_back, limits))
-            is_call = term.op == "apply" and term.args[0] in self.recurrences
-            return both(
-                *map(looks_back, term.args), *(positive(minus(t, a)) for a in term.args[1:] if is_call)
-            )
+                return both(throughout(term, looks_back(body), index, *limits), *map(looks_back, limits))
+            own = [positive(minus(t, term.args[1]))] if term.op is Op.APPLY else []
+            return both(*map(looks_back, term.args), *own)
 
-        needs = both(domain(step), looks_back(normal(step)))
-        return put(bind("all", needs, t, start, INFINITY), self.values)
+        return bind(Op.ALL, looks_back(recurrence.step), t, recurrence.start, INFINITY)
 
     def _along(self, name: Term, sequence: Mapping[str, str]) -> None:
-        k = variable(sequence["index"], Sort.INT)
-        place = self._number(sequence["along"], k, sort=name.sort)
-        exists = both(self.conditions.pop(), positive(place))
-        self.conditions += [bind("eventually", exists, k), bind("asymptotically", make("o", [ONE, place]), k)]
+        k, before = variable(sequence["index"], INT), len(self.conditions)
+        place = self._number(sequence["along"], {k: (k,)}, whole=name.kind is INT)
+        exists = both(*self.conditions[before:], positive(place))
+        tends_to_infinity = bind(Op.ASYMPTOTICALLY, make(Op.LITTLE_O, [ONE, place]), k)
+        self.conditions[before:] = [bind(Op.EVENTUALLY, exists, k), tends_to_infinity]
         self.sequence = k, place
 
     def at(self, term: Term) -> Term:
-        """A normal term with these values put in."""
-        return self._expanded(put(term, self.values))
+        """A normal number or formula with these values put in."""
+        return self._unrolled(self.structure.at(put(term, self.values)))
 
-    def _expanded(self, term: Term) -> Term:
-        if not any(name.sort in (Sort.FUNCTION, Sort.RANDOM) for name in term.free) or not term.args:
+    def _unrolled(self, term: Term) -> Term:
+        """At an argument that is not a number a sequence stays a name, which `_definitions` pin down."""
+        if term.free.isdisjoint(self.recurrences) or not term.args:
             return term
         if term.op in BINDERS:
             body, index = opened(term)
-            return bind(term.op, self._expanded(body), index, *map(self._expanded, term.args[2:]))
-        args = [self._expanded(arg) for arg in term.args]
-        if term.op == "apply":
-            return self._applied(rebuild(term, args))
-        if term.op == "E":
-            return add(*(mul(weight, put(args[0], outcome)) for weight, outcome in self.outcomes))
-        if term.op == "surely":
-            return both(*(put(args[0], outcome) for _, outcome in self.outcomes))
-        return both() if term.op == "finite" else rebuild(term, args)
-
-    def _applied(self, call: Term) -> Term:
-        """At an argument that is not a number a sequence stays a name, which `_definitions` pin down."""
-        function, *arguments = call.args
-        parameters, body = self.functions[function]
-        at = dict(zip(parameters, arguments, strict=True))
-        recurrence = self.recurrences.get(function)
-        if recurrence is not None and arguments[0].op != "num":
+            return bind(term.op, self._unrolled(body), index, *map(self._unrolled, term.args[2:]))
+        call = rebuild(term, [self._unrolled(arg) for arg in term.args])
+        if term.op is not Op.APPLY or call.args[1].op is not Op.NUM:
             return call
-        if recurrence is None or not recurrence.covers(arguments[0]):
-            return put(body, at)
+        recurrence = self.recurrences[call.args[0]]
+        if not recurrence.covers(call.args[1]):
+            return instance(recurrence.table, call.args[1])
         if call not in self._unfolded:
-            self._unfolded[call] = self.at(put(recurrence.step, {recurrence.t: arguments[0]}))
+            self._unfolded[call] = self._unrolled(put(recurrence.step, {recurrence.t: call.args[1]}))
         return self._unfolded[call]
 
     def _definitions(self) -> Iterator[Term]:
-        for name, (t, start, step, listed) in self.recurrences.items():
-            equation = compare("eq", make("apply", [name, t]), normal(step))
-            yield self.at(bind("all", equation, t, start, INFINITY))
-            for call in (make("apply", [name, place]) for place in listed):
-                yield compare("eq", call, self._applied(call))
+        for name, (t, start, step, _, listed) in self.recurrences.items():
+            yield self._unrolled(
+                bind(Op.ALL, compare(Op.EQ, make(Op.APPLY, [name, t]), step), t, start, INFINITY)
+            )
+            for call in (make(Op.APPLY, [name, place]) for place in listed):
+                yield compare(Op.EQ, call, self._unrolled(call))
 
     def example_goal(self) -> Goal:
         """The values are legal and satisfy the assumptions."""
@@ -187,10 +291,10 @@ class Witness:
         # The conditions make the definitions consistent, so they must be proved without them.
         known = both(*self._definitions())
         left = (part for part in conjuncts(assumed) if part not in conjuncts(known))
-        admitted = self.at(self._along_sequence("eventually", restriction(self.claim)))
+        admitted = self.at(self._along_sequence(Op.EVENTUALLY, restriction(self.claim)))
         return Goal((), both(*self.conditions, admitted, *(implies(known, part) for part in left)))
 
-    def _along_sequence(self, op: str, formula: Term) -> Term:
+    def _along_sequence(self, op: Op, formula: Term) -> Term:
         """`eventually` or `asymptotically`, as the growing name follows the sequence."""
         n = growing(self.claim)
         if n is None or self.sequence is None:
@@ -203,21 +307,42 @@ class Witness:
         require(reason in REASONS, "witness: the reason is 'false' or 'undefined'")
         n = growing(self.claim)
         if n is None or self.sequence is None:
-            return Goal((), both(self.example_goal().show, self.at(_fails(self.claim.show, reason))))
+            return self._with_example(_fails(self.claim.show, reason))
         shown, earlier = eventual_parts(self.claim.show)[part], eventual_parts(self.claim.show)[:part]
-        if shown.op in GROWTH and reason == "false":
+        if shown.op in GROWTH and reason == Op.FALSE:
             # Along the sequence, f is not 0 and outgrows g (against O) or keeps up with it (against o).
             f, g = map(normal, shown.args)
-            plain = both(defined(*shown.args), compare("ne", f))
-            reverse = self._along_sequence("asymptotically", make("o" if shown.op == "O" else "O", [g, f]))
+            plain = both(defined(*shown.args), compare(Op.NE, f))
+            reverse = self._along_sequence(
+                Op.ASYMPTOTICALLY, make(Op.LITTLE_O if shown.op is Op.BIG_O else Op.BIG_O, [g, f])
+            )
         else:
             plain, reverse = negate(domain(shown)) if shown.op in GROWTH else _fails(shown, reason), both()
         # `and` stops at the first part that fails, so an earlier one must not give the other reason.
         plain = both(*(surely(domain(other)) for other in earlier), plain)
         among = restriction(self.claim)
         reached = [eventually_holds(other, n, among) for other in earlier if reason == "undefined"]
-        fails = both(self._along_sequence("eventually", plain), reverse, *reached)
-        return Goal((), both(self.example_goal().show, self.at(fails)))
+        fails = both(self._along_sequence(Op.EVENTUALLY, plain), reverse, *reached)
+        return self._with_example(fails)
+
+    def _with_example(self, formula: Term) -> Goal:
+        # Putting the values in may add conditions, so it comes first.
+        there = self.at(formula)
+        return Goal((), both(self.example_goal().show, there))
+
+
+def meant(kind: Type, numbers: Entries) -> Entries:
+    """An event is given as a number that is not 0 where it holds, and a sigma as a label for each outcome."""
+    if kind.sort is Sort.FORMULA:
+        return (compare(Op.NE, numbers[0]),)
+    if kind.sort is Sort.SIGMA:
+        return tuple(equal(first, second) for first in numbers for second in numbers)
+    return numbers
+
+
+def called(result: Type, names: Sequence[Term], bodies: Entries, *arguments: Entries) -> Entries:
+    at = dict(zip(names, (entry for argument in arguments for entry in argument), strict=True))
+    return meant(result, tuple(put(body, at) for body in bodies))
 
 
 def _fails(formula: Term, reason: str) -> Term:

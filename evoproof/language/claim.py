@@ -5,24 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypedDict, Unpack
 
 from evoproof.errors import InputError
+from evoproof.language.operators import BINDERS, GROWTH, Op
 from evoproof.language.parser import Scope, parse_formula, parse_term, plain_name
 from evoproof.language.printing import text
+from evoproof.language.signatures import fits
 from evoproof.language.syntax import MOST_DEPTH, FormulaError
-from evoproof.language.terms import (
-    GROWTH,
-    INFINITY,
-    Sort,
-    Term,
-    free_names,
-    subterms,
-    variable,
-)
+from evoproof.language.terms import Term, free_names, subterms, variable
+from evoproof.language.types import INT, REAL, SHARED_SIZE, SHORT_FORMS, Size, Sort, Type, parse_type
 
-DECLARATIONS = (Sort.REAL, Sort.INT, Sort.FUNCTION, Sort.VECTOR, Sort.RANDOM)
+
+class ClaimKeys(TypedDict, total=False):
+    """What a claim has besides `show`, as in a claim file. The keys of SHORT_FORMS list names of one type."""
+
+    assume: Sequence[str]
+    types: Mapping[str, str] | None
+    real: Sequence[str]
+    int: Sequence[str]
+    function: Sequence[str]
+    vector: Sequence[str]
+    random: Sequence[str]
+    let: Mapping[str, str] | None
+    limit: str | None
+    fixed: Sequence[str]
+
+
+CLAIM_KEYS = tuple(ClaimKeys.__annotations__)
 
 
 @contextmanager
@@ -54,57 +65,56 @@ class Claim:
     def __post_init__(self) -> None:
         formulas = (*self.assume, self.show)
         names = {*self.names, *free_names(formulas)}
+        sizes = {size for term in subterms(*names, *formulas) for size in term.kind.all_sizes}
+        names |= {variable(size, INT) for size in sizes - {SHARED_SIZE} if isinstance(size, str)}
         object.__setattr__(self, "names", tuple(sorted(names, key=lambda name: name.value)))
-        if len(self.sorts) != len(names):
-            raise InputError("one name is used with two sorts; rename one of them")
-        if self.limit is not None and self.sorts.get(self.limit) not in (Sort.REAL, Sort.INT):
+        if len(self.types) != len(names):
+            twice = next(name.value for name in self.names if self.types[name.value] is not name.type)
+            raise InputError(f"{twice} is used with two types, and a size must be an int; rename one of them")
+        if self.limit is not None and self.types.get(self.limit) not in (REAL, INT):
             raise InputError(f"limit {self.limit!r} is not a real or int name of this claim; declare it")
+        if self.limit in sizes:
+            raise InputError(f"limit {self.limit!r} is the size of a vector or a matrix, which cannot grow")
         arities: dict[Term, int] = {}
         for term in subterms(*formulas):
             if term.op in GROWTH and self.limit is None:
                 raise InputError(f'{term.op}(...) needs to know what grows; add limit = "n", or --limit n')
-            if term.op != "and" and any(part.op in GROWTH for part in subterms(*_formulas_in(term))):
+            if term.op is not Op.AND and any(_has_growth(arg) for arg in term.args):
                 raise InputError("growth rates can only be joined by 'and'; state them as separate claims")
             if term.op in GROWTH and term.random:
                 raise InputError("a growth rate compares numbers; put the random variable inside E[...]")
-            if term.op == "apply" and arities.setdefault(term.args[0], len(term.args)) != len(term.args):
-                raise InputError(f"{term.args[0].value} is called with different numbers of arguments")
+            for function, count in _calls(term):
+                if arities.setdefault(function, count) != count:
+                    raise InputError(f"{function.value} is called with different numbers of arguments")
 
-    @property
-    def sorts(self) -> dict[str, Sort]:
-        return {name.value: name.sort for name in self.names}
+    @cached_property
+    def types(self) -> dict[str, Type]:
+        return {name.value: name.type for name in self.names}
+
+    @cached_property
+    def sizes(self) -> list[Size]:
+        """Those of its vectors and matrices."""
+        terms = subterms(*self.names, *self.assume, self.show)
+        return list(dict.fromkeys(size for term in terms for size in term.kind.all_sizes))
 
     @classmethod
-    def parse(
-        cls,
-        show: str,
-        *,
-        assume: Sequence[str] = (),
-        real: Sequence[str] = (),
-        int: Sequence[str] = (),
-        function: Sequence[str] = (),
-        vector: Sequence[str] = (),
-        random: Sequence[str] = (),
-        let: Mapping[str, str] | None = None,
-        limit: str | None = None,
-        fixed: Sequence[str] = (),
-        others_real: bool = False,
-    ) -> Claim:
+    def parse(cls, show: str, *, others_real: bool = False, **keys: Unpack[ClaimKeys]) -> Claim:
         """Read a claim from the keys of a claim file. With `others_real`, undeclared names are real."""
-        sorts: dict[str, Sort] = {}
-        for sort, names in zip(DECLARATIONS, (real, int, function, vector, random), strict=True):
-            for name in _listed(sort, names):
-                sorts[_checked_name(name, sorts)] = sort
-        scope = _with_definitions(Scope(sorts, others_real or not sorts), let or {})
+        stated, types = declared_types(keys)
+        scope = _with_definitions(Scope(types, others_real or not types, bound=stated), keys.get("let") or {})
         assumptions = []
-        for place, source in enumerate(_listed("assume", assume), 1):
+        for place, source in enumerate(_listed("assume", keys.get("assume", ())), 1):
             with _reading(f"assume {place}"):
                 assumptions.append(parse_formula(source, scope))
         with _reading("show"):
             shown = parse_formula(show, scope)
-        declared = tuple(variable(name, sort) for name, sort in sorts.items())
-        claim = cls(declared, tuple(assumptions), shown, limit and plain_name(limit))
-        claim._check_fixed([plain_name(name) for name in _listed("fixed", fixed)])
+        # A name that has a type only in order to be bound is no name of the claim.
+        bound = {term.args[1].value for term in subterms(shown, *assumptions) if term.op in BINDERS}
+        limit = keys.get("limit") and plain_name(keys["limit"] or "")
+        only_bound = (stated.keys() & bound) - {limit}
+        declared = tuple(variable(name, kind) for name, kind in types.items() if name not in only_bound)
+        claim = cls(declared, tuple(assumptions), shown, limit)
+        claim._check_fixed([plain_name(name) for name in _listed("fixed", keys.get("fixed", ()))])
         return claim
 
     @property
@@ -116,7 +126,7 @@ class Claim:
 
     def _check_fixed(self, fixed: list[str]) -> None:
         for name in fixed:
-            if name not in self.sorts or name == self.limit:
+            if name not in self.types or name == self.limit:
                 raise InputError(f"fixed lists {name!r}, which grows or is no name of the claim; remove it")
         for name in self.tied:
             if name not in fixed:
@@ -128,19 +138,25 @@ class Claim:
 
     def to_json(self) -> dict[str, Any]:
         """The keys of a claim file, with definitions expanded; `Claim.parse` reads them back."""
-        declared = {sort.value: [n.value for n in self.names if n.sort is sort] for sort in DECLARATIONS}
-        keys = {**declared, "limit": self.limit, "fixed": self.tied}
+        keys: dict[str, Any] = {
+            key: [name for name, kind in self.types.items() if kind is short]
+            for key, short in SHORT_FORMS.items()
+        }
+        keys["types"] = {
+            name: str(kind) for name, kind in self.types.items() if kind not in SHORT_FORMS.values()
+        }
+        keys |= {"limit": self.limit, "fixed": self.tied}
         keys["assume"] = [self.text(formula) for formula in self.assume]
         return {key: value for key, value in keys.items() if value} | {"show": self.text(self.show)}
 
     def text(self, term: Term) -> str:
         """Claim syntax that reads back right even where a name of this claim shadows a built-in one."""
-        return text(term, shadowed=self.sorts)
+        return text(term, self.types)
 
 
 def stated_parts(formula: Term) -> list[Term]:
     """The parts that a formula joins by `and`."""
-    if formula.op != "and":
+    if formula.op is not Op.AND:
         return [formula]
     return [leaf for part in formula.args for leaf in stated_parts(part)]
 
@@ -151,13 +167,37 @@ def _ties(formula: Term, limit: str) -> bool:
     def grows(term: Term) -> bool:
         return any(name.value == limit for name in term.free)
 
-    while formula.op == "all":
+    while formula.op is Op.ALL:
         formula = formula.args[0]
-    return grows(formula) and not any(term.op == "apply" and grows(term) for term in subterms(formula))
+    return grows(formula) and not any(term.op is Op.APPLY and grows(term) for term in subterms(formula))
 
 
-def _formulas_in(term: Term) -> list[Term]:
-    return [arg for arg in term.args if arg.sort is Sort.FORMULA]
+def _has_growth(term: Term) -> bool:
+    return term.op in GROWTH or (term.op is Op.AND and any(map(_has_growth, term.args)))
+
+
+def _calls(term: Term) -> list[tuple[Term, int]]:
+    """The functions among its arguments whose type leaves their number of arguments open, and that number."""
+    count = len(term.args) - 1 if term.op is Op.APPLY else 1
+    return [(arg, count) for arg in term.args if arg.sort is Sort.FUNCTION and not arg.kind.parameters]
+
+
+def declared_types(keys: ClaimKeys) -> tuple[dict[str, Type], dict[str, Type]]:
+    """The types that `types` gives, and those with the short forms added."""
+    if strange := sorted(keys.keys() - {*CLAIM_KEYS}):
+        raise TypeError(f"a claim has no key {strange[0]!r}")
+    stated: dict[str, Type] = {}
+    for name, source in (keys.get("types") or {}).items():
+        try:
+            stated[_checked_name(name, stated)] = parse_type(plain_name(source))
+        except InputError as error:
+            raise InputError(f"types {name}: {error}") from None
+    types = dict(stated)
+    given: Mapping[str, Any] = keys
+    for key, kind in SHORT_FORMS.items():
+        for name in _listed(key, given.get(key, ())):
+            types[_checked_name(name, types)] = kind
+    return stated, types
 
 
 def _listed(key: str, items: Sequence[str]) -> Sequence[str]:
@@ -169,7 +209,7 @@ def _listed(key: str, items: Sequence[str]) -> Sequence[str]:
 def _with_definitions(scope: Scope, let: Mapping[str, str]) -> Scope:
     sources: dict[str, str] = {}
     for name, source in let.items():
-        sources[_checked_name(name, {**scope.sorts, **sources})] = source
+        sources[_checked_name(name, {**scope.types, **sources})] = source
     read: dict[str, Term] = {}
     pending: list[str] = []
 
@@ -193,7 +233,10 @@ def _with_definitions(scope: Scope, let: Mapping[str, str]) -> Scope:
 
 @dataclass(frozen=True)
 class Lemma:
-    """A claim offered as a fact, with a value from the using claim for each of its names."""
+    """A claim offered as a fact, with values from the using claim for some of its names.
+
+    It holds for all values of the other names, and the search finds those that it needs by matching.
+    """
 
     name: str
     claim: Claim
@@ -202,25 +245,16 @@ class Lemma:
 
     @classmethod
     def parse(cls, claim: Claim, *, values: Mapping[str, str] | None = None, into: Claim, name: str) -> Lemma:
-        """Names without a value map to the name of `into` that is spelt the same."""
         given = {plain_name(key): source for key, source in (values or {}).items()}
-        if strange := sorted(given.keys() - claim.sorts.keys()):
-            raise InputError(f"{name} has no name {strange[0]!r}; its names are {', '.join(claim.sorts)}")
-        used = free_names([*claim.assume, claim.show])
+        if strange := sorted(given.keys() - claim.types.keys()):
+            raise InputError(f"{name} has no name {strange[0]!r}; its names are {', '.join(claim.types)}")
         pairs = []
-        for own in claim.names:
-            if own.value in given:
-                with _reading(f"uses {name}, value of {own.value}"):
-                    value = parse_term(given[own.value], Scope(into.sorts, others_real=not into.sorts))
-            elif own.value in into.sorts:
-                value = variable(own.value, into.sorts[own.value])
-            elif own in used:
-                raise InputError(f'{name} needs a value for {own.value!r}; write "{name}({own.value} = ...)"')
-            else:
-                continue
-            if not fits(own, value):
+        for own in (own for own in claim.names if own.value in given):
+            with _reading(f"uses {name}, value of {own.value}"):
+                value = parse_term(given[own.value], Scope(into.types, others_real=not into.types))
+            if not can_stand_for(own, value):
                 raise InputError(
-                    f"{name} needs a value of sort {own.sort} for {own.value}, not {text(value)}"
+                    f"{name} needs a value of type {own.type} for {own.value}, not {text(value)}"
                 )
             pairs.append((own, value))
         return cls(name, claim, tuple(pairs), into)
@@ -234,9 +268,9 @@ class Lemma:
         return cls.parse(Claim.parse(**data["claim"]), values=data["values"], into=into, name=data["name"])
 
 
-def fits(name: Term, value: Term) -> bool:
-    """Whether `value` is the kind of thing that `name` stands for. Being whole is left to the kernel."""
-    if name.sort in (Sort.FUNCTION, Sort.VECTOR):
-        return value.sort is name.sort and not value.random
-    is_number = value.sort in (Sort.REAL, Sort.INT, Sort.RANDOM) and value is not INFINITY
-    return is_number and (name.sort is Sort.RANDOM or not value.random)
+def can_stand_for(
+    name: Term, value: Term, sizes: dict[Size, Size] | None = None, *, at_outcome: bool = False
+) -> bool:
+    """Being whole is left to the kernel. `sizes` records what the named sizes of `name` stand for."""
+    may_be_random = name.random or at_outcome
+    return fits(name.kind, value.kind, {} if sizes is None else sizes) and (may_be_random or not value.random)

@@ -10,8 +10,9 @@ from typing import Any
 from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, parse_formula, text
 from evoproof.language.claim import DECLARATIONS
+from evoproof.language.operators import BINDERS
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import BINDERS, PI, E, free_names, make, ordered, subterms, variable
+from evoproof.language.terms import PI, E, free_names, make, ordered, subterms, variable
 from evoproof.latex.conditions import Conditions
 from evoproof.latex.notation import Habits, Notation, plain
 from evoproof.latex.products import joined

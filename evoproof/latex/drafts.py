@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, text
-from evoproof.language.terms import GROWTH
+from evoproof.language.operators import GROWTH
 from evoproof.latex.bounds import introduced, is_bound, mentions
 from evoproof.latex.claims import bounded_depth, declarations, read_formulas
 from evoproof.latex.conditions import Conditions

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from lark import Token, Tree
 
-from evoproof.language.terms import Sort
+from evoproof.language.types import Sort
 from evoproof.latex.syntax import letter_of, parse, suffixed
 from evoproof.latex.tex import Node, Unreadable
 from evoproof.latex.typesetting import GREEK

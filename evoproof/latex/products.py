@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from lark import Token
 
+from evoproof.language.operators import MOMENTS
 from evoproof.language.parser import parse_term
 from evoproof.language.printing import text
-from evoproof.language.terms import MOMENTS, TWO, E, Sort, Term, make, subterms, variable
+from evoproof.language.terms import TWO, E, Term, make, subterms, variable
+from evoproof.language.types import Sort
 from evoproof.latex.brackets import groups, idle
 from evoproof.latex.notation import Branch, Factor, holds_arguments, leaves
 from evoproof.latex.sorts import is_vector, may_be_random

@@ -8,8 +8,10 @@ from functools import lru_cache
 
 from lark import Token
 
+from evoproof.language.operators import GROWTH
 from evoproof.language.parser import parse_term
-from evoproof.language.terms import GROWTH, INFINITY, ONE, PI, TWO, E, Sort, Term, make, number, variable
+from evoproof.language.terms import INFINITY, ONE, PI, TWO, E, Term, make, number, variable
+from evoproof.language.types import Sort
 from evoproof.latex.notation import Branch, Factor, Notation, factors, leaves, lone
 from evoproof.latex.products import Product, joined, negated, quotient
 from evoproof.latex.roots import radical

@@ -7,7 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evoproof.language import Claim
-from evoproof.language.terms import BINDERS, ONE, TWO, ZERO, Term, links, make, number, subterms
+from evoproof.language.operators import BINDERS
+from evoproof.language.terms import ONE, TWO, ZERO, Term, links, make, number, subterms
 from evoproof.latex.tex import Unreadable
 from evoproof.latex.typesetting import typeset
 

@@ -5,19 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from evoproof.language.operators import BINDERS, GROWTH, MOMENTS
 from evoproof.language.printing import text
-from evoproof.language.terms import (
-    BINDERS,
-    GROWTH,
-    MOMENTS,
-    Sort,
-    Term,
-    free_names,
-    ordered,
-    substitute,
-    subterms,
-    variable,
-)
+from evoproof.language.terms import Term, free_names, ordered, substitute, subterms, variable
+from evoproof.language.types import Sort
 from evoproof.latex.notation import FUNCTION_LETTERS
 from evoproof.latex.syntax import letter_of
 from evoproof.latex.tex import Unreadable

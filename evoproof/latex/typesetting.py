@@ -7,37 +7,33 @@ from __future__ import annotations
 
 import re
 
+from evoproof.language.elaboration import build
+from evoproof.language.operators import GROWTH, MOMENTS, RELATIONS, Op
 from evoproof.language.parser import parse_term
 from evoproof.language.printing import text
-from evoproof.language.terms import GROWTH, MOMENTS, E, Sort, Term, make, number, subterms
+from evoproof.language.terms import E, Term, make, number, subterms
+from evoproof.language.types import Sort
 
 GREEK = frozenset(
     {"alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu"}
     | {"nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "ell"}
     | {"varepsilon", "vartheta", "varkappa", "varpi", "varrho", "varsigma", "varphi"}
-    | {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega"}
+    | {"Gamma", "Delta", Op.THETA, "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", Op.OMEGA}
 )
 
 _OR, _AND, _NOT, _COMPARISON, _SUM, _SIGNED, _OPERATOR, _PRODUCT, _FRACTION, _CALL, _POWER, _ATOM = range(12)
-_RELATIONS = {"lt": r"\lt", "le": r"\le", "gt": r"\gt", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
-_CONSTANTS = {"e": "e", "pi": r"\pi", "inf": r"\infty", "euler": r"\gamma_{\mathrm{Euler}}"}
 _FENCES = {
     "(": ("(", ")"),
     "[": ("[", "]"),
-    "abs": (r"\lvert ", r"\rvert"),
-    "norm": (r"\lVert ", r"\rVert"),
-    "floor": (r"\lfloor ", r"\rfloor"),
-    "ceil": (r"\lceil ", r"\rceil"),
-    "dot": (r"\langle ", r"\rangle"),
+    Op.ABS: (r"\lvert ", r"\rvert"),
+    Op.NORM: (r"\lVert ", r"\rVert"),
+    Op.SPECTRAL_NORM: (r"\lVert ", r"\rVert"),
+    Op.SIZE: (r"\lvert ", r"\rvert"),
+    Op.FLOOR: (r"\lfloor ", r"\rfloor"),
+    Op.CEIL: (r"\lceil ", r"\rceil"),
+    Op.DOT: (r"\langle ", r"\rangle"),
 }
-_HEADS = {
-    **{name: f"\\{name}" for name in ("exp", "min", "max", "sinh", "cosh", "tanh", "Pr", "Omega", "Theta")},
-    "log": r"\ln",
-    "log2": r"\log_{2}",
-    "E": r"\mathbb{E}",
-    "O": "O",
-    "o": "o",
-}
+_INFIX = (Op.UNION, Op.INTERSECTION, Op.DIFFERENCE)
 _TALL = (r"\frac", r"\binom", r"\sum", r"\prod")
 
 
@@ -91,7 +87,7 @@ def _number(term: Term) -> tuple[str, int]:
 def _sum(args: tuple[Term, ...]) -> str:
     written = ""
     for place, arg in enumerate(args, 1):
-        sign, size = ("-", arg.args[0]) if arg.op == "neg" else ("+", arg)
+        sign, size = ("-", arg.args[0]) if arg.op is Op.NEG else ("+", arg)
         # Without brackets, what follows a big operator could be taken for part of it.
         level = _OPERATOR if place == len(args) else _PRODUCT
         if written:
@@ -103,13 +99,17 @@ def _sum(args: tuple[Term, ...]) -> str:
 
 def _product(args: tuple[Term, ...]) -> tuple[str, int]:
     first, *rest = args
-    if first.op == "neg":
-        return _negated(make("mul", [first.args[0], *rest]))
+    if first.op is Op.NEG:
+        return _negated(build(Op.MUL, [first.args[0], *rest]))
     written, before = _at(first, _PRODUCT), first
     for arg in rest:
         factor = _at(arg, _FRACTION)
         # Side by side, these would look like one number, a mixed number, a transpose, a call or a word.
-        is_named = before.op == "var" or before.op in _CONSTANTS or before.op in ("mul", "pow", "apply")
+        is_named = (
+            before.op is Op.VAR
+            or (not before.args and before.op is not Op.NUM)
+            or before.op in (Op.MUL, Op.POW, Op.APPLY)
+        )
         apart = (
             factor[0].isdigit()
             or written.endswith("^{T}")
@@ -126,70 +126,115 @@ def _negated(term: Term) -> tuple[str, int]:
 
 
 def _is_flat(term: Term) -> bool:
-    return not any(part.op in ("div", "sum", "prod", "binomial", "exp") for part in subterms(term))
+    return not any(part.op in (Op.DIV, Op.SUM, Op.PROD, Op.BINOMIAL, Op.EXP) for part in subterms(term))
 
 
 def _set(term: Term) -> tuple[str, int]:
     op, args = term.op, term.args
     match op:
-        case "num":
+        case Op.NUM:
             return _number(term)
-        case "var":
+        case Op.VAR:
             is_numbered = term.sort is not Sort.FUNCTION and re.fullmatch(r"[a-zA-Z]\d+", term.value)
             return _name(f"{term.value[0]}_{term.value[1:]}" if is_numbered else term.value), _ATOM
-        case "add":
+        case Op.ADD:
             return _sum(args), _SUM
-        case "mul":
+        case Op.MUL | Op.MATMUL:
             return _product(args)
-        case "neg":
+        case Op.NEG:
             return _negated(args[0])
-        case "div":
+        case Op.DIV:
             return rf"\frac{{{typeset(args[0])}}}{{{typeset(args[1])}}}", _FRACTION
-        case "pow":
+        case Op.POW | Op.MATPOW:
             return f"{_at(args[0], _ATOM)}^{{{typeset(args[1])}}}", _POWER
-        case "exp" if _is_flat(args[0]):
-            return _set(make("pow", [E, args[0]]))
-        case "sqrt":
+        case Op.EXP if _is_flat(args[0]):
+            return _set(make(Op.POW, [E, args[0]]))
+        case Op.SQRT:
             return rf"\sqrt{{{typeset(args[0])}}}", _POWER
-        case "factorial":
+        case Op.FACTORIAL:
             return f"{_at(args[0], _ATOM)}!", _POWER
-        case "binomial":
+        case Op.BINOMIAL:
             return rf"\binom{{{typeset(args[0])}}}{{{typeset(args[1])}}}", _ATOM
-        case "harmonic":
+        case Op.HARMONIC:
             return rf"\mathrm{{H}}_{{{typeset(args[0])}}}", _POWER
-        case "log" if len(args) == 2:
+        case Op.LOG if len(args) == 2:
             return rf"\log_{{{typeset(args[1])}}}" + _fenced("(", typeset(args[0])), _CALL
-        case "apply":
+        case Op.APPLY:
             return typeset(args[0]) + _fenced("(", _listed(args[1:])), _CALL
-        case "sum" | "prod":
-            body, index, low, high = args
-            inside = _at(body, _FRACTION if op == "prod" else _OPERATOR)
-            return rf"\{op}_{{{typeset(index)}={typeset(low)}}}^{{{typeset(high)}}} {inside}", _OPERATOR
-        case "all" | "exists":
-            body, index, low, high = args
-            scope = rf"{typeset(index)} \in \lbrace {typeset(low)}, \dots, {typeset(high)}\rbrace"
-            word = r"\forall" if op == "all" else r"\exists"
-            return _fenced("(", f"{word} {scope}: {typeset(body)}"), _ATOM
-        case "or" | "and":
-            return rf" \l{op} ".join(_at(arg, _NOT) for arg in args), _OR if op == "or" else _AND
-        case "not":
+        case Op.SUM | Op.PROD | Op.SUP | Op.INF | Op.LIM | Op.INTEGRAL:
+            return _big_operator(term), _OPERATOR
+        case Op.ALL | Op.EXISTS | Op.EVERY | Op.SOME:
+            return _fenced("(", f"{op.record.latex} {_range(term)}: {typeset(args[0])}"), _ATOM
+        case Op.FUN:
+            return _fenced("(", rf"{typeset(args[1])} \mapsto {typeset(args[0])}"), _ATOM
+        case Op.DIFF:
+            slope = rf"\frac{{\mathrm{{d}}}}{{\mathrm{{d}}{typeset(args[1])}}} {_at(args[0], _ATOM)}"
+            at = rf"\left.{slope}\right\rvert_{{{typeset(args[1])} = {typeset(args[2])}}}"
+            return slope if args[1] is args[2] else at, _OPERATOR
+        case Op.GRAD:
+            return rf"\nabla {_at(args[0], _ATOM)}" + _fenced("(", typeset(args[1])), _CALL
+        case Op.ORIGIN:
+            return "0", _ATOM
+        case Op.ENTRY:
+            return f"{_fenced('[', typeset(args[0]))}_{{{_listed(args[1:])}}}", _POWER
+        case Op.TRANSPOSE | Op.INV:
+            return _at(args[0], _ATOM) + ("^{-1}" if op is Op.INV else r"^{\top}"), _POWER
+        case Op.OUTER:
+            return rf"{_at(args[0], _POWER)} {_at(args[1], _ATOM)}^{{\top}}", _PRODUCT
+        case Op.P_NORM | Op.FROBENIUS:
+            which = typeset(args[1]) if args[1:] else r"\mathrm{F}"
+            return f"{_fenced(Op.NORM, typeset(args[0]))}_{{{which}}}", _POWER
+        case Op.MEMBER | Op.SUBSET | Op.DISTRIBUTED | Op.SAME:
+            sign = op.record.latex or (r"\in" if op is Op.MEMBER else r"\subseteq")
+            return f"{typeset(args[0])} {sign} {typeset(args[1])}", _COMPARISON
+        case Op.IMPLIES:
+            return rf"{_at(args[0], _AND)} \Rightarrow {_at(args[1], _AND)}", _OR
+        case Op.OR | Op.AND:
+            return rf" \l{op} ".join(_at(arg, _NOT) for arg in args), _OR if op is Op.OR else _AND
+        case Op.NOT:
             return rf"\lnot {_at(args[0], _SUM)}", _NOT
-        case "root":
+        case Op.ROOT:
             return rf"\mathrm{{root}}({_polynomial(term)}, {term.value})", _CALL
-    if op in _RELATIONS or op == "chain":
+    if op in RELATIONS or op is Op.CHAIN:
         pairs = zip(term.value or [op], args[1:], strict=True)
-        return typeset(args[0]) + "".join(f" {_RELATIONS[r]} {typeset(s)}" for r, s in pairs), _COMPARISON
+        return typeset(args[0]) + "".join(f" {r.record.latex} {typeset(s)}" for r, s in pairs), _COMPARISON
+    head = op.record.latex or r"\mathrm{" + op.replace("_", r"\_") + "}"
     if op in GROWTH:
-        return f"{typeset(args[0])} = {_HEADS[op]}{_fenced('(', typeset(args[1]))}", _COMPARISON
-    if op in _CONSTANTS:
-        return _CONSTANTS[op], _ATOM
+        return f"{typeset(args[0])} = {head}{_fenced('(', typeset(args[1]))}", _COMPARISON
+    if op in _INFIX:
+        return f" {head} ".join(_at(arg, _ATOM) for arg in args), _SUM
     if op in _FENCES:
         return _fenced(op, _listed(args)), _ATOM
-    head = _HEADS.get(op, rf"\mathrm{{{op}}}")
     if op in MOMENTS:
+        inside = _listed(args) if op is Op.COVARIANCE else r" \mid ".join(map(typeset, args))
         # Many write E[X - Y]^2 for the mean of the square.
-        return head + _fenced("[", _listed(args)), _CALL if op == "E" and args[0].op == "add" else _ATOM
+        return head + _fenced("[", inside), _CALL if op is Op.EXPECTATION and args[0].op is Op.ADD else _ATOM
     return (head + _fenced("(", _listed(args)), _CALL) if args else (head, _ATOM)
+
+
+def _range(binder: Term) -> str:
+    index, *limits = binder.args[1:]
+    if len(limits) < 2:
+        return typeset(index) + "".join(rf" \in {typeset(within)}" for within in limits)
+    low, high = map(typeset, limits)
+    within = rf"\lbrace {low}, \dots, {high}\rbrace" if index.sort is Sort.INT else f"[{low}, {high}]"
+    return rf"{typeset(index)} \in {within}"
+
+
+def _big_operator(term: Term) -> str:
+    op, (body, index, *limits) = term.op, term.args
+    inside = _at(body, _FRACTION if op is Op.PROD else _OPERATOR)
+    if op is Op.INTEGRAL:
+        return (
+            rf"\int_{{{typeset(limits[0])}}}^{{{typeset(limits[1])}}} {inside}\ \mathrm{{d}}{typeset(index)}"
+        )
+    if op is Op.LIM:
+        return rf"\lim_{{{typeset(index)} \to {typeset(limits[0])}}} {inside}"
+    if op in (Op.SUM, Op.PROD) and limits[1:]:
+        return (
+            f"{op.record.latex}_{{{typeset(index)}={typeset(limits[0])}}}^{{{typeset(limits[1])}}} {inside}"
+        )
+    return f"{op.record.latex}_{{{_range(term)}}} {inside}"
 
 
 def _polynomial(root: Term) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from evoproof.errors import InputError
 from evoproof.kernel import Judgement
 from evoproof.language import Claim, Lemma
+from evoproof.language.types import SHORT_FORMS
 
 _SECONDS = 30
 
@@ -16,9 +17,7 @@ def migrated(record: dict[str, Any]) -> dict[str, Any]:
     """In format 1, every name but the limit was fixed without a word."""
     claim = dict(record["claim"])
     if "limit" in claim:
-        names = (
-            name for key in ("real", "int", "function", "vector", "random") for name in claim.get(key, ())
-        )
+        names = (name for key in SHORT_FORMS for name in claim.get(key, ()))
         claim["fixed"] = [name for name in names if name != claim["limit"]]
     inner = {key: list(map(migrated, record[key])) for key in ("lemmas", "links", "repairs") if key in record}
     return record | inner | {"claim": claim}

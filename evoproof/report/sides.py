@@ -15,8 +15,10 @@ from evoproof.audit.outcome import Outcome
 from evoproof.kernel.numeric import NoValue, Point, truth, value
 from evoproof.language import Claim, Sort, Term, links, parse_term
 from evoproof.language.claim import stated_parts
+from evoproof.language.operators import RELATIONS
 from evoproof.language.parser import Scope
-from evoproof.language.terms import INFINITY, RELATIONS
+from evoproof.language.terms import INFINITY
+from evoproof.language.types import INT, REAL
 from evoproof.report import wording
 
 PRECISION = 256
@@ -40,7 +42,7 @@ def failing(outcome: Outcome) -> Failing | None:
     claim, judgement = outcome.claim, outcome.judgement
     if not (claim and judgement and judgement.witness and judgement.reason == "false"):
         return None
-    scalar = not claim.limit and {*claim.sorts.values()} <= {Sort.INT, Sort.REAL}
+    scalar = not claim.limit and {*claim.types.values()} <= {INT, REAL}
     return (
         Failing(claim, judgement.witness) if scalar and claim.show.free and _comparisons(claim.show) else None
     )

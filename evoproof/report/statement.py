@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from evoproof.language import Claim, Sort, Term
+from evoproof.language import Claim, Term
 from evoproof.language.claim import stated_parts
 from evoproof.latex import typeset
 from evoproof.report.wording import taken_as_finite
@@ -18,12 +18,12 @@ MARKS = {
     **dict.fromkeys(("assumed", "open"), "⚪"),
     "stands with repairs": "🟡",
 }
-SORT_WORDS = {
-    Sort.INT: "integer",
-    Sort.REAL: "real",
-    Sort.FUNCTION: "any function",
-    Sort.VECTOR: "any vector",
-    Sort.RANDOM: "any random variable",
+_TYPE_WORDS = {
+    "int": "integer",
+    "real": "real",
+    "function": "any function",
+    "vector": "any vector",
+    "random real": "any random variable",
 }
 LONGEST_LINE = 240  # characters of LaTeX
 _SECTION = re.compile(r'^<a id="step-([\w-]+)"></a>\n\n### .*\n\n\S+ \*\*(\w+)\*\*.*\n\n', re.MULTILINE)
@@ -53,9 +53,9 @@ def _inline(terms: list[Term]) -> str:
 
 def statement(claim: Claim) -> str:
     """The whole claim: its names and assumptions, then what it shows on a line of its own."""
-    groups = {
-        words: [name for name in claim.names if name.sort is sort] for sort, words in SORT_WORDS.items()
-    }
+    groups: dict[str, list[Term]] = {words: [] for words in _TYPE_WORDS.values()}
+    for name in claim.names:
+        groups.setdefault(_TYPE_WORDS.get(str(name.type), f"any `{name.type}`"), []).append(name)
     lead = " and ".join(f"{words} {_inline(names)}" for words, names in groups.items() if names)
     lead = f"For {lead}" if lead else ""
     if claim.assume:

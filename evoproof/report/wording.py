@@ -15,7 +15,9 @@ from evoproof.kernel.formulas import conjuncts
 from evoproof.kernel.normal import normal
 from evoproof.language import Claim
 from evoproof.language.claim import stated_parts
-from evoproof.language.terms import Sort, Term, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import Term, subterms
+from evoproof.language.types import NUMBERS, Sort
 
 if TYPE_CHECKING:
     from evoproof.advice import Repair
@@ -62,8 +64,8 @@ def _is_random(value: Any) -> bool:
     return isinstance(value, Mapping) and "weights" in value
 
 
-def _tuple(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"({', '.join(items)})"
+def _tuple(items: Sequence[Any]) -> str:
+    return _entries(items[0] if len(items) == 1 else list(items))
 
 
 def _value(name: str, value: Any) -> str:
@@ -71,17 +73,20 @@ def _value(name: str, value: Any) -> str:
         case {"index": index, "along": along}:
             return f"`{name} = {along}` for all large whole `{index}`"
         case {"arguments": arguments, "values": values, "otherwise": otherwise}:
-            general = f"`{name}({', '.join(arguments)}) = {otherwise}`"
-            special = ", ".join(f"`{name}({place}) = {there}`" for place, there in values.items())
+            general = f"`{name}({', '.join(arguments)}) = {_entries(otherwise)}`"
+            special = ", ".join(f"`{name}({place}) = {_entries(there)}`" for place, there in values.items())
             if rule := value.get("recurrence"):
-                step = (
-                    f"`{name}({arguments[0]}) = {rule['step']}` for whole `{arguments[0]} >= {rule['from']}`"
-                )
+                step = f"`{name}({arguments[0]}) = {_entries(rule['step'])}` for whole `{arguments[0]} >= {rule['from']}`"
                 special = f"{special}, {step}," if special else f"{step},"
             return f"{special} and otherwise {general}" if special else general
-        case [*coordinates]:
-            return f"`{name} = ({', '.join(coordinates)})`"
-    return f"`{name} = {value}`"
+    return f"`{name} = {_entries(value)}`"
+
+
+def _entries(value: Any) -> str:
+    """A number as it is; a vector, a set or the rows of a matrix in brackets."""
+    if isinstance(value, Mapping):
+        return _value("", value).replace("`", "")
+    return f"({', '.join(map(_entries, value))})" if isinstance(value, list) else str(value)
 
 
 def claim_in_words(claim: Claim) -> str:
@@ -91,6 +96,7 @@ def claim_in_words(claim: Claim) -> str:
     kinds = {"int": "integer", "random": "random"}
     conditions[:0] = (f"{word} `{', '.join(keys[kind])}`" for kind, word in kinds.items() if kind in keys)
     conditions += [f"finite `{claim.text(moment)}`" for moment in taken_as_finite(claim)]
+    conditions[:0] = (f"`{name}: {kind}`" for name, kind in keys.get("types", {}).items())
     growth = f" as `{claim.limit}` grows" if claim.limit else ""
     if fixed := _fixed_names(claim.limit, claim.names):
         growth += f" with `{', '.join(fixed)}` fixed"
@@ -103,12 +109,16 @@ def _fixed_names(limit: str | None, names: Iterable[Term]) -> list[str]:
 
 def taken_as_finite(claim: Claim) -> list[Term]:
     """The expectations that could be infinite, were it not for the rule that those mentioned are not."""
-    moments = (term for term in subterms(*claim.assume, claim.show) if term.op in ("E", "Var"))
+    moments = (
+        term for term in subterms(*claim.assume, claim.show) if term.op in (Op.EXPECTATION, Op.VARIANCE)
+    )
     return [moment for moment in moments if not _is_bounded(moment.args[0], claim)]
 
 
 def _is_bounded(body: Term, claim: Claim) -> bool:
     sure = [normal(part) for formula in claim.assume for part in stated_parts(formula) if part.random]
+    if body.sort not in NUMBERS:
+        return False
     within = Bounds(part for formula in sure for part in conjuncts(formula)).range(normal(body))
     return bool(within.low.is_finite() and within.high.is_finite())
 

@@ -25,6 +25,7 @@ from evoproof.kernel.calculus import derivative
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.normal import normal, put
 from evoproof.kernel.rings import factorise, is_zero
+from evoproof.language.operators import Op
 from evoproof.language.terms import MINUS_ONE, ONE, ZERO, Term, make, number
 from evoproof.search.forms import factored
 from evoproof.search.shapes import parts, polynomial_in
@@ -38,14 +39,14 @@ def shifted(term: Term, k: Term, by: int | Term) -> Term:
 def constant_ratio(top: Term, bottom: Term, k: Term) -> Term | None:
     """top/bottom, if that does not depend on k."""
     ratio = divide(top, bottom) if bottom is not ZERO else k
-    opened = mul(*(exp(expand(f.args[0])) if f.op == "exp" else f for f in factors(factored(ratio))))
+    opened = mul(*(exp(expand(f.args[0])) if f.op is Op.EXP else f for f in factors(factored(ratio))))
     return next((r for r in (ratio, factored(ratio), opened) if k not in r.free), None)
 
 
 def _termwise(guess: Callable[[Term], Term | None], body: Term) -> Term | None:
     if (whole := guess(body)) is not None:
         return whole
-    pieces = [guess(piece) for piece in summands(expand(body))] if expand(body).op == "add" else [None]
+    pieces = [guess(piece) for piece in summands(expand(body))] if expand(body).op is Op.ADD else [None]
     return None if None in pieces else add(*filter(None, pieces))
 
 
@@ -59,8 +60,8 @@ def antiderivative(body: Term, k: Term) -> Term | None:
 def _integral(body: Term, k: Term, fuel: int) -> Term | None:
     if k not in body.free:
         return mul(body, k)
-    inner = [part for part in parts(body) if k in part.free and part.op in ("var", "add", "log")]
-    exponentials = [factor for factor in factors(body) if factor.op == "exp" and k in factor.free]
+    inner = [part for part in parts(body) if k in part.free and part.op in (Op.VAR, Op.ADD, Op.LOG)]
+    exponentials = [factor for factor in factors(body) if factor.op is Op.EXP and k in factor.free]
     shapes = [*(mul(body, u) for u in inner), *map(log, inner), *exponentials]
     shapes += [divide(mul(body, u), derivative(u, k)) for u in inner if derivative(u, k) is not ZERO]
     for shape in shapes:
@@ -72,7 +73,7 @@ def _integral(body: Term, k: Term, fuel: int) -> Term | None:
         if (
             k in base.free
             and exponent.value in (1, 2, 3)
-            and (base.op == "log" or (base is k and exponentials))
+            and (base.op is Op.LOG or (base is k and exponentials))
         ):
             rest = _integral(divide(body, factor), k, 0)
             left = rest and _integral(factored(mul(rest, derivative(factor, k))), k, fuel - 1)
@@ -94,7 +95,7 @@ def antidifference(body: Term, k: Term, simplify: Callable[[Term], Term]) -> Ter
 def telescoping(body: Term, k: Term) -> tuple[Term, Term]:
     """`(G, rest)` with body = G(k) - G(k-1) + rest, from summands that are shifts of each other."""
     potential, rest = ZERO, body
-    for piece in summands(body) if body.op == "add" else summands(expand(body)):
+    for piece in summands(body) if body.op is Op.ADD else summands(expand(body)):
         for gap in (1, 2):
             reduced = add(rest, negative(piece), shifted(piece, k, -gap))
             if k in piece.free and len(summands(expand(reduced))) <= len(summands(expand(rest))) - 2:
@@ -111,22 +112,22 @@ def _differences(body: Term, k: Term, simplify: Callable[[Term], Term]) -> Itera
         rate = mul(*(growth_rate(f, k) for f in factors(growth)))
         weight = _undetermined(polynomial, rate, k)
         # One power higher, nothing is divided by a base that may be 0.
-        may_vanish = growth.op == "pow" and growth.args[0].free
+        may_vanish = growth.op is Op.POW and growth.args[0].free
         yield (
             mul(shifted(growth, k, 1), factored(divide(weight, rate))) if may_vanish else mul(growth, weight)
         )
     # A factor may have been written as the negative of a count.
     counts = [
-        simplify(absolute(part)) if part.op == "add" else part for part in parts(body) if part.sort is k.sort
+        simplify(absolute(part)) if part.op is Op.ADD else part for part in parts(body) if part.sort is k.sort
     ]
-    counts = [count.args[0] if count.op == "abs" else count for count in counts]
+    counts = [count.args[0] if count.op is Op.ABS else count for count in counts]
     for u in (count for count in counts if k not in minus(count, k).free):
         if (ratio := constant_ratio(body, power(u, MINUS_ONE), k)) is not None:
             yield mul(ratio, _harmonic(u))
         if (ratio := constant_ratio(body, _harmonic(u), k)) is not None:
             yield mul(ratio, minus(mul(add(u, ONE), _harmonic(u)), u))
         if (ratio := constant_ratio(body, log(u), k)) is not None:
-            yield mul(ratio, log(normal(make("factorial", [u]))))
+            yield mul(ratio, log(normal(make(Op.FACTORIAL, [u]))))
     for u in (count for count in counts if k not in add(count, k).free):
         if (ratio := constant_ratio(body, power(u, MINUS_ONE), k)) is not None:
             yield mul(negative(ratio), _harmonic(minus(u, ONE)))
@@ -169,7 +170,7 @@ def without_weight(body: Term, k: Term, simplify: Callable[[Term], Term]) -> tup
 
 
 def _harmonic(n: Term) -> Term:
-    return normal(make("harmonic", [n]))
+    return normal(make(Op.HARMONIC, [n]))
 
 
 def _partial_fractions(body: Term, k: Term) -> list[Term]:
@@ -188,8 +189,8 @@ def _partial_fractions(body: Term, k: Term) -> list[Term]:
 
 
 def _is_geometric(factor: Term, k: Term) -> bool:
-    exponent = factor.args[-1] if factor.op in ("exp", "pow") else ZERO
-    fixed_base = factor.op == "exp" or (factor.op == "pow" and k not in factor.args[0].free)
+    exponent = factor.args[-1] if factor.op in (Op.EXP, Op.POW) else ZERO
+    fixed_base = factor.op is Op.EXP or (factor.op is Op.POW and k not in factor.args[0].free)
     return fixed_base and k in exponent.free and k not in derivative(exponent, k).free
 
 
@@ -198,7 +199,7 @@ def growth_rate(factor: Term, k: Term) -> Term:
     if not _is_geometric(factor, k):
         return ONE
     slope = derivative(factor.args[-1], k)
-    return exp(slope) if factor.op == "exp" else power(factor.args[0], slope)
+    return exp(slope) if factor.op is Op.EXP else power(factor.args[0], slope)
 
 
 def _undetermined(polynomial: list[Term], ratio: Term, k: Term) -> Term:

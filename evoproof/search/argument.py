@@ -16,7 +16,9 @@ from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules import apply_rule
 from evoproof.language import text
-from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, Term
+from evoproof.language.types import Sort
 from evoproof.search.display import plain, written
 from evoproof.search.rates.wording import leading_terms, routine_parts
 from evoproof.search.squares.wording import certificate_sentence
@@ -165,7 +167,7 @@ def _tell_branches(goal: Goal, rule: str, branches: list[tuple[Goal, Proof]], st
 
 def _last_part(formula: Term) -> Term:
     """A conjunction's earlier parts mostly say that its last is defined."""
-    routine = routine_parts(formula) if formula.op == "and" else set()
+    routine = routine_parts(formula) if formula.op is Op.AND else set()
     return both(*(part for part in conjuncts(formula) if part not in routine))
 
 
@@ -177,15 +179,15 @@ def _cited(step: Proof) -> str | None:
 
 
 def _is_eventual(formula: Term) -> bool:
-    return formula.op == "eventually" or (formula.op == "and" and any(map(_is_eventual, formula.args)))
+    return formula.op is Op.EVENTUALLY or (formula.op is Op.AND and any(map(_is_eventual, formula.args)))
 
 
 def _code(term: Term) -> str:
     if term.size > _LONGEST_FORMULA:
         return "a long formula (in the stored proof)"
-    if term.op in ("eventually", "asymptotically"):
+    if term.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
         body, index = plain(term).args
-        return f"`{text(body)}`" + f" for large `{index.value}`" * (term.op == "eventually")
+        return f"`{text(body)}`" + f" for large `{index.value}`" * (term.op is Op.EVENTUALLY)
     return f"`{written(term)}`"
 
 
@@ -246,7 +248,7 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
         case "define", (name, term):
             return f"Let `{name.value} = {written(term)}`."
         case "generalise", (name, term):
-            if term.op == "var":
+            if term.op is Op.VAR:
                 return f"Treat `{name.value}` as real."
             return f"Write `{name.value}` for {_code(term)}."
         case "contradict", _:

@@ -11,15 +11,17 @@ from flint import arb
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.meaning import proof_goal, vacuity_goal
 from evoproof.language import Claim
-from evoproof.language.terms import FALSE, INFINITY, Sort, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, INFINITY, subterms
+from evoproof.language.types import INT, REAL
 from evoproof.search.counterexamples import Hunt
 from evoproof.search.display import written
 from evoproof.search.instances import Instances
 from evoproof.search.oracle import Oracle
 from evoproof.search.points import Values
 from evoproof.search.rates.sequences import Sequences
-from evoproof.search.sequence_points import sequence_points
-from evoproof.search.shapes import SCALARS
+from evoproof.search.shapes import formulas_of
+from evoproof.search.sketches import Sizes
 from evoproof.search.unrolling import truncated
 
 Candidate = dict[str, Any]
@@ -28,13 +30,17 @@ Candidate = dict[str, Any]
 class Candidates:
     """Points that satisfy the assumptions and, if `failing`, seem to break the claim."""
 
-    def __init__(self, oracle: Oracle, claim: Claim, *, failing: bool) -> None:
+    def __init__(self, oracle: Oracle, claim: Claim, *, failing: bool, within: Sizes | None = None) -> None:
         self.oracle, self.claim = oracle, claim
         self.goal: Goal = proof_goal(claim) if failing else vacuity_goal(claim)
-        about_numbers = claim.limit is None and all(name.sort in SCALARS for name in claim.names)
-        self.hunt = Hunt(self.goal, list(claim.names), oracle.effort) if about_numbers else None
+        about_numbers = claim.limit is None and all(name.type in (REAL, INT) for name in claim.names)
+        is_plain = about_numbers and all(
+            term.op not in (Op.EVERY, Op.SOME) for term in subterms(*formulas_of(self.goal))
+        )
+        self.hunt = Hunt(self.goal, list(claim.names), oracle.effort) if is_plain else None
         self.sequences = Sequences(oracle, claim, failing=failing) if claim.limit else None
-        self.instances = Instances(claim, self.goal, oracle.effort) if Instances.suits(claim) else None
+        self._within = within
+        self._instances: Instances | None = None
 
     def at_depth(self, depth: int) -> Iterator[Candidate]:
         """Depth 0 is quick, and depths 1 and 2 look harder."""
@@ -42,12 +48,13 @@ class Candidates:
             late = 2 if self.claim.names else 0
             for values in chain(self.hunt.found(depth), self._with_series_cut() if depth == late else ()):
                 yield {name.value: written(value) for name, value in values.items()}
-        elif self.instances is not None:
-            yield from self.instances.found(depth)
         elif self.sequences is not None:
             yield from self.sequences.at_depth(depth)
-        elif self.claim.limit is None and {*self.claim.sorts.values()} <= {*SCALARS, Sort.FUNCTION}:
-            yield from sequence_points(self.goal, list(self.claim.names), self.oracle.effort, depth)
+        else:
+            self._instances = self._instances or Instances(
+                self.claim, self.goal, self.oracle.effort, self._within
+            )
+            yield from self._instances.found(depth)
 
     def _with_series_cut(self) -> Iterator[Values]:
         """A series has no value at a point. Cutting it short misleads near a tie, so it comes late."""

@@ -22,7 +22,9 @@ from evoproof.kernel.intervals import exactly, meet
 from evoproof.kernel.numeric import NoValue, Point
 from evoproof.kernel.polynomials import problem
 from evoproof.kernel.solver import solve
-from evoproof.language.terms import FALSE, ONE, ZERO, Sort, Term, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, ONE, ZERO, Term, number
+from evoproof.language.types import Sort
 from evoproof.search.citations import citations
 from evoproof.search.effort import Effort
 from evoproof.search.landscape import closed_forms, fraction
@@ -138,7 +140,7 @@ class Hunt:
         counts += [2_000, 10_000, MOST_TERMS // 2] * summed
         for base in islice(self._bases(), 1 if len(self.names) == 1 or summed else 3):
             for n in (name for name in self.names if name.sort is Sort.INT):
-                start = base[n].value if base[n].op == "num" else 0
+                start = base[n].value if base[n].op is Op.NUM else 0
                 trials = ({**base, n: number(k + start * (k < 60))} for k in counts)
                 yield from (trial for trial in trials if self.failure.at(trial, terms=MOST_TERMS))
 
@@ -155,8 +157,8 @@ class Hunt:
 
     def _special(self) -> Iterator[Values]:
         """One name where a subterm vanishes or a side turns: poles, corners, spikes and ties."""
-        sums = [part for part in parts(*formulas_of(self.goal), ops=("add",)) if part.size < 60][:24]
-        gaps = [minus(log.args[0], ONE) for log in parts(self.goal.show, ops=("log",))]
+        sums = [part for part in parts(*formulas_of(self.goal), ops=(Op.ADD,)) if part.size < 60][:24]
+        gaps = [minus(log.args[0], ONE) for log in parts(self.goal.show, ops=(Op.LOG,))]
         bases = list(islice(self._bases(), 3))
         for x in self.names:
             terms = [*sums, *gaps]
@@ -194,10 +196,10 @@ class Hunt:
             table = [[max(-9, min(9, gene)) for gene in genes] for genes in table]
             ranked = sorted((self._margin(formula, genes), genes) for genes in table) if self.names else []
             chosen = [genes for margin, genes in ranked[: 4 * starts : 4] if margin < 0.99]
-            for genes in chosen if formula.op != "ne" or transcendental(formula) else ():
+            for genes in chosen if formula.op is not Op.NE or transcendental(formula) else ():
                 margin, genes = self._descend(formula, genes, steps)
                 yield from self._try(genes, bits=52)
-                if 0 <= margin < 1e-9 and formula.op != "ge":
+                if 0 <= margin < 1e-9 and formula.op is not Op.GE:
                     yield from self._rounded(genes)
 
     def _descend(self, formula: Term, genes: Genes, steps: int) -> tuple[float, Genes]:
@@ -236,7 +238,7 @@ class Hunt:
             margin = math.inf if point is None else _relative_margin(formula, point)
         except NoValue:
             return math.inf
-        is_main = formula.op in ("gt", "ge") and formula is conjuncts(self.goal.show)[-1]
+        is_main = formula.op in (Op.GT, Op.GE) and formula is conjuncts(self.goal.show)[-1]
         if point and is_main and (self.slack is None or margin < self.slack[0]):
             self.slack = margin, point[formula.args[0]], point
         return margin
@@ -244,8 +246,8 @@ class Hunt:
 
 def _relative_margin(formula: Term, point: Point) -> float:
     """From -1 to 1, and negative only where the formula is false."""
-    if formula.op in ("and", "or"):
-        return (min if formula.op == "and" else max)(_relative_margin(part, point) for part in formula.args)
+    if formula.op in (Op.AND, Op.OR):
+        return (min if formula.op is Op.AND else max)(_relative_margin(part, point) for part in formula.args)
     if formula.op not in COMPARISONS:
         return 1 if numeric.truth(formula, point) else -1
     term = formula.args[0]
@@ -253,4 +255,4 @@ def _relative_margin(formula: Term, point: Point) -> float:
     if not abs(total) > 0:
         return 0 if total.is_finite() and total.rad() < 1e-12 * scale else math.inf
     ratio = float(total / scale)
-    return math.inf if math.isnan(ratio) else {"ne": abs(ratio), "eq": -abs(ratio)}.get(formula.op, ratio)
+    return math.inf if math.isnan(ratio) else {Op.NE: abs(ratio), Op.EQ: -abs(ratio)}.get(formula.op, ratio)

@@ -21,10 +21,12 @@ from evoproof.kernel.algebra import (
 from evoproof.kernel.formulas import COMPARISONS
 from evoproof.kernel.goal import Goal
 from evoproof.language import text
-from evoproof.language.terms import BINDERS, HALF, ONE, ZERO, E, Term, fresh, make, number, substitute
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import HALF, ONE, TWO, ZERO, E, Term, as_kind, fresh, make, number, substitute
+from evoproof.language.types import Sort
 
 _LARGEST_SHOWN = 400
-_MIRRORED = {"gt": "lt", "ge": "le"}
+_MIRRORED = {Op.GT: Op.LT, Op.GE: Op.LE}
 
 
 def written(term: Term) -> str:
@@ -47,36 +49,55 @@ def plain(term: Term) -> Term:
     if term.op in COMPARISONS:
         return _comparison(term)
     if term.op in BINDERS:
-        index = fresh(("ijl" if args[2:] else "nnn")[min(2, args[0].depth // 6)], args[1].sort, args[0].free)
-        return make(term.op, [plain(substitute(args[0], {args[1]: index})), index, *map(plain, args[2:])])
+        return _binder(term)
     match term.op:
-        case "num":
+        case Op.NUM:
             return _number(term.value)
-        case "add":
+        case Op.ADD:
             parts = sorted(
                 map(_upright, args),
-                key=lambda part: (_is_negative(part), part.op == "num" and _is_negative(part)),
+                key=lambda part: (_is_negative(part), part.op is Op.NUM and _is_negative(part)),
             )
-            return make("add", [_signed(part) for part in parts])
-        case "mul" | "pow":
+            return make(Op.ADD, [_signed(part) for part in parts])
+        case Op.MUL | Op.POW:
             return _signed(term, leading=True)
-        case "exp":
+        case Op.EXP:
             return _exponential(args[0])
-        case "root":
+        case Op.ROOT:
             return term
+        case Op.SAME if args[1].op is Op.ORIGIN:
+            sides = _sides(args[0])
+            return make(Op.EQ, [as_kind(plain(side), args[0].kind) for side in sides])
+        case Op.DOT if args[0] is args[1]:
+            return make(Op.POW, [make(Op.NORM, [plain(args[0])]), TWO])
     return make(term.op, map(plain, args)) if args else term
+
+
+def _binder(term: Term) -> Term:
+    body, own, *limits = term.args
+    depth = min(2, body.depth // 6)
+    if limits[:1] == [ONE] and limits[1].op is Op.SIZE:
+        item = fresh("sab"[depth], Sort.ITEM, term.free | body.free)
+        over_set = substitute(body, {make(Op.ELEMENT, [limits[1].args[0], own]): item})
+        if own not in over_set.free:
+            return make(term.op, [plain(over_set), item, limits[1].args[0]])
+    stems = (
+        "nnn" if term.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY) else "ijl" if own.sort is Sort.INT else "uvw"
+    )
+    index = fresh(stems[depth], own.kind, body.free)
+    return make(term.op, [plain(substitute(body, {own: index})), index, *map(plain, limits)])
 
 
 def _upright(part: Term) -> Term:
     """A product with a factor such as (-n - 1), with the minus sign taken out."""
-    flipped = [f for f in factors(part) if f.op == "add" and all(map(_is_negative, f.args))]
-    if part.op != "mul" or not flipped:
+    flipped = [f for f in factors(part) if f.op is Op.ADD and all(map(_is_negative, f.args))]
+    if part.op is not Op.MUL or not flipped:
         return part
     return negative(mul(*(negative(f) if f is flipped[0] else f for f in factors(part))))
 
 
 def _is_negative(term: Term) -> bool:
-    return term.op != "add" and split(term)[0] < 0
+    return term.op is not Op.ADD and split(term)[0] < 0
 
 
 def _number(value: Fraction) -> Term:
@@ -85,22 +106,26 @@ def _number(value: Fraction) -> Term:
         digits = str(fmpz(part))
         zeros = len(digits) - len(digits.rstrip("0"))
         if zeros > 6:
-            ten, rest = make("pow", [number(10), number(zeros)]), value / Fraction(10) ** (sign * zeros)
+            ten, rest = make(Op.POW, [number(10), number(zeros)]), value / Fraction(10) ** (sign * zeros)
             if sign < 0:
-                return make("div", [number(rest), ten])
-            return ten if rest == 1 else make("mul", [number(rest), ten])
+                return make(Op.DIV, [number(rest), ten])
+            return ten if rest == 1 else make(Op.MUL, [number(rest), ten])
     return number(value)
+
+
+def _sides(difference: Term) -> tuple[Term, Term]:
+    parts = list(map(_upright, summands(difference)))
+    left = add(*(part for part in parts if not _is_negative(part)))
+    return left, negative(add(*filter(_is_negative, parts)))
 
 
 def _comparison(formula: Term) -> Term:
     slope, core, offset = affine(formula.args[0])
-    if core.op != "add" and core is not ZERO:
+    if core.op is not Op.ADD and core is not ZERO:
         left, right = core, number(-offset / slope)
         op = _MIRRORED.get(formula.op, formula.op) if slope < 0 else formula.op
     else:
-        parts = list(map(_upright, summands(formula.args[0])))
-        left = add(*(part for part in parts if not _is_negative(part)))
-        right, op = negative(add(*filter(_is_negative, parts))), formula.op
+        (left, right), op = _sides(formula.args[0]), formula.op
         if right.free and not left.free:
             left, right, op = right, left, _MIRRORED.get(op, op)
     return make(op, [plain(left), plain(right)])
@@ -108,33 +133,35 @@ def _comparison(formula: Term) -> Term:
 
 def _signed(term: Term, *, leading: bool = False) -> Term:
     coefficient, rest = split(term)
-    if rest.op == "floor" and coefficient < 0 and all(map(_is_negative, summands(rest.args[0]))):
-        coefficient, rest = -coefficient, make("ceil", [negative(rest.args[0])])
+    if rest.op is Op.FLOOR and coefficient < 0 and all(map(_is_negative, summands(rest.args[0]))):
+        coefficient, rest = -coefficient, make(Op.CEIL, [negative(rest.args[0])])
     above = [_number(Fraction(abs(coefficient.numerator)))] if abs(coefficient.numerator) != 1 else []
     below = [_number(Fraction(coefficient.denominator))] if coefficient.denominator != 1 else []
     for base, exponent in map(base_and_exponent, factors(rest)):
-        inverted = exponent.op == "num" and exponent.value < 0
+        inverted = exponent.op is Op.NUM and exponent.value < 0
         (below if inverted else above).append(_power(base, negative(exponent) if inverted else exponent))
-    above = above or [ONE]
+    above = sorted(above, key=lambda factor: factor.sort not in (Sort.REAL, Sort.INT)) or [ONE]
     if coefficient < 0 and leading:
-        above[0] = make("neg", [above[0]])
+        above[0] = make(Op.NEG, [above[0]])
     top, bottom = (
-        make("mul", parts) if parts[1:] else parts[0] if parts else ONE for parts in (above, below)
+        make(Op.MUL, parts) if parts[1:] else parts[0] if parts else ONE for parts in (above, below)
     )
-    whole = make("div", [top, bottom]) if below else top
-    return make("neg", [whole]) if coefficient < 0 and not leading else whole
+    whole = make(Op.DIV, [top, bottom]) if below else top
+    return make(Op.NEG, [whole]) if coefficient < 0 and not leading else whole
 
 
 def _power(base: Term, exponent: Term) -> Term:
     if exponent is ONE:
         return plain(base)
-    return make("sqrt", [plain(base)]) if exponent is HALF else make("pow", [plain(base), plain(exponent)])
+    if exponent is HALF and base.op is Op.DOT and base.args[0] is base.args[1]:
+        return make(Op.NORM, [plain(base.args[0])])
+    return make(Op.SQRT, [plain(base)]) if exponent is HALF else make(Op.POW, [plain(base), plain(exponent)])
 
 
 def _exponential(argument: Term) -> Term:
     coefficient, rest = split(argument)
-    logs = [factor for factor in factors(rest) if factor.op == "log"]
+    logs = [factor for factor in factors(rest) if factor.op is Op.LOG]
     if len(logs) == 1:
         exponent = scaled(coefficient, mul(*(factor for factor in factors(rest) if factor is not logs[0])))
-        return make("pow", [plain(logs[0].args[0]), plain(exponent)])
-    return E if argument is ONE else make("exp", [plain(argument)])
+        return make(Op.POW, [plain(logs[0].args[0]), plain(exponent)])
+    return E if argument is ONE else make(Op.EXP, [plain(argument)])

@@ -12,7 +12,8 @@ from evoproof.kernel.errors import ProofError
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.numeric import NoValue
 from evoproof.kernel.proofs import Proof
-from evoproof.language.terms import Sort
+from evoproof.language.operators import Op
+from evoproof.language.types import Sort
 from evoproof.search.oracle import Oracle
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import complexity, formulas_of, is_scalar
@@ -180,8 +181,8 @@ class Engine:
         holes = [hole for hole in holes if hole is holes[-1] or not self.oracle.proves(hole)]
         if cost > node.cost and any(map(self.oracle.fails_at_small_sizes, holes[-2:])):
             return False
-        cost += _UNSETTLED_LIMIT * sum(hole.show.op == "eventually" for hole in holes[:-1])
-        holes.sort(key=lambda hole: (hole.show.op != "eventually", -complexity(hole)))
+        cost += _UNSETTLED_LIMIT * sum(hole.show.op is Op.EVENTUALLY for hole in holes[:-1])
+        holes.sort(key=lambda hole: (hole.show.op is not Op.EVENTUALLY, -complexity(hole)))
         self._advance(Attempt(node, plan, holes, cost, cost))
         return True
 

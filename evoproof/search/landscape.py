@@ -18,7 +18,8 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError, require
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.numeric import NoValue
-from evoproof.language.terms import HALF, INFINITY, Sort, Term, number
+from evoproof.language.terms import HALF, INFINITY, Term, number
+from evoproof.language.types import Sort
 from evoproof.search.samples import cost
 from evoproof.search.space import Space, rational
 

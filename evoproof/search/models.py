@@ -14,7 +14,9 @@ from evoproof.kernel import numeric
 from evoproof.kernel.algebra import add, power, scaled
 from evoproof.kernel.numeric import NoValue
 from evoproof.kernel.polynomials import Problem
-from evoproof.language.terms import HALF, ZERO, Sort, Term, make, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, ZERO, Term, make, number
+from evoproof.language.types import Sort
 from evoproof.search.landscape import fraction
 from evoproof.search.points import Values
 
@@ -45,7 +47,7 @@ def _from_z3(numeral: Any) -> Term:
             spread = power(number(Fraction(b * b - 4 * a * c, 4 * a * a)), HALF)
             candidates += [add(number(Fraction(-b, 2 * a)), scaled(side, spread)) for side in (1, -1)]
         else:
-            candidates += [make("root", map(number, weights), index) for index in range(1, len(weights))]
+            candidates += [make(Op.ROOT, map(number, weights), index) for index in range(1, len(weights))]
 
     def distance(candidate: Term) -> Fraction | float:
         try:

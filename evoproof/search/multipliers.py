@@ -19,6 +19,7 @@ from flint import arb
 
 from evoproof.kernel.algebra import divide, minus, mul
 from evoproof.kernel.errors import ProofError
+from evoproof.language.operators import Op
 from evoproof.language.terms import ZERO, Term
 from evoproof.search.effort import Effort
 from evoproof.search.forms import factored
@@ -32,35 +33,40 @@ TOLERANCE = 1e-8
 _MOST_SYSTEMS = 12_000
 _MOST_IN_ALL = 400_000
 _MOST_SUPPORTS = 130
-_FUNCTIONS: dict[str, Callable[..., Array]] = {
-    "add": lambda *xs: reduce(np.add, xs),
-    "mul": lambda *xs: reduce(np.multiply, xs),
-    "max": lambda *xs: reduce(np.maximum, xs),
-    "min": lambda *xs: reduce(np.minimum, xs),
-    "and": lambda *xs: reduce(np.logical_and, xs),
-    "or": lambda *xs: reduce(np.logical_or, xs),
-    "indicator": lambda x: 1.0 * x,
-    "pi": lambda: np.pi,
-    "pow": np.power,
-    "exp": np.exp,
-    "log": np.log,
-    "abs": np.abs,
-    "floor": np.floor,
-    "gt": np.greater,
-    "ge": np.greater_equal,
-    "eq": np.equal,
-    "ne": np.not_equal,
+_FUNCTIONS: dict[Op, Callable[..., Array]] = {
+    Op.ADD: lambda *xs: reduce(np.add, xs),
+    Op.MUL: lambda *xs: reduce(np.multiply, xs),
+    Op.MAX: lambda *xs: reduce(np.maximum, xs),
+    Op.MIN: lambda *xs: reduce(np.minimum, xs),
+    Op.AND: lambda *xs: reduce(np.logical_and, xs),
+    Op.OR: lambda *xs: reduce(np.logical_or, xs),
+    Op.INDICATOR: lambda x: 1.0 * x,
+    Op.PI: lambda: np.pi,
+    Op.POW: np.power,
+    Op.EXP: np.exp,
+    Op.LOG: np.log,
+    Op.ABS: np.abs,
+    Op.FLOOR: np.floor,
+    Op.GT: np.greater,
+    Op.GE: np.greater_equal,
+    Op.EQ: np.equal,
+    Op.NE: np.not_equal,
 }
 
 
 def floats(term: Term, known: dict[Term, Array]) -> Array:
     """The term's values, given arrays for its names; NaN where it has none. Remembers subterms in `known`."""
     if term not in known:
-        if term.op == "num" and abs(term.value) < 1e300:
+        if term.op is Op.NUM and abs(term.value) < 1e300:
             known[term] = np.float64(term.value)
         elif term.op in _FUNCTIONS:
             with np.errstate(all="ignore"):
                 known[term] = _FUNCTIONS[term.op](*(floats(arg, known) for arg in term.args))
+        elif term.args and term.op.record.ball:
+            ball = getattr(arb, term.op.record.ball)
+            known[term] = np.vectorize(lambda x: float(ball(arb(x))), otypes=[float])(
+                floats(term.args[0], known)
+            )
         else:
             raise ProofError(f"{term.op} has no floating-point value")
     return known[term]

@@ -11,14 +11,16 @@ from evoproof.kernel.polynomials import Citation, problem
 from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rings import factorise, is_zero
 from evoproof.kernel.solver import solve
-from evoproof.language.terms import FALSE, INFINITY, ONE, ZERO, Sort, Term, fresh, number, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, INFINITY, ONE, ZERO, Term, number, subterms
+from evoproof.language.types import Sort
 from evoproof.search.citations import citations
 from evoproof.search.effort import Effort
 from evoproof.search.models import values_in
 from evoproof.search.plan import Plan, by
 from evoproof.search.points import Failure
 from evoproof.search.samples import Samples
-from evoproof.search.shapes import SCALARS, formulas_of, is_scalar, parts, scalar_names
+from evoproof.search.shapes import formulas_of, is_about_sequences, is_scalar, parts, scalar_names, stand_in
 from evoproof.search.tactics import quick_plans
 from evoproof.search.unrolling import Unrolled, rules_of, small_sizes
 
@@ -73,15 +75,15 @@ class Oracle:
 
     def fails_at_small_sizes(self, goal: Goal) -> bool:
         """`is_false` for a goal about unknown functions; it costs far more."""
-        sorts = {name.sort for name in goal.free}
-        if not self.pruning or Sort.FUNCTION not in sorts or not sorts <= {*SCALARS, Sort.FUNCTION}:
+        has_functions = any(name.sort is Sort.FUNCTION for name in goal.free)
+        if not self.pruning or not has_functions or not all(map(is_about_sequences, formulas_of(goal))):
             return False
         if INFINITY in subterms(goal.show) or any(
-            h.op == "not" or (parts(h, ops=("sum",)) and INFINITY in subterms(h)) for h in goal.given
+            h.op is Op.NOT or (parts(h, ops=(Op.SUM,)) and INFINITY in subterms(h)) for h in goal.given
         ):
             return False
         # A false bound on a recurrence shows best where every step is tight.
-        tight = rules_of(goal, goal.free, ["eq", "ge"])
+        tight = rules_of(goal, goal.free, [Op.EQ, Op.GE])
         for fixed, rules in zip(small_sizes(goal, (2, 1, 3, 0)), (tight, None), strict=False):
             self.effort.spend(60 * sum(formula.size for formula in formulas_of(goal)))
             try:
@@ -113,7 +115,7 @@ class Oracle:
         try:
             if self.is_false(goal):
                 return False
-            if not self._short_proof(goal) and goal.show.op in ("gt", "ge", "ne"):
+            if not self._short_proof(goal) and goal.show.op in (Op.GT, Op.GE, Op.NE):
                 self.wanted.setdefault(goal.given, []).append(goal.show)
         except ProofError:
             return False
@@ -121,28 +123,28 @@ class Oracle:
 
     def _short_proof(self, goal: Goal) -> bool:
         show = goal.show
-        if show.op == "and":
+        if show.op is Op.AND:
             return self.settles(by(goal, "parts"))
         if show.size > _LARGEST_QUICK and show.op in COMPARISONS and not is_zero(show.args[0]):
             return False
-        if show.op == "or" and any(self.is_evident(goal.then(part)) for part in show.args):
+        if show.op is Op.OR and any(self.is_evident(goal.then(part)) for part in show.args):
             return False
-        if show.op == "all":
-            return self.settles(by(goal, "introduce", fresh("i", Sort.INT, goal.free)))
+        if show.op in (Op.ALL, Op.EVERY):
+            return self.settles(by(goal, "introduce", stand_in(goal, show)))
         if show.op in COMPARISONS and (plan := self._by_factors(goal)) and self.settles(plan):
             return True
         if any(self.settles(plan) for plan in quick_plans(self, goal)):
             return True
-        if any(name.sort is Sort.FUNCTION for name in goal.free) and show.op != "false":
+        if any(name.sort is Sort.FUNCTION for name in goal.free) and show.op is not Op.FALSE:
             # The plans above have already asked Z3, with the instances that it needs.
             return False
-        return show.op in (*COMPARISONS, "or", "false") and self.z3(goal, citations(goal, 0), _QUICK_Z3)
+        return show.op in (*COMPARISONS, Op.OR, Op.FALSE) and self.z3(goal, citations(goal, 0), _QUICK_Z3)
 
     def _by_factors(self, goal: Goal) -> Plan | None:
         f, op = goal.show.args[0], goal.show.op
-        if op in ("ge", "eq") and is_zero(f):
+        if op in (Op.GE, Op.EQ) and is_zero(f):
             return by(goal, "factor", ONE, ZERO)
-        if op == "ne":
+        if op is Op.NE:
             side = next(iter(signs)) if len(signs := self.seen_signs(goal, f)) == 1 else None
             return by(goal, "cut", at_least(scaled(side, f), strict=True)) if side else None
         self.effort.spend(30 * f.size)

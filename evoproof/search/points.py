@@ -15,7 +15,9 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
 from evoproof.kernel.numeric import NoValue, Point, Undecided
 from evoproof.kernel.rings import is_zero
-from evoproof.language.terms import INFINITY, TRUE, Sort, Term, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, TRUE, Term, number
+from evoproof.language.types import Sort
 from evoproof.search.effort import Effort
 from evoproof.search.landscape import fraction, simplest
 from evoproof.search.samples import cost
@@ -89,7 +91,7 @@ class Failure:
                 trials = ({**values, name: simpler} for simpler in _simpler(name, resolved(values)[name]))
                 affordable = takewhile(lambda _: self.effort.spent < enough, trials)
                 values = next((trial for trial in affordable if self.at(trial, terms=MOST_TERMS)), values)
-                if name.sort is Sort.INT and values[name].op == "num":
+                if name.sort is Sort.INT and values[name].op is Op.NUM:
                     values = self._least(values, name)
             if values == before:
                 break
@@ -110,9 +112,9 @@ class Failure:
 
 def _is_true(formula: Term) -> bool:
     """For a formula without names that evaluation could not settle, typically a tie."""
-    if formula.op in ("and", "or"):
-        return (all if formula.op == "and" else any)(map(_is_true, formula.args))
-    if formula.op in ("ge", "eq"):
+    if formula.op in (Op.AND, Op.OR):
+        return (all if formula.op is Op.AND else any)(map(_is_true, formula.args))
+    if formula.op in (Op.GE, Op.EQ):
         return is_zero(formula.args[0]) or _looks_tied(formula.args[0])
     return formula is TRUE
 
@@ -120,7 +122,7 @@ def _is_true(formula: Term) -> bool:
 def _looks_tied(term: Term) -> bool:
     """Algebraic ties are left for Z3 to prove."""
     with ctx.workprec(numeric.PRECISIONS[1]):
-        return not parts(term, ops=("exp", "log")) and bool(abs(numeric.value(term, {})) < arb(2) ** -400)
+        return not parts(term, ops=(Op.EXP, Op.LOG)) and bool(abs(numeric.value(term, {})) < arb(2) ** -400)
 
 
 def _simpler(name: Term, current: Term) -> Iterator[Term]:

@@ -21,22 +21,13 @@ from evoproof.kernel.algebra import (
     split,
     summands,
 )
+from evoproof.kernel.arrays import combination, dot
 from evoproof.kernel.formulas import COMPARISONS
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import factorise, is_zero
-from evoproof.kernel.vectors import combination, dot
-from evoproof.language.terms import (
-    ONE,
-    ZERO,
-    Sort,
-    Term,
-    make,
-    number,
-    ordered,
-    substitute,
-    subterms,
-    variable,
-)
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, make, number, ordered, substitute, subterms, variable
+from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms import factored
 from evoproof.search.shapes import coefficients, formulas_of, is_root, parts
 
@@ -47,8 +38,22 @@ def vector_names(goal: Goal) -> list[Term]:
     return ordered(name for name in goal.free if name.sort is Sort.VECTOR)
 
 
+def has_only_names(goal: Goal) -> bool:
+    """Whether its vectors are names of one size, in nothing but inner products and equations."""
+    kinds = set()
+    for term in subterms(*formulas_of(goal)):
+        if term.sort in ARRAYS:
+            kinds.add(term.kind)
+            is_name = term.op is Op.VAR and term in goal.free and not term.random
+            if term.sort is Sort.MATRIX or not (is_name or term.op in (Op.ADD, Op.MUL, Op.ORIGIN)):
+                return False
+        elif term.op not in (Op.DOT, Op.SAME) and any(arg.sort in ARRAYS for arg in term.args):
+            return False
+    return len(kinds) == 1
+
+
 def products(*terms: Term) -> list[Term]:
-    return parts(*terms, ops=("dot",))
+    return parts(*terms, ops=(Op.DOT,))
 
 
 def total(weighted: Combination) -> Term:
@@ -57,14 +62,14 @@ def total(weighted: Combination) -> Term:
 
 def definition(formula: Term, name: Term) -> tuple[Term, Combination] | None:
     """`(a, value)` if the formula says that a*norm(name - value)^2 is 0."""
-    square = make("dot", [name, name])
-    if formula.op not in ("eq", "ge") or square not in products(formula):
+    square = make(Op.DOT, [name, name])
+    if formula.op not in (Op.EQ, Op.GE) or square not in products(formula):
         return None
     linear = coefficients(formula.args[0], [atom for atom in products(formula) if name in atom.args])
     if linear is None or square not in linear[0]:
         return None
     size = linear[0].pop(square)
-    if is_zero(size) or (formula.op == "ge" and (size.op != "num" or size.value > 0)):
+    if is_zero(size) or (formula.op is Op.GE and (size.op is not Op.NUM or size.value > 0)):
         return None
     value = tuple(
         (divide(weight, scaled(-2, size)), next(other for other in atom.args if other is not name))
@@ -90,12 +95,12 @@ def definitions(goal: Goal) -> Iterator[tuple[Term, Term, Term, Combination]]:
 @remembered
 def _linear_part(term: Term) -> tuple[tuple[tuple[Term, Term], ...], tuple[Term, ...]]:
     """The (weight, inner product) pairs that `term` adds up, and the subterms in which others hide."""
-    if term.op == "dot":
+    if term.op is Op.DOT:
         return ((ONE, term),), ()
-    if term.op == "add":
+    if term.op is Op.ADD:
         inner = [_linear_part(part) for part in term.args]
         return sum((pairs for pairs, _ in inner), ()), sum((hidden for _, hidden in inner), ())
-    for factor in factors(term) if term.op == "mul" else ():
+    for factor in factors(term) if term.op is Op.MUL else ():
         pairs, hidden = _linear_part(factor)
         if pairs:
             others = tuple(other for other in term.args if other is not factor)
@@ -137,7 +142,8 @@ def differences(goal: Goal) -> dict[Term, Combination]:
 
 def _linear_factors(pairs: tuple[tuple[Term, Term], ...]) -> Iterator[tuple[Term, int]]:
     """The factors of a form on the line, those that are linear in its names written as vectors."""
-    reals = {name: variable(f"#{name.value}") for _, atom in pairs for name in atom.args}
+    vectors = ordered({vector for _, atom in pairs for vector in atom.args})
+    reals = {vector: variable(f"#{place:03}") for place, vector in enumerate(vectors)}
     names = {real: name for name, real in reals.items()}
     on_line = add(*(mul(weight, *(reals[name] for name in atom.args)) for weight, atom in pairs))
     for factor, count in factorise(on_line):
@@ -151,17 +157,10 @@ def _linear_factors(pairs: tuple[tuple[Term, Term], ...]) -> Iterator[tuple[Term
 def square_root(square: Term) -> Term | None:
     """A vector v with dot(v, v) equal to `square`, if one is found."""
     found = _linear_factors(_linear_part(square)[0])
-    root = mul(
-        *(
-            power(factor, number(Fraction(count, 2)))
-            for factor, count in found
-            if count % 2 == 0 or not factor.free
-        )
-    )
-    if root.sort is not Sort.VECTOR or any(
-        p.op == "pow" and p.args[0].sort is Sort.VECTOR for p in subterms(root)
-    ):
+    halves = [(factor, count) for factor, count in found if count % 2 == 0 or not factor.free]
+    if [count for factor, count in halves if factor.sort is Sort.VECTOR] != [2]:
         return None
+    root = mul(*(power(factor, number(Fraction(count, 2))) for factor, count in halves))
     return root if is_zero(minus(square, dot(root, root))) else None
 
 

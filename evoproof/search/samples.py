@@ -11,7 +11,9 @@ from flint import arb
 from evoproof.kernel import numeric
 from evoproof.kernel.algebra import remembered
 from evoproof.kernel.numeric import NoValue, Point, Value
-from evoproof.language.terms import INFINITY, Sort, Term, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, Term, subterms
+from evoproof.language.types import Sort
 from evoproof.search.effort import Effort
 from evoproof.search.space import Space, gene_table
 
@@ -22,7 +24,9 @@ _TRIES_PER_POINT = 5
 @remembered
 def cost(term: Term) -> int:
     """The effort of evaluating a term once."""
-    return 2 + term.size + sum(8 * part.args[0].size for part in subterms(term) if part.op in ("sum", "prod"))
+    return (
+        2 + term.size + sum(8 * part.args[0].size for part in subterms(term) if part.op in (Op.SUM, Op.PROD))
+    )
 
 
 def _cost_at(term: Term, point: Point) -> int:
@@ -113,4 +117,4 @@ class Samples:
                     return point
             except NoValue:
                 continue
-        return next(iter(self)) if formula.op in ("gt", "ne") and self.vanishes(formula.args[0]) else None
+        return next(iter(self)) if formula.op in (Op.GT, Op.NE) and self.vanishes(formula.args[0]) else None

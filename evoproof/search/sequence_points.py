@@ -9,16 +9,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
+from evoproof.kernel.algebra import floor
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import normal, put
 from evoproof.language import parse_term
-from evoproof.language.terms import INFINITY, Term, number, ordered, subterms, variable
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ZERO, Term, ordered, subterms, variable
+from evoproof.language.types import INT
 from evoproof.search.counterexamples import Hunt
-from evoproof.search.display import written
 from evoproof.search.effort import Effort
 from evoproof.search.points import Values
 from evoproof.search.shapes import SCALARS, formulas_of
@@ -46,14 +48,26 @@ _SIZES = (1, 2, 0, 3, 4, 6, 10, 16)
 _ARGUMENTS = "tsruvw"
 
 
-def sequence_points(goal: Goal, names: list[Term], effort: Effort, depth: int) -> Iterator[dict[str, Any]]:
+class Table(NamedTuple):
+    """A function of numbers: its values at some places, a formula in `arguments` for the rest, perhaps a rule."""
+
+    arguments: list[Term]
+    values: dict[tuple[Term, ...], Term]
+    otherwise: Term
+    rule: Rule | None = None
+
+
+Found = dict[Term, Term | Table]
+
+
+def sequence_points(goal: Goal, names: list[Term], effort: Effort, depth: int) -> Iterator[Found]:
     """Candidate values for `names`, which are numbers and functions, at which the goal fails."""
     unbounded = INFINITY in subterms(*formulas_of(goal))
     shapes = _SHAPES[: (2, 6, len(_SHAPES))[depth]] if unbounded else _SHAPES[:2]
     options: list[tuple[str, bool, dict[Term, Rule]]] = [(*shape, {}) for shape in shapes]
     # Few formulas solve an equation, so there the recurrence itself comes early.
     endless = goal.without(*(h for h in goal.given if INFINITY not in h.args))
-    exact, any_kind = rules_of(endless, names, ["eq"]), rules_of(endless, names, ["eq", "ge"])
+    exact, any_kind = rules_of(endless, names, [Op.EQ]), rules_of(endless, names, [Op.EQ, Op.GE])
     options[1:1] = [("c", True, exact)] * bool(exact)
     options += [("c", True, any_kind)] * (depth > 0 and any_kind != exact)
     for fixed in islice(small_sizes(goal, _SIZES), (2, 4, 7)[depth] + (0 if unbounded else 3 * depth)):
@@ -74,15 +88,16 @@ class _Template:
         rules: dict[Term, Rule],
     ) -> None:
         self.names, self.shape, self.rules = names, normal(parse_term(shape)), rules
-        self.arities = {a.args[0]: len(a.args) - 1 for a in subterms(*formulas_of(goal)) if a.op == "apply"}
+        self.arities = {a.args[0]: len(a.args) - 1 for a in subterms(*formulas_of(goal)) if a.op is Op.APPLY}
         unrolled = Unrolled(goal, fixed, self._formula, with_table=with_table, rules=rules)
         self.fixed, self.goal, self.table = fixed, unrolled.goal, unrolled.table
 
     def _formula(self, function: Term, argument: Term) -> Term:
         constants = {variable(c): variable(f"{function.value}#{c}") for c in "cd"}
-        return put(self.shape, {**constants, variable("t"): argument})
+        formula = put(self.shape, {**constants, variable("t"): argument})
+        return floor(formula) if function.kind.result is INT else formula
 
-    def points(self, effort: Effort, depth: int) -> Iterator[dict[str, Any]]:
+    def points(self, effort: Effort, depth: int) -> Iterator[Found]:
         unknowns = ordered(
             self.goal.free
             | {n for n in self.names if n.sort in SCALARS and n not in self.fixed}
@@ -92,22 +107,20 @@ class _Template:
             return
         hunt = Hunt(self.goal, unknowns, effort)
         for values in islice(hunt.found(0) if depth == 0 else hunt.briefly(descend=depth > 1), 1):
-            yield {name.value: self._value(name, {**self.fixed, **values}) for name in self.names}
+            yield {name: self._value(name, {**self.fixed, **values}) for name in self.names}
 
-    def _value(self, name: Term, values: Values) -> Any:
+    def _value(self, name: Term, values: Values) -> Term | Table:
         if name.sort in SCALARS:
-            return written(values[name])
-        rule = self.rules.get(name)
-        arguments = list(_ARGUMENTS[: self.arities.get(name, 1)])[::-1]
-        formula = put(self._formula(name, variable("t")), values)
-        formula = put(formula, {unused: number(0) for unused in formula.free - {variable("t")}})
+            return values[name]
+        rule, t = self.rules.get(name), variable("t")
+        count = self.arities.get(name, len(name.kind.parameters) or 1)
+        formula = put(self._formula(name, t), values)
+        formula = put(formula, dict.fromkeys(formula.free - {t}, ZERO))
         table = {
-            ", ".join(written(put(argument, values)) for argument in key[1:]): written(values[value])
+            tuple(put(argument, values) for argument in key[1:]): values[value]
             for key, value in self.table.items()
-            if key[0] is name
-            and (rule or put(formula, {variable("t"): put(key[-1], values)}) is not values[value])
+            if key[0] is name and (rule or put(formula, {t: put(key[-1], values)}) is not values[value])
         }
         if rule:
-            recurrence = {"from": str(rule.start), "step": written(rule.step)}
-            return {"arguments": [rule.t.value], "values": table, "otherwise": "0", "recurrence": recurrence}
-        return {"arguments": arguments, "values": table, "otherwise": written(formula)}
+            return Table([rule.t], table, ZERO, rule)
+        return Table([variable(argument) for argument in reversed(_ARGUMENTS[:count])], table, formula)

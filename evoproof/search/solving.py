@@ -21,7 +21,9 @@ from evoproof.kernel.algebra import (
 )
 from evoproof.kernel.formulas import at_least, compare
 from evoproof.kernel.rings import factorise
-from evoproof.language.terms import HALF, MINUS_ONE, ONE, TWO, ZERO, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, MINUS_ONE, ONE, TWO, ZERO, Term
+from evoproof.language.types import Sort
 from evoproof.search.shapes import coefficients, polynomial_in, separate
 
 Sign = Callable[[Term], int | None]  # 1 if never negative, -1 if never positive
@@ -36,16 +38,16 @@ class Bound(NamedTuple):
 
     def formula(self, x: Term) -> Term:
         if self.side == 0:
-            return compare("eq", x, self.place)
+            return compare(Op.EQ, x, self.place)
         return at_least(scaled(self.side, minus(x, self.place)), strict=self.strict)
 
 
 def solve(formula: Term, x: Term, sign: Sign) -> Bound | None:
     """What a comparison says about x."""
-    if formula.op not in ("gt", "ge", "eq") or x not in formula.free:
+    if formula.op not in (Op.GT, Op.GE, Op.EQ) or x not in formula.free:
         return None
-    solved = _isolate(formula.args[0], ZERO, x, int(formula.op != "eq"), sign, 6)
-    return None if solved is None else Bound(*solved, formula.op == "gt")
+    solved = _isolate(formula.args[0], ZERO, x, int(formula.op is not Op.EQ), sign, 6)
+    return None if solved is None else Bound(*solved, formula.op is Op.GT)
 
 
 def _isolate(left: Term, right: Term, x: Term, side: int, sign: Sign, fuel: int) -> tuple[int, Term] | None:
@@ -61,11 +63,11 @@ def _isolate(left: Term, right: Term, x: Term, side: int, sign: Sign, fuel: int)
     a, core, b = separate(left, x)
     if core is not left:
         return onward(core, divide(minus(right, b), a), sign(a) if side else 1)
-    if left.op in ("exp", "log"):
-        if left.op == "exp" and sign(right) == -1:
+    if left.op in (Op.EXP, Op.LOG):
+        if left.op is Op.EXP and sign(right) == -1:
             return None
-        return onward(left.args[0], log(right) if left.op == "exp" else exp(right), 1)
-    if left.op == "pow" and x not in left.args[1].free:
+        return onward(left.args[0], log(right) if left.op is Op.EXP else exp(right), 1)
+    if left.op is Op.POW and x not in left.args[1].free:
         base, exponent = left.args
         facing = sign(base) if exponent.sort is Sort.INT else 1
         if exponent is MINUS_ONE and right is not ZERO:
@@ -75,7 +77,7 @@ def _isolate(left: Term, right: Term, x: Term, side: int, sign: Sign, fuel: int)
         rising = sign(exponent)
         if facing is None or rising is None or (right is ZERO and rising < 0):
             return None
-        even = exponent.op == "num" and exponent.value % 2 == 0
+        even = exponent.op is Op.NUM and exponent.value % 2 == 0
         size = power(right if even else scaled(facing, right), divide(ONE, exponent))
         return onward(base, scaled(facing, size), rising * (facing if even else 1))
     return _after_factoring(minus(left, right), x, side, sign, fuel)
@@ -88,7 +90,7 @@ def _after_factoring(term: Term, x: Term, side: int, sign: Sign, fuel: int) -> t
     open_factors = []
     for factor, count in factorise(term):
         facing = 1 if count % 2 == 0 and count < 0 else sign(factor)
-        if facing is None or (count > 0 and not side and x in factor.free and factor.op == "add"):
+        if facing is None or (count > 0 and not side and x in factor.free and factor.op is Op.ADD):
             open_factors.append(factor)
         elif count % 2:
             side *= facing
@@ -104,7 +106,7 @@ def _after_factoring(term: Term, x: Term, side: int, sign: Sign, fuel: int) -> t
 def _exponentiated(term: Term, x: Term) -> Term | None:
     """For a sum of several logarithms in x, a term with the same sign and no such logarithm."""
     logs = [part for part in summands(term) if x in part.free]
-    if len(logs) < 2 or any(split(part)[1].op != "log" for part in logs):
+    if len(logs) < 2 or any(split(part)[1].op is not Op.LOG for part in logs):
         return None
     left = add(*(part for part in summands(term) if split(part)[0] > 0))
     return minus(exp(left), exp(minus(left, term)))

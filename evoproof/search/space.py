@@ -18,7 +18,9 @@ from evoproof.kernel import numeric
 from evoproof.kernel.algebra import divide, negative
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.numeric import NoValue, Point, Value
-from evoproof.language.terms import INFINITY, ONE, ZERO, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, ZERO, Term
+from evoproof.language.types import Sort
 from evoproof.search.shapes import coefficients
 from evoproof.search.solving import zeros
 
@@ -29,7 +31,7 @@ MOST_GENE = 5_000
 class Limit(NamedTuple):
     """The hypothesis slope*x + rest ~ 0; `place` is where it is tight."""
 
-    op: str
+    op: Op
     slope: Term
     place: Term
     residual: Term = ZERO  # must vanish; a solution of a non-linear equation may be spurious
@@ -43,10 +45,10 @@ class Axis(NamedTuple):
 
 
 def _limit(formula: Term, x: Term) -> Limit | None:
-    linear = coefficients(formula.args[0], [x]) if formula.op in ("gt", "ge", "eq") else None
+    linear = coefficients(formula.args[0], [x]) if formula.op in (Op.GT, Op.GE, Op.EQ) else None
     if linear is None or x not in linear[0] or x in linear[0][x].free | linear[1].free:
-        places = zeros(formula.args[0], x) if formula.op == "eq" else ()
-        return Limit("eq", ONE, places[0], formula.args[0]) if places else None
+        places = zeros(formula.args[0], x) if formula.op is Op.EQ else ()
+        return Limit(Op.EQ, ONE, places[0], formula.args[0]) if places else None
     return Limit(formula.op, linear[0][x], divide(negative(linear[1]), linear[0][x]))
 
 
@@ -106,14 +108,14 @@ class Space:
         fixed: tuple[Value, Term | None] | None = None
         for limit in axis.limits:
             side, place = numeric.sign(numeric.value(limit.slope, point)), numeric.value(limit.place, point)
-            if limit.op == "eq" and fixed is None:
+            if limit.op is Op.EQ and fixed is None:
                 fixed = place, limit.place
                 continue
             if side == 0:
                 raise numeric.Undecided
-            for facing in (1, -1) if limit.op == "eq" else (side,):
+            for facing in (1, -1) if limit.op is Op.EQ else (side,):
                 closer = facing * (place - ends[facing][0]) if facing in ends else 1
-                if closer > 0 or (closer == 0 and limit.op == "gt"):
+                if closer > 0 or (closer == 0 and limit.op is Op.GT):
                     ends[facing] = place, limit
         if fixed is None:
             for side, end in ((1, axis.low), (-1, axis.high)):
@@ -121,7 +123,7 @@ class Space:
                     ends[side] = rational(end), None
             side = 1 if gene < 0 else -1
             place, last = ends.get(side, (None, None))
-            if math.isinf(gene) and last is not None and last.op == "ge" and axis.name.sort is Sort.REAL:
+            if math.isinf(gene) and last is not None and last.op is Op.GE and axis.name.sort is Sort.REAL:
                 fixed = place, last.place
                 del ends[side]
             else:
@@ -129,14 +131,14 @@ class Space:
         if axis.name.sort is Sort.INT:
             numeric.whole(fixed[0])
         for side, (place, last) in ends.items():
-            if side * numeric.sign(fixed[0] - place) < (last is not None and last.op == "gt"):
+            if side * numeric.sign(fixed[0] - place) < (last is not None and last.op is Op.GT):
                 raise numeric.Undefined
         return fixed
 
 
 def _suitability(name: Term, limits: dict[Term, Limit | None]) -> tuple[object, ...]:
     """A name should get its value last if every hypothesis can be solved for it, above all an equation."""
-    solves_equation = any(limit and limit.op == "eq" for limit in limits.values())
+    solves_equation = any(limit and limit.op is Op.EQ for limit in limits.values())
     unsolved = sum(limit is None for limit in limits.values())
     shared = [limit for h, limit in limits.items() if limit and len(h.free) > 1]
     boxed = sum(len(h.free) == 1 for h in limits)
@@ -149,7 +151,7 @@ def _between(sort: Sort, gene: float, ends: dict[int, tuple[Value, Limit | None]
     for side, (place, limit) in ends.items():
         exact = place if type(place) is fmpq else rational(place.upper() if side > 0 else place.lower())
         if sort is Sort.INT:
-            strict = limit is not None and limit.op == "gt"
+            strict = limit is not None and limit.op is Op.GT
             exact = side * fmpq((side * exact).floor() + 1 if strict else (side * exact).ceil())
         inner[side] = exact
     if sort is Sort.INT:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from evoproof.kernel.algebra import add, mul
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.proofs import Proof
+from evoproof.language.operators import Op
 from evoproof.language.terms import Term
 from evoproof.search.display import written
 
@@ -18,7 +19,7 @@ _SOURCES = {
 
 
 def _code(term: Term) -> str:
-    return f"`{written(term.args[0])}` almost surely" if term.op == "surely" else f"`{written(term)}`"
+    return f"`{written(term.args[0])}` almost surely" if term.op is Op.SURELY else f"`{written(term)}`"
 
 
 def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
@@ -27,15 +28,13 @@ def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | N
         return f"{_SOURCES[step.rule]}: {news}." if news else None
     match step.rule, step.arguments:
         case "average", (weighted, op) if news and sum(body.random for _, body in weighted) > 1:
-            if op == "eq":
+            if op is Op.EQ:
                 return f"By linearity, {news}."
             return f"Since {_code(subgoals[1].show)}, averaging gives {news}."
         case "coordinatewise", _ if news:
             return f"Adding {_code(subgoals[1].show)} over the coordinates gives {news}."
         case "equal_vectors", (name, weighted):
             return f"Substitute `{name.value} = {written(add(*(mul(*pair) for pair in weighted)))}`."
-        case "equal_surely", (name, value):
-            return f"Substitute `{name.value} = {written(value)}`."
         case "translate", (name, weighted):
             moved = add(name, *(mul(*pair) for pair in weighted))
             return f"Move the origin: put {_code(moved)} for `{name.value}`."

@@ -17,18 +17,9 @@ from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, both
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put, rebuild
-from evoproof.language.terms import (
-    BINDERS,
-    HALF,
-    INFINITY,
-    TRUE,
-    Sort,
-    Term,
-    fresh,
-    number,
-    subterms,
-    variable,
-)
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import HALF, INFINITY, TRUE, Term, fresh, number, subterms, variable
+from evoproof.language.types import Sort
 from evoproof.search.points import Values, simple_points
 from evoproof.search.shapes import coefficients, formulas_of, is_scalar, needs_whole, parts, scalar_names
 
@@ -67,21 +58,21 @@ def small_sizes(goal: Goal, preferred: tuple[int, ...]) -> Iterator[Values]:
     )
 
 
-def rules_of(goal: Goal, names: Collection[Term], ops: Collection[str]) -> dict[Term, Rule]:
+def rules_of(goal: Goal, names: Collection[Term], ops: Collection[Op]) -> dict[Term, Rule]:
     """The recurrences among the hypotheses, with equality in place of any other relation."""
     t = fresh("t", Sort.INT, names)
     rules: dict[Term, Rule] = {}
-    for formula in (h for h in goal.given if h.op == "all" and h.args[0].op in ops):
+    for formula in (h for h in goal.given if h.op is Op.ALL and h.args[0].op in ops):
         (body, k), low = opened(formula, frozenset([t])), formula.args[2]
-        calls = [call for call in parts(body, ops=("apply",)) if call.args[1].free == {k}]
+        calls = [call for call in parts(body, ops=(Op.APPLY,)) if call.args[1].free == {k}]
         far = {call: put(call.args[1], {k: number(_FAR_TERM)}) for call in calls if len(call.args) == 2}
-        if low.op != "num" or not far or any(p.op != "num" for p in far.values()):
+        if low.op is not Op.NUM or not far or any(p.op is not Op.NUM for p in far.values()):
             continue
         # Of two values at one place, the one to solve for belongs to a function that also occurs earlier.
-        counts = Counter(call.args[0] for call in subterms(body) if call.op == "apply")
+        counts = Counter(call.args[0] for call in subterms(body) if call.op is Op.APPLY)
         latest = max(far, key=lambda call: (far[call].value, counts[call.args[0]]))
         (slope, core, offset), linear = affine(latest.args[1]), coefficients(body.args[0], [latest])
-        others = [c for c in parts(body, ops=("apply",)) if c.args[0] is latest.args[0] and c is not latest]
+        others = [c for c in parts(body, ops=(Op.APPLY,)) if c.args[0] is latest.args[0] and c is not latest]
         looks_back = counts[latest.args[0]] > 1 and all(
             c in far and far[c] is not far[latest] for c in others
         )
@@ -103,12 +94,14 @@ def seems_to_converge(series: Term) -> Term:
 
 def truncated(term: Term) -> Term:
     """With a long finite sum for each series."""
-    if term.op == "converges":
+    if term.op is Op.CONVERGES:
         return seems_to_converge(term.args[0])
     if term.op not in BINDERS:
         return rebuild(term, list(map(truncated, term.args))) if term.args else term
-    (body, index), (low, high) = opened(term), term.args[2:]
-    return bind(term.op, body, index, low, add(low, number(_LONG_SUM)) if high is INFINITY else high)
+    if term.args[3:] != (INFINITY,) or term.args[1].sort is not Sort.INT:
+        return term
+    (body, index), low = opened(term), term.args[2]
+    return bind(term.op, body, index, low, add(low, number(_LONG_SUM)))
 
 
 class Unrolled:
@@ -129,10 +122,10 @@ class Unrolled:
         rules = {name: rule._replace(step=put(rule.step, sizes)) for name, rule in (rules or {}).items()}
         goal = goal.without(*(rule.hypothesis for rule in rules.values())).put(sizes)
         formulas = formulas_of(goal)
-        values = [atom for atom in subterms(*formulas, opaque=BINDERS) if atom.op == "apply"]
+        values = [atom for atom in subterms(*formulas, opaque=BINDERS) if atom.op is Op.APPLY]
         starts = [part.args[2] for part in subterms(*formulas) if INFINITY in part.args]
-        places = [a.args[-1].value for a in values if a.args[-1].op == "num"]
-        self._last = max([*places, *(start.value + 1 for start in starts if start.op == "num")], default=0)
+        places = [a.args[-1].value for a in values if a.args[-1].op is Op.NUM]
+        self._last = max([*places, *(start.value + 1 for start in starts if start.op is Op.NUM)], default=0)
         self._tail, self._with_table, self._rules = tail, with_table, rules
         self._unfolded: dict[tuple[Term, ...], Term] = {}
         self._steps = [
@@ -144,28 +137,28 @@ class Unrolled:
         self.goal = Goal.of(map(self._numbers, goal.given), self._numbers(goal.show))
 
     def _numbers(self, term: Term) -> Term:
-        if term.op == "converges":
+        if term.op is Op.CONVERGES:
             return self._numbers(seems_to_converge(term.args[0])) if self._tail else TRUE
         if is_scalar(term) or not term.args:
             return term
         if term.op in BINDERS and term.args[3:] == (INFINITY,):
-            steps = range(_SERIES_TERMS) if term.op == "sum" else self._steps
+            steps = range(_SERIES_TERMS) if term.op is Op.SUM else self._steps
             pieces = (self._numbers(instance(term, add(term.args[2], number(step)))) for step in steps)
-            return add(*pieces) if term.op == "sum" else both(*pieces)
+            return add(*pieces) if term.op is Op.SUM else both(*pieces)
         if term.op in BINDERS:
             body, index = opened(term)
             self.is_faithful = False
             return bind(term.op, self._numbers(body), index, *term.args[2:])
         args = list(map(self._numbers, term.args))
-        if term.op != "apply":
+        if term.op is not Op.APPLY:
             return rebuild(term, args)
         rule = self._rules.get(args[0])
-        if rule and args[1].op == "num" and args[1].sort is Sort.INT and args[1].value >= rule.start:
+        if rule and args[1].op is Op.NUM and args[1].sort is Sort.INT and args[1].value >= rule.start:
             require(args[1].value < rule.start + 2 * _MOST_REACH, "too far along the recurrence")
             if tuple(args) not in self._unfolded:
                 self._unfolded[tuple(args)] = self._numbers(put(rule.step, {rule.t: args[1]}))
             return self._unfolded[tuple(args)]
-        beyond = not self._with_table or (args[-1].op == "num" and args[-1].value > self._last)
+        beyond = not self._with_table or (args[-1].op is Op.NUM and args[-1].value > self._last)
         if self._tail and beyond and not rule:
             return self._tail(args[0], args[-1])
-        return self.table.setdefault(tuple(args), variable(f"value#{len(self.table):02}"))
+        return self.table.setdefault(tuple(args), variable(f"value#{len(self.table):02}", term.kind))

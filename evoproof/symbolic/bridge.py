@@ -8,7 +8,9 @@ import sympy
 
 from evoproof.errors import InputError
 from evoproof.language import Sort, Term, parse_term, text
-from evoproof.language.terms import EULER, INFINITY, ONE, PI, ZERO, E, make, number, variable
+from evoproof.language.operators import OPERATORS, Op
+from evoproof.language.terms import ONE, ZERO, make, number, variable
+from evoproof.language.types import NUMBERS
 
 Expression = Any
 """A SymPy expression. SymPy ships no types."""
@@ -16,40 +18,25 @@ Value = Term | str | int | Fraction
 """An exact value or expression: text is in claim syntax, so "0.1" is 1/10."""
 
 LARGEST_ARGUMENT = 10**4
-_CONSTANTS = {E: sympy.E, PI: sympy.pi, EULER: sympy.EulerGamma, INFINITY: sympy.oo}
-_FUNCTIONS = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "abs": sympy.Abs,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "floor": sympy.floor,
-    "ceil": sympy.ceiling,
-    "factorial": sympy.factorial,
-    "binomial": sympy.binomial,
-    "harmonic": sympy.harmonic,
-    "sinh": sympy.sinh,
-    "cosh": sympy.cosh,
-    "tanh": sympy.tanh,
-}
+_FUNCTIONS: dict[Op, Any] = {op: getattr(sympy, op.record.sympy) for op in OPERATORS if op.record.sympy}
+_CONSTANTS = {make(op): value for op, value in _FUNCTIONS.items() if isinstance(value, sympy.Expr)}
 _HEADS = {function: op for op, function in _FUNCTIONS.items()}
-_BUILDERS = _FUNCTIONS | {
-    "add": sympy.Add,
-    "mul": sympy.Mul,
-    "pow": sympy.Pow,
-    "sqrt": sympy.sqrt,
-    "neg": lambda a: -a,
-    "div": lambda a, b: a / b,
-    "log2": lambda a: sympy.log(a, 2),
-    "sum": lambda body, *limits: sympy.Sum(body, limits),
-    "prod": lambda body, *limits: sympy.Product(body, limits),
+_BUILDERS: dict[Op, Any] = _FUNCTIONS | {
+    Op.NEG: lambda a: -a,
+    Op.DIV: lambda a, b: a / b,
+    Op.LOG2: lambda a: sympy.log(a, 2),
+    Op.SUM: lambda body, *limits: sympy.Sum(body, limits),
+    Op.PROD: lambda body, *limits: sympy.Product(body, limits),
 }
-_EVALUATED_IN_FULL = {"pow": slice(1, 2), **dict.fromkeys(("factorial", "binomial", "harmonic"), slice(None))}
+_EVALUATED_IN_FULL = {
+    Op.POW: slice(1, 2),
+    **dict.fromkeys((Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC), slice(None)),
+}
 
 
 def as_term(name: str, value: Value) -> Term:
     if isinstance(value, int | Fraction):
-        return make("neg", [number(-value)]) if value < 0 else number(value)
+        return make(Op.NEG, [number(-value)]) if value < 0 else number(value)
     if not isinstance(value, str | Term):
         raise InputError(
             f'{name} is {value!r}, which is not exact; give an int, a Fraction or text such as "0.1"'
@@ -64,22 +51,22 @@ def as_term(name: str, value: Value) -> Term:
 
 
 def total(terms: Iterable[Term]) -> Term:
-    return _joined("add", list(terms), ZERO)
+    return _joined(Op.ADD, list(terms), ZERO)
 
 
 def product(terms: Iterable[Term]) -> Term:
-    return _joined("mul", [term for term in terms if term is not ONE], ONE)
+    return _joined(Op.MUL, [term for term in terms if term is not ONE], ONE)
 
 
 def power(base: Term, exponent: int) -> Term:
-    return ONE if exponent == 0 else base if exponent == 1 else make("pow", [base, number(exponent)])
+    return ONE if exponent == 0 else base if exponent == 1 else make(Op.POW, [base, number(exponent)])
 
 
 def difference(left: Term, right: Term) -> Term:
-    return left if right is ZERO else make("add", [left, make("neg", [right])])
+    return left if right is ZERO else make(Op.ADD, [left, make(Op.NEG, [right])])
 
 
-def _joined(op: str, terms: Sequence[Term], empty: Term) -> Term:
+def _joined(op: Op, terms: Sequence[Term], empty: Term) -> Term:
     return make(op, terms) if len(terms) > 1 else terms[0] if terms else empty
 
 
@@ -99,13 +86,13 @@ class Bridge:
         return self._expressions[term]
 
     def _built(self, term: Term) -> Expression:
-        if term.op == "num":
+        if term.op is Op.NUM:
             return sympy.Rational(*term.value.as_integer_ratio())
-        if term.sort in (Sort.FORMULA, Sort.VECTOR, Sort.FUNCTION):
+        if term.sort not in NUMBERS:
             raise InputError(f"{text(term)} is not a number; SymPy is given numeric expressions only")
-        if term.op not in _BUILDERS:
+        if term.op not in _BUILDERS or (term.op.record.binds and len(term.args) != 4):
             kind = {"integer" if term.sort is Sort.INT else "real": True}
-            symbol = sympy.Symbol(term.value if term.op == "var" else text(term), **kind)
+            symbol = sympy.Symbol(term.value if term.op is Op.VAR else text(term), **kind)
             self._terms[symbol] = term
             return symbol
         args = [self.to_sympy(arg) for arg in term.args]
@@ -120,7 +107,7 @@ class Bridge:
         if expression.is_Symbol:
             return variable(expression.name, Sort.INT if expression.is_integer else Sort.REAL)
         if (expression.is_Mul or expression.is_Rational) and expression.as_coeff_Mul()[0].is_negative:
-            return make("neg", [self.to_term(-expression)])
+            return make(Op.NEG, [self.to_term(-expression)])
         if expression.is_Rational:
             return number(Fraction(int(expression.p), int(expression.q)))
         if expression.is_Add:
@@ -130,7 +117,7 @@ class Bridge:
         if isinstance(expression, sympy.Sum | sympy.Product):
             term = self.to_term(expression.function)
             for limits in expression.limits:
-                op = "sum" if isinstance(expression, sympy.Sum) else "prod"
+                op = Op.SUM if isinstance(expression, sympy.Sum) else Op.PROD
                 term = make(op, [term, *map(self.to_term, limits)])
             return term
         if expression.func in _HEADS:
@@ -147,9 +134,9 @@ class Bridge:
             inverted = factor.exp.is_Rational and factor.exp < 0
             base, exponent = self.to_term(factor.base), -factor.exp if inverted else factor.exp
             if exponent == sympy.S.Half:
-                base = make("sqrt", [base])
+                base = make(Op.SQRT, [base])
             elif exponent != 1:
-                base = make("pow", [base, self.to_term(exponent)])
+                base = make(Op.POW, [base, self.to_term(exponent)])
             (below if inverted else above).append(base)
         bottom = product(below)
-        return product(above) if bottom is ONE else make("div", [product(above), bottom])
+        return product(above) if bottom is ONE else make(Op.DIV, [product(above), bottom])

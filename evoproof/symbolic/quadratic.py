@@ -9,8 +9,10 @@ from itertools import combinations, combinations_with_replacement
 import sympy
 
 from evoproof.errors import InputError
-from evoproof.language import Claim, Sort, Term, text
+from evoproof.language import Claim, Term, text
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, TWO, ZERO, free_names, make, substitute, variable
+from evoproof.language.types import REAL, Type
 from evoproof.symbolic.bridge import Bridge, Expression, Value, as_term, difference, power, product, total
 
 MOST_COEFFICIENTS = 60
@@ -45,8 +47,8 @@ def uniform_ball(radius: Value = 1) -> UniformBall:
     return UniformBall(as_term("radius", radius))
 
 
-def _names(stem: str, count: int, sort: Sort = Sort.REAL) -> tuple[Term, ...]:
-    return tuple(variable(f"{stem}_{index}", sort) for index in range(1, count + 1))
+def _names(stem: str, count: int, kind: Type = REAL) -> tuple[Term, ...]:
+    return tuple(variable(f"{stem}_{index}", kind) for index in range(1, count + 1))
 
 
 def _squared_length(vector: Sequence[Term]) -> Term:
@@ -64,7 +66,7 @@ class LossForm:
         self, inputs: int, outputs: int, degree: int, distribution: FiniteSupport | UniformBall | None
     ) -> None:
         self._bridge, self._distribution, self._outputs = Bridge(), distribution, outputs
-        self._inputs = _names("Z", inputs, Sort.RANDOM)
+        self._inputs = _names("Z", inputs, REAL.with_randomness(True))
         self._monomials = [
             monomial
             for size in range(degree + 1)
@@ -98,11 +100,11 @@ class LossForm:
         """What makes the distribution one. A condition on numbers alone is settled here."""
         conditions = []
         if isinstance(self._distribution, UniformBall):
-            conditions = [make("gt", [self._distribution.radius, ZERO])]
+            conditions = [make(Op.GT, [self._distribution.radius, ZERO])]
         elif self._distribution is not None:
-            conditions = [make("ge", [weight, ZERO]) for weight in self._distribution.weights]
-            conditions.append(make("eq", [total(self._distribution.weights), ONE]))
-        relations = {"gt": sympy.Gt, "ge": sympy.Ge, "eq": sympy.Eq}
+            conditions = [make(Op.GE, [weight, ZERO]) for weight in self._distribution.weights]
+            conditions.append(make(Op.EQ, [total(self._distribution.weights), ONE]))
+        relations = {Op.GT: sympy.Gt, Op.GE: sympy.Ge, Op.EQ: sympy.Eq}
         for condition in conditions:
             if not condition.free and not relations[condition.op](
                 *map(self._bridge.to_sympy, condition.args)
@@ -115,7 +117,7 @@ class LossForm:
         return product(power(value, monomial.count(index)) for index, value in enumerate(point))
 
     def _expectation(self, monomial: Monomial) -> Term:
-        return make("E", [self._at(monomial, self._inputs)])
+        return make(Op.EXPECTATION, [self._at(monomial, self._inputs)])
 
     def _moment(self, monomial: Monomial) -> Expression:
         given, convert = self._distribution, self._bridge.to_sympy
@@ -149,7 +151,7 @@ class LossForm:
             return total(
                 product([w, loss_at(point)]) for w, point in zip(given.weights, given.points, strict=True)
             )
-        return make("E", [loss_at(self._inputs)])
+        return make(Op.EXPECTATION, [loss_at(self._inputs)])
 
     def _as_squares(self, matrix: Expression, vector: Expression) -> Term:
         """A positive semidefinite form as a sum of weighted squares, by exact elimination."""
@@ -189,28 +191,28 @@ class LossForm:
         """The form with `point` in place of x."""
         return substitute(self.form, dict(zip(self.errors, point, strict=True)))
 
-    def _claim(self, sides: Sequence[Term], *relations: str, assume: Sequence[Term] = ()) -> Claim:
-        show = make("chain", sides, relations) if len(relations) > 1 else make(relations[0], sides)
+    def _claim(self, sides: Sequence[Term], *relations: Op, assume: Sequence[Term] = ()) -> Claim:
+        show = make(Op.CHAIN, sides, relations) if len(relations) > 1 else make(relations[0], sides)
         return Claim((), (*self.assume, *assume), show)
 
     def equals_loss(self) -> Claim:
         """The expected loss of h against f is p(h - f). For the ball, its moments are the assumptions."""
         errors = [*map(difference, self.hypothesis, self.target)]
         moments = [
-            make("eq", [self._expectation(monomial), self._bridge.to_term(moment)])
+            make(Op.EQ, [self._expectation(monomial), self._bridge.to_term(moment)])
             for monomial, moment in self._moments.items()
             if monomial and isinstance(self._distribution, UniformBall)
         ]
-        return self._claim([self._loss_of(errors), self.at(errors)], "eq", assume=moments)
+        return self._claim([self._loss_of(errors), self.at(errors)], Op.EQ, assume=moments)
 
     def is_positive_semidefinite(self) -> Claim:
         """p(x) equals `squares`, which is not negative."""
-        return self._claim([self.form, self.squares, ZERO], "eq", "ge")
+        return self._claim([self.form, self.squares, ZERO], Op.EQ, Op.GE)
 
     def expansion_is_exact(self) -> Claim:
         """p(x + y) = p(x) + `linear` + `quadratic`."""
         moved = self.at([*map(total, zip(self.errors, self.step, strict=True))])
-        return self._claim([moved, total([self.form, self.linear, self.quadratic])], "eq")
+        return self._claim([moved, total([self.form, self.linear, self.quadratic])], Op.EQ)
 
     def linear_bound(self) -> Claim:
         """(2 p(x))^2 <= |gradient|^2 |x|^2, through Lagrange's identity."""
@@ -218,15 +220,15 @@ class LossForm:
         slack = _squared_length([difference(product([g, y]), product([h, x])) for (g, x), (h, y) in pairs])
         bound = product([_squared_length(self.gradient), _squared_length(self.errors)])
         radial = power(product([TWO, self.form]), 2)
-        return self._claim([radial, difference(bound, slack), bound], "eq", "le")
+        return self._claim([radial, difference(bound, slack), bound], Op.EQ, Op.LE)
 
     def quadratic_bound(self) -> Claim:
         """`quadratic` <= sigma |y|^2, where sigma is `trace`."""
         bound = product([self.trace, _squared_length(self.step)])
         if not self._is_rational:
-            return self._claim([self.quadratic, bound], "le")
+            return self._claim([self.quadratic, bound], Op.LE)
         slack = self._as_squares(self.matrix.trace() * sympy.eye(self.dimension) - self.matrix, self._y)
-        return self._claim([self.quadratic, difference(bound, slack), bound], "eq", "le")
+        return self._claim([self.quadratic, difference(bound, slack), bound], Op.EQ, Op.LE)
 
 
 def loss_form(

@@ -8,15 +8,16 @@ import sympy
 
 from evoproof.errors import InputError
 from evoproof.language import Claim, Sort, Term, parse_formula, text
+from evoproof.language.operators import Op
 from evoproof.language.terms import ZERO, make, subterms
 from evoproof.search import Decision, decide
 from evoproof.symbolic.bridge import Bridge, Expression, Value, as_term, difference, power, product, total
 
 MOST_ORDER = 20
 GRID_POINTS = 64
-_ROUGH = {"abs", "min", "max", "floor", "ceil", "factorial", "binomial", "harmonic"}
+_ROUGH = {Op.ABS, Op.MIN, Op.MAX, Op.FLOOR, Op.CEIL, Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC}
 _NOT_REAL = (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I)
-_OPAQUE = {"apply", "E", "Var", "Pr", "dot", "norm"}
+_OPAQUE = {Op.APPLY, Op.EXPECTATION, Op.VARIANCE, Op.PROBABILITY, Op.DOT, Op.NORM}
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,13 @@ def taylor_bound(
     polynomial = total(summands)
 
     sides = [ends[0], variable, ends[1]]
-    within = [make("le", sides[at : at + 2]) for at, end in enumerate(interval) if not end.is_infinite]
+    within = [make(Op.LE, sides[at : at + 2]) for at, end in enumerate(interval) if not end.is_infinite]
     assumptions = (*map(parse_formula, assume), *within)
     rest = power(offset, order + 1)
     keeps_sign = order % 2 == 1 or a == interval[0]
 
     def at_most(left: Expression, right: Expression) -> bool:
-        comparison = make("le", map(bridge.to_term, (left, right)))
+        comparison = make(Op.LE, map(bridge.to_term, (left, right)))
         return decide(Claim((), assumptions, comparison), seconds=seconds).verdict == "proved"
 
     bounds = []
@@ -90,9 +91,9 @@ def taylor_bound(
             least, most = most, least
         elif not keeps_sign:
             most = sympy.Max(abs(least), abs(most))
-            least, rest = -most, power(make("abs", [offset]), order + 1)
+            least, rest = -most, power(make(Op.ABS, [offset]), order + 1)
         lower, upper = (total([*summands, *_scaled(bridge, constant, rest)]) for constant in (least, most))
-        claim = Claim((), assumptions, make("chain", [lower, term, upper], ("le", "le")))
+        claim = Claim((), assumptions, make(Op.CHAIN, [lower, term, upper], (Op.LE, Op.LE)))
         bounds.append(TaylorBound(polynomial, lower, upper, claim, decide(claim, seconds=seconds)))
         if bounds[-1].proved:
             break
@@ -108,12 +109,12 @@ def taylor_bound(
 def _end(name: str, value: Value) -> Term:
     """The language has `inf` only as the limit of a sum, so its parser is no help here."""
     if value in ("inf", math.inf):
-        return make("inf")
-    return make("neg", [make("inf")]) if value in ("-inf", -math.inf) else as_term(name, value)
+        return make(Op.INFINITY)
+    return make(Op.NEG, [make(Op.INFINITY)]) if value in ("-inf", -math.inf) else as_term(name, value)
 
 
 def _require_smooth(term: Term, variable: Term) -> None:
-    if variable.op != "var" or variable.sort is not Sort.REAL:
+    if variable.op is not Op.VAR or variable.sort is not Sort.REAL:
         raise InputError(f"cannot expand in {text(variable)}; give the name of a real variable")
     for part in subterms(term):
         if part.op in _ROUGH | _OPAQUE and variable in part.free:
@@ -125,10 +126,10 @@ def _require_smooth(term: Term, variable: Term) -> None:
 def _scaled(bridge: Bridge, constant: Expression, monomial: Term) -> list[Term]:
     """constant * monomial as the one summand it adds, or none."""
     if constant.could_extract_minus_sign():
-        return [make("neg", _scaled(bridge, -constant, monomial))]
+        return [make(Op.NEG, _scaled(bridge, -constant, monomial))]
     top, bottom = (bridge.to_term(part) for part in sympy.fraction(constant))
-    scaled = product([*(top.args if top.op == "mul" else [top]), monomial])
-    return [] if top is ZERO else [scaled if bottom.value == 1 else make("div", [scaled, bottom])]
+    scaled = product([*(top.args if top.op is Op.MUL else [top]), monomial])
+    return [] if top is ZERO else [scaled if bottom.value == 1 else make(Op.DIV, [scaled, bottom])]
 
 
 def _ranges(

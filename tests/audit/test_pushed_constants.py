@@ -59,7 +59,7 @@ def nearby(point, claim, draw):
             return value
         return str(Fraction(draw.randint(-3, 12), 1 if is_whole else draw.choice([1, 1, 2, 7, 100])))
 
-    return {name: drawn(value, claim.sorts[name] == "int") for name, value in point.items()}
+    return {name: drawn(value, claim.types[name] == "int") for name, value in point.items()}
 
 
 def test_a_constant_pushed_until_false_is_noticed():
@@ -71,7 +71,7 @@ def test_a_constant_pushed_until_false_is_noticed():
     def points(claim):
         """Some that the assumptions admit, and some that they exclude and a pushed one might not."""
         example = (proved[claim].get("example") or {"point": {}})["point"]
-        if example.keys() != claim.sorts.keys():
+        if example.keys() != claim.types.keys():
             return []
         found = [example, *(nearby(example, claim, draw) for _ in range(40))]
         seen = [(independent.check(claim.to_json(), point, ties=True), point) for point in found]

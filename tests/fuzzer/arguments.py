@@ -9,6 +9,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from evoproof.language.sorts import mismatch
+
 from evoproof import kernel
 from evoproof.kernel import ProofError
 from evoproof.kernel.facts import FACTS
@@ -16,7 +18,6 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import normal
 from evoproof.kernel.rules.registry import _is as is_of_kind
 from evoproof.language import parse_term
-from evoproof.language.sorts import mismatch
 from evoproof.language.terms import Sort, Term, make, subterms, variable
 
 _CONSTANTS = ["0", "0", "1", "-1", "2", "1/2", "inf", "inf", "0 < 1", "1 < 0", "1/0"]

@@ -11,13 +11,15 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import normal
 from evoproof.kernel.rules import apply_rule, registry
 from evoproof.language import parse_term, text
-from evoproof.language.terms import RELATIONS, Sort, make, number, ordered, variable
+from evoproof.language.operators import RELATIONS
+from evoproof.language.terms import make, number, ordered, variable
+from evoproof.language.types import INT, SHORT_FORMS, Sort
 from tests.fuzzer.expressions import SORTS
 from tests.independent import truth
 from tests.independent_parser import parse
 
-NAMES = {name: Sort(sort) for sort, names in SORTS.items() for name in names} | dict.fromkeys(
-    ["i", "j", "#1"], Sort.INT
+NAMES = {name: SHORT_FORMS[sort] for sort, names in SORTS.items() for name in names} | dict.fromkeys(
+    ["i", "j", "#1"], INT
 )
 _HEADS = {"+": "add", "*": "mul", "/": "div", "^": "pow"} | {sign: op for op, sign in RELATIONS.items()}
 _GRID = {

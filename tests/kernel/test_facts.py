@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from evoproof.kernel.facts import FACTS, fact, fact_instance
-from evoproof.language.terms import FALSE, HALF, Sort
+from evoproof.language.terms import FALSE, HALF
+from evoproof.language.types import Sort
 from tests.independent import check
 
 EDGES = {Sort.REAL: ["0", "1", "-1", "1/2", "2"], Sort.INT: ["0", "1", "-1", "2", "3"]}

@@ -8,7 +8,8 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, normal
 from evoproof.kernel.rules import apply_rule
 from evoproof.language import parse_term
-from evoproof.language.terms import FALSE, ONE, TRUE, Sort, make, variable
+from evoproof.language.terms import FALSE, ONE, TRUE, make, variable
+from evoproof.language.types import Sort
 from tests.kernel.notation import unscoped
 
 SORTS = {"n": Sort.INT, "i": Sort.INT, "j": Sort.INT, "f": Sort.FUNCTION}

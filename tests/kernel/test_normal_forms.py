@@ -11,7 +11,8 @@ from evoproof.kernel.definedness import conditions, domain, holds
 from evoproof.kernel.formulas import conjuncts, in_range, is_whole, negate, tighten
 from evoproof.kernel.normal import instance, normal, opened, put
 from evoproof.language import text
-from evoproof.language.terms import Sort, subterms, variable
+from evoproof.language.terms import subterms, variable
+from evoproof.language.types import Sort
 from tests.independent import truth
 from tests.kernel.notation import grid, lines, outcome, seeded, term, written
 from tests.kernel.samples import differs, drawn, is_defined, points

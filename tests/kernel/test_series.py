@@ -14,7 +14,8 @@ from evoproof.kernel.rings import is_zero
 from evoproof.kernel.scales import SignNeeded
 from evoproof.kernel.series import _unrounded
 from evoproof.language import parse_term
-from evoproof.language.terms import EULER, Sort, substitute, variable
+from evoproof.language.terms import EULER, substitute, variable
+from evoproof.language.types import Sort
 from evoproof.search.display import written
 from evoproof.search.effort import Effort
 from evoproof.search.oracle import Oracle

@@ -11,7 +11,8 @@ from evoproof.kernel import ProofError
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import conjuncts
 from evoproof.kernel.rules import RULES
-from evoproof.language.terms import Sort, ordered
+from evoproof.language.terms import ordered
+from evoproof.language.types import Sort
 from tests.kernel.notation import admitted, goal, outcome, term, unscoped
 
 PAIRS = [["0", "0"], ["1", "0"], ["-1", "0"], ["0", "1"], ["1", "2"], ["1", "1"], ["-1", "-1"], ["1", "-1"]]

@@ -6,13 +6,12 @@ import sys
 from fractions import Fraction
 
 import pytest
-
 from evoproof.language.sorts import mismatch
+
 from evoproof.language.terms import (
     INFINITY,
     ONE,
     TRUE,
-    Sort,
     free_names,
     fresh,
     links,
@@ -23,6 +22,7 @@ from evoproof.language.terms import (
     subterms,
     variable,
 )
+from evoproof.language.types import Sort
 from tests.kernel.notation import lines, written
 
 SORTS = {

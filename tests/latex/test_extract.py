@@ -175,7 +175,7 @@ def test_only_suppositions_become_assumptions(tmp_path):
 
 def test_a_growth_rate_does_not_weaken_the_links_before_it(tmp_path):
     claims = [draft.claim for draft in extracted(tmp_path, r"\[ n! \le n^n = O(2^{n^2}) \]").drafts]
-    assert [(claim.limit, claim.sorts["n"]) for claim in claims] == [(None, "int"), ("n", "real")]
+    assert [(claim.limit, claim.types["n"]) for claim in claims] == [(None, "int"), ("n", "real")]
 
 
 def test_text_from_the_paper_stays_text_in_the_claim_file(tmp_path):

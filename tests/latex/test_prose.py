@@ -94,7 +94,7 @@ def test_no_more_is_assumed_than_is_said(lemma, text, assumed):
     ],
 )
 def test_a_stated_type_is_used(lemma, text, sorts):
-    assert " ".join(lemma(text).drafts[0].claim.sorts.values()) == sorts
+    assert " ".join(lemma(text).drafts[0].claim.types.values()) == sorts
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_a_labelled_case_is_read_as_it_means_or_refused(case):
             parse_claim(case["latex"])
         return
     claim = parse_claim(case["latex"])
-    read, meant = claim.show, parse_formula(case["means"], claim.sorts)
+    read, meant = claim.show, parse_formula(case["means"], claim.types)
     assert (read.op, read.value, len(read.args)) == (meant.op, meant.value, len(meant.args))
     for ours, theirs in zip(read.args, meant.args, strict=True):
         if ours is not theirs:
@@ -200,7 +200,7 @@ def test_a_first_value_belongs_to_the_sequence_that_a_later_assumption_shows():
     given = ["a_0 = 1", r"\forall t \in \mathbb{N}_0: a_{t+1} \le 2a_t", r"n \in \mathbb{N}"]
     claim = parse_claim(r"a_n \le 2^n a_0", assume=given)
     assert "a(0) == 1" in claim.to_json()["assume"]
-    assert claim.sorts == {"a": "function", "n": "int"}
+    assert claim.types == {"a": "function", "n": "int"}
 
 
 def test_assumptions_may_be_latex_or_claim_syntax():

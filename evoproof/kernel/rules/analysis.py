@@ -15,7 +15,9 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, put
 from evoproof.kernel.rules.logic import projected
 from evoproof.kernel.rules.registry import rule
-from evoproof.language.terms import INFINITY, ONE, TRUE, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, TRUE, Term, fresh
+from evoproof.language.types import Sort
 
 End = tuple[Term, bool]
 END = ("end", bool)
@@ -46,7 +48,7 @@ def _at_end(goal: Goal, x: Term, end: End, side: int, *, strict: bool, apart: bo
         # The lower limit is at least 0: for every margin, f + margin is positive near the end.
         margin = fresh("margin", Sort.REAL, goal.free | place.free | {t})
         rest, near = rest.assuming(positive(margin)), add(near, margin)
-    return [position, rest.then(bind("eventually", positive(near), t))]
+    return [position, rest.then(bind(Op.EVENTUALLY, positive(near), t))]
 
 
 @rule("name", END, {1, -1}, bool)
@@ -56,8 +58,8 @@ def monotone(goal: Goal, x: Term, end: End, side: int, strict_slope: bool) -> li
     The slope is the derivative for a real x and the difference for an integer. For f > 0,
     `strict_slope` says whether the slope or the end is strict.
     """
-    steep = goal.show.op == "gt" and strict_slope
-    ends = _at_end(goal, x, end, side, strict=goal.show.op == "gt" and not steep, apart=steep)
+    steep = goal.show.op is Op.GT and strict_slope
+    ends = _at_end(goal, x, end, side, strict=goal.show.op is Op.GT and not steep, apart=steep)
     f, t = goal.show.args[0], fresh("t", x.sort, goal.free | end[0].free)
     between = both(_beyond(t, end[0], side, strict=x.sort is Sort.REAL), _beyond(x, t, side, strict=True))
     path = Goal.of((put(h, {t: x}) for h in projected(goal.assuming(between), x).given), TRUE)
@@ -81,8 +83,8 @@ def concave(goal: Goal, x: Term, low: End, high: End, strictly: bool) -> list[Go
 
     For f > 0, `strictly` says whether the concavity or the ends are strict.
     """
-    bent = goal.show.op == "gt" and strictly
-    strict = goal.show.op == "gt" and not bent
+    bent = goal.show.op is Op.GT and strictly
+    strict = goal.show.op is Op.GT and not bent
     ends = [
         *_at_end(goal, x, low, 1, strict=strict, apart=bent),
         *_at_end(goal, x, high, -1, strict=strict, apart=bent),
@@ -95,7 +97,7 @@ def concave(goal: Goal, x: Term, low: End, high: End, strictly: bool) -> list[Go
 @rule("name", END, END)
 def minimum(goal: Goal, x: Term, low: End, high: End) -> list[Goal]:
     """f is not negative at the ends, and the inequality holds at every local minimum between them."""
-    strict = goal.show.op == "gt"
+    strict = goal.show.op is Op.GT
     ends = [
         *_at_end(goal, x, low, 1, strict=False, apart=strict),
         *_at_end(goal, x, high, -1, strict=False, apart=strict),
@@ -105,5 +107,5 @@ def minimum(goal: Goal, x: Term, low: End, high: End) -> list[Goal]:
     return [
         *ends,
         inside,
-        inside.assuming(compare("eq", slope), at_least(derivative(slope, x))).then(goal.show),
+        inside.assuming(compare(Op.EQ, slope), at_least(derivative(slope, x))).then(goal.show),
     ]

@@ -8,13 +8,27 @@ surely defined. Unknown functions are taken to be measurable.
 from __future__ import annotations
 
 from evoproof.kernel.algebra import absolute, add, factors, mul, power
+from evoproof.kernel.arrays import MULTILINEAR
 from evoproof.kernel.definedness import defined
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, both, compare
 from evoproof.kernel.goal import Goal, implicit
-from evoproof.kernel.normal import expectation, normal, surely
+from evoproof.kernel.normal import bind, expectation, normal, opened, surely
 from evoproof.kernel.rules.registry import rule
-from evoproof.language.terms import TRUE, ZERO, Sort, Term, free_names, fresh, make, number
+from evoproof.language.operators import AVERAGING, Op
+from evoproof.language.terms import (
+    INFINITY,
+    TRUE,
+    ZERO,
+    Term,
+    free_names,
+    fresh,
+    make,
+    number,
+    ordered,
+    subterms,
+)
+from evoproof.language.types import ARRAYS, function_type
 
 Weighted = tuple[tuple[Term, Term], ...]
 WEIGHTED = [("number", "random")]
@@ -23,12 +37,20 @@ _EXPONENTS = set(range(1, 13))
 
 def finiteness(goal: Goal, body: Term) -> Term:
     """What is left to prove for an almost surely defined `body` to have a finite expectation."""
-    wanted = make("finite", [body])
-    if not body.random or body.op == "indicator" or wanted in goal.given or wanted in implicit(goal):
+    wanted = make(Op.FINITE, [body])
+    if not body.random or body.op is Op.INDICATOR or wanted in goal.given or wanted in implicit(goal):
         return TRUE
-    if body.op in ("add", "abs", "min", "max"):
+    if body.op in (Op.ADD, Op.ABS, Op.MIN, Op.MAX):
         return both(*(finiteness(goal, part) for part in body.args))
-    unbounded = [factor for factor in factors(body) if factor.random and factor.op != "indicator"]
+    if body.op is Op.CONDITIONAL:
+        return TRUE
+    if body.op in MULTILINEAR and sum(arg.random for arg in body.args) == 1:
+        (varying,) = (arg for arg in body.args if arg.random)
+        return finiteness(goal, varying) if varying.sort in ARRAYS else wanted
+    if body.op is Op.SUM and body.args[3] is not INFINITY and not any(end.random for end in body.args[2:]):
+        each, index = opened(body, goal.free)
+        return bind(Op.ALL, finiteness(goal, each), index, *body.args[2:])
+    unbounded = [factor for factor in factors(body) if factor.random and factor.op is not Op.INDICATOR]
     return wanted if len(unbounded) == len(factors(body)) else finiteness(goal, mul(*unbounded))
 
 
@@ -37,22 +59,33 @@ def _integrable(goal: Goal, *bodies: Term) -> Goal:
 
 
 def outcome_names(goal: Goal) -> dict[Term, Term]:
-    """A fresh real name for each random one."""
+    """A fresh name for the value at one outcome of each random name and each conditional expectation."""
     names: dict[Term, Term] = {}
     for name in free_names([*goal.given, goal.show]):
-        if name.sort is Sort.RANDOM:
+        if name.random:
             # Bound indices begin with #, so this name cannot be captured.
-            names[name] = fresh(name.value.lower().lstrip("#"), Sort.REAL, {*goal.free, *names.values()})
+            names[name] = fresh(name.value.lower().lstrip("#"), name.kind, {*goal.free, *names.values()})
+    taken = {*goal.free, *names.values()}
+    for term in subterms(*goal.given, goal.show):
+        if term.op in AVERAGING and term.random:
+            # It may depend on names that are bound round it.
+            bound = ordered(term.free - goal.free)
+            kind = function_type(tuple(name.kind for name in bound), term.kind) if bound else term.kind
+            taken.add(name := fresh("c", kind, taken))
+            names[term] = make(Op.APPLY, [name, *bound]) if bound else name
     return names
 
 
 def at_outcome(term: Term, names: dict[Term, Term]) -> Term:
-    """Replace the random names that stand outside every bracket."""
+    """Replace what is random and stands outside every bracket."""
 
     def visit(part: Term) -> Term:
         if not part.random:
             return part
-        return names[part] if part.op == "var" else make(part.op, map(visit, part.args), part.value)
+        if part.op is Op.VAR or part.op in AVERAGING:
+            require(part in names, "pointwise: a random term has no name")
+            return names[part]
+        return make(part.op, map(visit, part.args), part.value)
 
     return normal(visit(term))
 
@@ -63,13 +96,13 @@ def pointwise(goal: Goal) -> list[Goal]:
     names = outcome_names(goal)
 
     def there(formula: Term) -> Term:
-        return at_outcome(formula.args[0], names) if formula.op == "surely" else formula
+        return at_outcome(formula.args[0], names) if formula.op is Op.SURELY else formula
 
     return [Goal.of(map(there, goal.given), there(goal.show))]
 
 
-@rule(WEIGHTED, {"ge", "gt", "eq"})
-def average(goal: Goal, weighted: Weighted, op: str) -> list[Goal]:
+@rule(WEIGHTED, {Op.GE, Op.GT, Op.EQ})
+def average(goal: Goal, weighted: Weighted, op: Op) -> list[Goal]:
     """If c1*b1 + c2*b2 + ... >= 0 almost surely, then c1*E[b1] + c2*E[b2] + ... >= 0. Likewise > and ==."""
     return [
         _integrable(goal, *(term for pair in weighted for term in pair)),
@@ -96,7 +129,7 @@ def holder(goal: Goal, mean: Term, first: Term, p: int, second: Term, q: int) ->
 @rule(WEIGHTED)
 def dominated(goal: Goal, weighted: Weighted) -> list[Goal]:
     """An expectation is finite if |body| <= |c1*b1 + c2*b2 + ...| almost surely, with each E[b] finite."""
-    require(goal.show.op == "finite", "dominated: the conclusion is not finite(...)")
+    require(goal.show.op is Op.FINITE, "dominated: the conclusion is not finite(...)")
     bound = add(*(mul(*pair) for pair in weighted))
     return [
         _integrable(goal, *(term for pair in weighted for term in pair)),
@@ -111,13 +144,5 @@ def vanishes(goal: Goal, body: Term) -> list[Goal]:
         _integrable(goal, body),
         goal.then(surely(at_least(body))),
         goal.then(at_least(ZERO, expectation(body))),
-        goal.assuming(surely(compare("eq", body))),
+        goal.assuming(surely(compare(Op.EQ, body))),
     ]
-
-
-@rule("random", "random")
-def equal_surely(goal: Goal, name: Term, value: Term) -> list[Goal]:
-    """Replace a random name by a term that is almost surely equal to it."""
-    require(name.sort is Sort.RANDOM, "equal_surely: not a random name")
-    equal = surely(compare("eq", name, value))
-    return [goal.side(surely(defined(value))), goal.then(equal), goal.put({name: value})]

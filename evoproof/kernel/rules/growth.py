@@ -20,7 +20,9 @@ from evoproof.kernel.rules.registry import rule
 from evoproof.kernel.rules.sums import partial_sum
 from evoproof.kernel.scales import TooShort
 from evoproof.kernel.series import Expansion, Hints, sign_goal
-from evoproof.language.terms import FALSE, INFINITY, ONE, Sort, Term, fresh, make, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, INFINITY, ONE, Term, fresh, make, number
+from evoproof.language.types import Sort
 
 MOST_SERIES_TERMS = 12
 MOST_RESIDUES = 12
@@ -49,23 +51,23 @@ def replayed(goal: Goal, x: Term, recipe: Recipe) -> Expansion:
 
 
 def _debts(goal: Goal, x: Term, expansion: Expansion, signs: Iterable[Term]) -> list[Goal]:
-    eventual = (goal.then(bind("eventually", need, x)) for need in expansion.needs)
+    eventual = (goal.then(bind(Op.EVENTUALLY, need, x)) for need in expansion.needs)
     return [*eventual, *(sign_goal(goal, sign) for sign in signs)]
 
 
 @rule(_RECIPE, int)
 def dominant(goal: Goal, recipe: Recipe, skipped: int) -> list[Goal]:
     """In the expansion of f, the first `skipped` coefficients are not negative and the next is positive."""
-    require(goal.show.op == "eventually", "dominant: the conclusion is not eventually(...)")
+    require(goal.show.op is Op.EVENTUALLY, "dominant: the conclusion is not eventually(...)")
     body, x = opened(goal.show, goal.free)
-    require(body.op in (*INEQUALITIES, "eq") and skipped >= 0, "dominant: not an inequality or an equation")
+    require(body.op in (*INEQUALITIES, Op.EQ) and skipped >= 0, "dominant: not an inequality or an equation")
     expansion = replayed(goal, x, recipe)
     series = expansion.of(body.args[0])
     coefficients = [coefficient for _, coefficient in series.terms]
-    needs = [compare("eq" if body.op == "eq" else "ge", c) for c in coefficients[:skipped]]
-    if skipped < len(coefficients) and body.op != "eq":
+    needs = [compare(Op.EQ if body.op is Op.EQ else Op.GE, c) for c in coefficients[:skipped]]
+    if skipped < len(coefficients) and body.op is not Op.EQ:
         needs.append(positive(coefficients[skipped]))
-    elif skipped < len(coefficients) or series.error is not None or body.op == "gt":
+    elif skipped < len(coefficients) or series.error is not None or body.op is Op.GT:
         raise TooShort("dominant: no term is left to decide the sign")
     return _debts(goal, x, expansion, (*recipe[0], *needs))
 
@@ -73,21 +75,24 @@ def dominant(goal: Goal, recipe: Recipe, skipped: int) -> list[Goal]:
 @rule(_RECIPE)
 def orders(goal: Goal, recipe: Recipe) -> list[Goal]:
     """The leading scale of g is that of f or larger, for f = O(g); it is larger, for f = o(g)."""
-    require(goal.show.op == "asymptotically", "orders: not a statement about growth")
+    require(goal.show.op is Op.ASYMPTOTICALLY, "orders: not a statement about growth")
     relation, x = opened(goal.show, goal.free)
-    require(relation.op in ("O", "o"), "orders: not a statement about growth")
+    require(relation.op in (Op.BIG_O, Op.LITTLE_O), "orders: not a statement about growth")
     expansion = replayed(goal, x, recipe)
     if (size := expansion.size(expansion.of(relation.args[0]))) is not None:
         bound, side = expansion.from_leading(expansion.of(relation.args[1]))
         require(side, "orders: the bound is 0")
-        require(expansion.order(bound.terms[0][0], size) >= (relation.op == "o"), "orders: it grows too fast")
+        require(
+            expansion.order(bound.terms[0][0], size) >= (relation.op is Op.LITTLE_O),
+            "orders: it grows too fast",
+        )
     return _debts(goal, x, expansion, recipe[0])
 
 
 @rule(set(range(2, MOST_RESIDUES + 1)))
 def subsequences(goal: Goal, modulus: int) -> list[Goal]:
     """What holds for large integers of each residue holds for all large integers."""
-    require(goal.show.op in ("eventually", "asymptotically"), "subsequences: not about large values")
+    require(goal.show.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY), "subsequences: not about large values")
     body, n = opened(goal.show, goal.free)
     require(n.sort is Sort.INT, "subsequences: the name that grows must be whole")
     places = (add(scaled(modulus, n), number(residue)) for residue in range(modulus))
@@ -97,24 +102,24 @@ def subsequences(goal: Goal, modulus: int) -> list[Goal]:
 @rule()
 def unrestricted(goal: Goal) -> list[Goal]:
     """A growth rate that holds along all large values holds along some of them."""
-    require(goal.show.op == "asymptotically", "unrestricted: not a statement about growth")
+    require(goal.show.op is Op.ASYMPTOTICALLY, "unrestricted: not a statement about growth")
     body, x = opened(goal.show, goal.free)
-    require(body.op == "or", "unrestricted: the limit is not restricted")
-    return [goal.then(bind("asymptotically", body.args[-1], x))]
+    require(body.op is Op.OR, "unrestricted: the limit is not restricted")
+    return [goal.then(bind(Op.ASYMPTOTICALLY, body.args[-1], x))]
 
 
 @rule("new index")
 def each_term(goal: Goal, index: Term) -> list[Goal]:
     """A multiple of a sum of a fixed number of terms is O(g), or o(g), if each of them is."""
-    require(goal.show.op == "asymptotically", "each_term: not a statement about growth")
+    require(goal.show.op is Op.ASYMPTOTICALLY, "each_term: not a statement about growth")
     relation, x = opened(goal.show, goal.free | {index})
-    require(relation.op in ("O", "o"), "each_term: not a statement about growth")
+    require(relation.op in (Op.BIG_O, Op.LITTLE_O), "each_term: not a statement about growth")
     f, g = relation.args
-    total = next((factor for factor in factors(f) if factor.op == "sum"), f)
+    total = next((factor for factor in factors(f) if factor.op is Op.SUM), f)
     multiple = mul(*(factor for factor in factors(f) if factor is not total))
-    require(total.op == "sum" and total.args[3] is not INFINITY, "each_term: not a finite sum")
+    require(total.op is Op.SUM and total.args[3] is not INFINITY, "each_term: not a finite sum")
     require(all(x not in end.free for end in total.args[2:]), "each_term: the number of terms is not fixed")
-    one = bind("asymptotically", make(relation.op, [mul(multiple, instance(total, index)), g]), x)
+    one = bind(Op.ASYMPTOTICALLY, make(relation.op, [mul(multiple, instance(total, index)), g]), x)
     return [
         goal.side(*map(domain, total.args[2:])),
         goal.assuming(in_range(index, *total.args[2:])).then(one),
@@ -124,22 +129,22 @@ def each_term(goal: Goal, index: Term) -> list[Goal]:
 @rule()
 def summable(goal: Goal) -> list[Goal]:
     """A series converges if the partial sums of its absolute values are O(1)."""
-    require(goal.show.op == "converges", "summable: the conclusion is not converges(...)")
+    require(goal.show.op is Op.CONVERGES, "summable: the conclusion is not converges(...)")
     total, last = _up_to_a_fresh_end(goal, goal.show.args[0], absolute)
-    return [goal.then(bind("asymptotically", make("O", [total, ONE]), last))]
+    return [goal.then(bind(Op.ASYMPTOTICALLY, make(Op.BIG_O, [total, ONE]), last))]
 
 
 @rule()
 def divergent(goal: Goal) -> list[Goal]:
     """A series does not converge if its partial sums tend to infinity in size."""
-    denied = goal.show.args[0] if goal.show.op == "not" else FALSE
-    require(denied.op == "converges", "divergent: the conclusion is not `not converges(...)`")
+    denied = goal.show.args[0] if goal.show.op is Op.NOT else FALSE
+    require(denied.op is Op.CONVERGES, "divergent: the conclusion is not `not converges(...)`")
     total, last = _up_to_a_fresh_end(goal, denied.args[0], lambda term: term)
-    return [goal.then(bind("asymptotically", make("o", [ONE, total]), last))]
+    return [goal.then(bind(Op.ASYMPTOTICALLY, make(Op.LITTLE_O, [ONE, total]), last))]
 
 
 def _up_to_a_fresh_end(goal: Goal, series: Term, of_term: Callable[[Term], Term]) -> tuple[Term, Term]:
-    require(series.op == "sum", "not a sum")
+    require(series.op is Op.SUM, "not a sum")
     body, k = opened(series, goal.free)
     last = fresh("m", Sort.INT, goal.free | {k})
     return partial_sum(series, of_term(body), k, last), last
@@ -148,28 +153,28 @@ def _up_to_a_fresh_end(goal: Goal, series: Term, of_term: Callable[[Term], Term]
 @rule("new name", "formula")
 def for_large(goal: Goal, x: Term, condition: Term) -> list[Goal]:
     """Prove that `condition` eventually holds, and the formula wherever it and the eventual hypotheses do."""
-    require(goal.show.op == "eventually" or goal.show is FALSE, "for_large: not about large values")
+    require(goal.show.op is Op.EVENTUALLY or goal.show is FALSE, "for_large: not about large values")
     require(goal.show is FALSE or x.sort is goal.show.args[1].sort, "for_large: the name has the wrong sort")
-    eventual = [h for h in goal.given if h.op == "eventually" and h.args[1].sort in (x.sort, Sort.REAL)]
+    eventual = [h for h in goal.given if h.op is Op.EVENTUALLY and h.args[1].sort in (x.sort, Sort.REAL)]
     at_x = goal.without(*eventual).assuming(condition, *(instance(h, x) for h in eventual))
     shown = FALSE if goal.show is FALSE else instance(goal.show, x)
-    return [goal.then(bind("eventually", holds(condition), x)), at_x.then(shown)]
+    return [goal.then(bind(Op.EVENTUALLY, holds(condition), x)), at_x.then(shown)]
 
 
 def within(growth: Term, constant: Term, taken: frozenset[Term]) -> Term:
     """For `f = O(g)` or `f = o(g)`: eventually |f| <= constant*|g|."""
-    require(growth.op == "asymptotically", "not a statement about growth")
+    require(growth.op is Op.ASYMPTOTICALLY, "not a statement about growth")
     relation, x = opened(growth, taken | constant.free)
-    require(relation.op in ("O", "o"), "not a statement about growth")
+    require(relation.op in (Op.BIG_O, Op.LITTLE_O), "not a statement about growth")
     f, g = relation.args
-    return bind("eventually", at_least(mul(constant, absolute(g)), absolute(f)), x)
+    return bind(Op.EVENTUALLY, at_least(mul(constant, absolute(g)), absolute(f)), x)
 
 
 @rule("number")
 def big_o(goal: Goal, constant: Term) -> list[Goal]:
     """Give the constant for f = O(g)."""
     bounded = within(goal.show, constant, goal.free)
-    require(goal.show.args[0].op == "O", "big_o: the conclusion is not f = O(g)")
+    require(goal.show.args[0].op is Op.BIG_O, "big_o: the conclusion is not f = O(g)")
     return [goal.side(domain(constant)), goal.then(bounded)]
 
 
@@ -185,10 +190,10 @@ def use_growth(goal: Goal, hypothesis: Term, constant: Term) -> list[Goal]:
     """A hypothesis f = O(g) yields some fresh positive constant; f = o(g) holds with any that you choose."""
     require(hypothesis in goal.given, "use_growth: no such hypothesis")
     used = goal.without(hypothesis).assuming(positive(constant), within(hypothesis, constant, goal.free))
-    if hypothesis.args[0].op == "o":
+    if hypothesis.args[0].op is Op.LITTLE_O:
         return [goal.side(domain(constant), positive(constant)), used]
     require(
-        constant.op == "var" and constant.sort is Sort.REAL, "use_growth: the constant must be a real name"
+        constant.op is Op.VAR and constant.sort is Sort.REAL, "use_growth: the constant must be a real name"
     )
     require(constant not in goal.free, "use_growth: the constant is not fresh")
     return [used]

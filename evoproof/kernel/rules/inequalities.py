@@ -9,11 +9,13 @@ from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, both, compare, positive
 from evoproof.kernel.goal import Goal
+from evoproof.kernel.linearity import Lineariser
 from evoproof.kernel.polynomials import Citation, problem
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.registry import rule
 from evoproof.kernel.simplify import Simplifier
 from evoproof.kernel.solver import METHODS, is_unsatisfiable
+from evoproof.language.operators import Op
 from evoproof.language.terms import Term, number
 
 MOST_BOXES = 100_000
@@ -47,7 +49,13 @@ def simplify(goal: Goal, signs: tuple[Term, ...], apart: bool) -> list[Goal]:
     return [*map(goal.then, signs), Simplifier(signs.__contains__, apart=apart, taken=goal.free).goal(goal)]
 
 
-def _sides(goal: Goal, rule_name: str, term: Term) -> str:
+@rule(["formula"])
+def linearise(goal: Goal, signs: tuple[Term, ...]) -> list[Goal]:
+    """Simplify, and push sums and expectations down to single products, given some proved conditions."""
+    return [*map(goal.then, signs), Lineariser(signs.__contains__, goal.free).goal(goal)]
+
+
+def _sides(goal: Goal, rule_name: str, term: Term) -> Op:
     """The conclusion's relation, once `term` is seen to be what it compares with 0, up to scale."""
     require(goal.show.op in COMPARISONS, f"{rule_name}: not a comparison")
     multiples = (term, primitive(term)[1])
@@ -59,7 +67,7 @@ def _sides(goal: Goal, rule_name: str, term: Term) -> str:
 def factor(goal: Goal, multiplier: Term, rest: Term) -> list[Goal]:
     """The compared expression is multiplier*rest, and the multiplier does not change the sign."""
     op = _sides(goal, "factor", mul(multiplier, rest))
-    needs = {"ge": at_least(multiplier), "gt": positive(multiplier), "ne": compare("ne", multiplier)}
+    needs = {Op.GE: at_least(multiplier), Op.GT: positive(multiplier), Op.NE: compare(Op.NE, multiplier)}
     return [
         goal.side(defined(multiplier, rest)),
         goal.then(needs.get(op, both())),
@@ -71,7 +79,7 @@ def factor(goal: Goal, multiplier: Term, rest: Term) -> list[Goal]:
 def estimate(goal: Goal, lower: Term, strict_gap: bool) -> list[Goal]:
     """f >= lower and lower >= 0. For f > 0, `strict_gap` says which of the two is strict."""
     require(goal.show.op in INEQUALITIES, "estimate: not an inequality")
-    strict = goal.show.op == "gt"
+    strict = goal.show.op is Op.GT
     return [
         goal.side(domain(lower)),
         goal.then(at_least(goal.show.args[0], lower, strict=strict and strict_gap)),

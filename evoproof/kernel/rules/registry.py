@@ -8,7 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from evoproof.kernel.errors import require
 from evoproof.kernel.goal import Goal
-from evoproof.language.terms import INFINITY, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, Term
+from evoproof.language.types import INT, NUMBERS, REAL, Sort
 
 Function = TypeVar("Function", bound=Callable[..., list[Goal]])
 
@@ -19,18 +21,21 @@ class Rule(NamedTuple):
 
 
 RULES: dict[str, Rule] = {}
-_NUMBERS = (Sort.REAL, Sort.INT, Sort.RANDOM)
+_VALUES = frozenset({Sort.REAL, Sort.INT, Sort.VECTOR, Sort.MATRIX, Sort.ITEM, Sort.SET})
 _TERM_KINDS: dict[str, Callable[[Term], bool]] = {
     "formula": lambda term: term.sort is Sort.FORMULA and not term.random,
-    "number": lambda term: term.sort in _NUMBERS and not term.random and term is not INFINITY,
-    "end": lambda term: term.sort in _NUMBERS and not term.random,
-    "random": lambda term: term.sort in _NUMBERS and term is not INFINITY,
+    "number": lambda term: term.sort in NUMBERS and not term.random,
+    "end": lambda term: term is INFINITY or (term.sort in NUMBERS and not term.random),
+    "random": lambda term: term.sort in NUMBERS,
     "vector": lambda term: term.sort is Sort.VECTOR and not term.random,
-    "name": lambda term: term.op == "var" and term.sort in (Sort.REAL, Sort.INT),
-    "index": lambda term: term.op == "var" and term.sort is Sort.INT,
+    "value": lambda term: term.sort in _VALUES,
+    "term": lambda term: term.sort is not Sort.INFINITE,
+    "name": lambda term: term.op is Op.VAR and term.type in (REAL, INT),
+    "index": lambda term: term.op is Op.VAR and term.type is INT,
+    "variable": lambda term: term.op is Op.VAR and term.sort in _VALUES,
 }
 # Names that a step brings in.
-_NEW = {"new name": "name", "new index": "index"}
+_NEW = {"new name": "name", "new index": "index", "new variable": "variable"}
 # Terms that a rule only looks for, or whose names it checks itself.
 _KEYS = {"listed formula": "formula", "listed number": "number"}
 _TERM_KINDS |= {kind: _TERM_KINDS[plain] for kind, plain in (_NEW | _KEYS).items()}
@@ -57,7 +62,7 @@ def _is(kind: Any, argument: Any) -> bool:
         return isinstance(argument, tuple) and len(kind) == len(argument) and all(map(_is, kind, argument))
     if isinstance(kind, set):
         # 1.0 and True equal 1, and a float would round all that it touches.
-        return type(argument) in (int, str) and argument in kind
+        return type(argument) in (int, str, Op) and argument in kind
     return type(argument) is kind
 
 
@@ -83,6 +88,11 @@ def _check_names(rule_name: str, goal: Goal, terms: list[tuple[str, Term]]) -> N
         )
 
 
+def _as_declared(kind: Any, argument: Any) -> Any:
+    """A stored proof has an operator's name where a rule takes the operator."""
+    return next(option for option in kind if option == argument) if isinstance(kind, set) else argument
+
+
 def apply_rule(name: str, goal: Goal, arguments: tuple[Any, ...]) -> list[Goal]:
     """Raises ProofError if the rule does not apply. Terms among the arguments must be normal."""
     require(name in RULES, f"there is no rule {name!r}")
@@ -90,7 +100,7 @@ def apply_rule(name: str, goal: Goal, arguments: tuple[Any, ...]) -> list[Goal]:
     require(_is(kinds, arguments), f"{name}: an argument is missing or of the wrong kind")
     if arguments:
         _check_names(name, goal, list(_terms(kinds, arguments)))
-    return function(goal, *arguments)
+    return function(goal, *map(_as_declared, kinds, arguments))
 
 
 def require_apart(rule_name: str, name: Term, *terms: Term) -> None:

@@ -10,12 +10,14 @@ from evoproof.kernel.formulas import at_least, both, compare, in_range, is_whole
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.rules.registry import require_apart, rule
-from evoproof.language.terms import INFINITY, ONE, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, Term, fresh
+from evoproof.language.types import Sort
 
 Limits = tuple[Term, Term]
 
 
-@rule([("number", "number")], "new index", "number", "number", "number", {"ge", "eq"})
+@rule([("number", "number")], "new index", "number", "number", "number", {Op.GE, Op.EQ})
 def termwise(
     goal: Goal,
     weighted: tuple[tuple[Term, Term], ...],
@@ -23,13 +25,13 @@ def termwise(
     low: Term,
     high: Term,
     potential: Term,
-    op: str,
+    op: Op,
 ) -> list[Goal]:
     """Add up a comparison of terms: if c1*a1(k) + c2*a2(k) + ... >= G(k) - G(k-1) from `low` to `high`,
     the same combination of the sums is >= G(high) - G(low-1). Likewise with ==."""
     weights, totals = [weight for weight, _ in weighted], [total for _, total in weighted]
     require_apart("termwise", k, low, high, *weights, *totals)
-    require(all(s.op == "sum" and s.args[2:] == (low, high) for s in totals), "termwise: the limits differ")
+    require(all(s.op is Op.SUM and s.args[2:] == (low, high) for s in totals), "termwise: the limits differ")
     before = minus(low, ONE)
 
     def between(last: Term, first: Term) -> tuple[Term, Term]:
@@ -48,7 +50,7 @@ def termwise(
 
 
 def _parts(total: Term, *terms: Term) -> tuple[Term, Term, Term, Term]:
-    require(total.op in ("sum", "prod"), "not a sum or a product")
+    require(total.op in (Op.SUM, Op.PROD), "not a sum or a product")
     return (*opened(total, frozenset().union(*(term.free for term in terms))), total.args[2], total.args[3])
 
 
@@ -58,7 +60,7 @@ def split_range(goal: Goal, total: Term, middle: Term) -> list[Goal]:
     body, k, low, high = _parts(total, middle)
     pieces = bind(total.op, body, k, low, middle), bind(total.op, body, k, add(middle, ONE), high)
     needs = goal.side(defined(total, middle), is_whole(middle), in_range(middle, minus(low, ONE), high))
-    return [needs, goal.put({total: (add if total.op == "sum" else mul)(*pieces)})]
+    return [needs, goal.put({total: (add if total.op is Op.SUM else mul)(*pieces)})]
 
 
 @rule("number", {1, -1}, "number")
@@ -81,12 +83,12 @@ def exchange(
     """
     require_apart("exchange", i, total, *outside, *inside)
     require_apart("exchange", j, total, inner, *outside)
-    require(total.op == inner.op == "sum", "exchange: not two sums")
+    require(total.op is inner.op is Op.SUM, "exchange: not two sums")
     require(INFINITY not in (*total.args, *inner.args), "exchange: a sum is infinite")
     row = factors(instance(total, i))
     require(inner in row, "exchange: the inner sum is no factor of the terms")
     term = mul(instance(inner, j), *(factor for factor in row if factor is not inner))
-    exchanged = bind("sum", bind("sum", term, i, *inside), j, *outside)
+    exchanged = bind(Op.SUM, bind(Op.SUM, term, i, *inside), j, *outside)
     before = both(in_range(i, *total.args[2:]), in_range(j, *inner.args[2:]))
     after = both(in_range(j, *outside), in_range(i, *inside))
     whole = both(defined(*inside), *map(is_whole, inside))
@@ -100,25 +102,25 @@ def exchange(
 
 
 def partial_sum(series: Term, body: Term, k: Term, last: Term) -> Term:
-    require(series.op == "sum" and series.args[3] is INFINITY, "not an infinite sum")
-    return bind("sum", body, k, series.args[2], last)
+    require(series.op is Op.SUM and series.args[3] is INFINITY, "not an infinite sum")
+    return bind(Op.SUM, body, k, series.args[2], last)
 
 
 @rule("number")
 def bounded_series(goal: Goal, bound: Term) -> list[Goal]:
     """A series converges if the partial sums of its absolute values are bounded."""
-    require(goal.show.op == "converges", "bounded_series: the conclusion is not converges(...)")
+    require(goal.show.op is Op.CONVERGES, "bounded_series: the conclusion is not converges(...)")
     series = goal.show.args[0]
     body, k = opened(series, goal.free | bound.free)
     last = fresh("m", Sort.INT, goal.free | bound.free | {k})
     partial = partial_sum(series, absolute(body), k, last)
-    return [goal.side(domain(bound)), goal.then(bind("eventually", at_least(bound, partial), last))]
+    return [goal.side(domain(bound)), goal.then(bind(Op.EVENTUALLY, at_least(bound, partial), last))]
 
 
 @rule(["number"])
 def partial_sums(goal: Goal, totals: tuple[Term, ...]) -> list[Goal]:
     """A continuous f of some convergent series is >= 0 if, at their partial sums, its lower limit is."""
-    require(goal.show.op == "ge", "partial_sums: the conclusion is not f >= 0")
+    require(goal.show.op is Op.GE, "partial_sums: the conclusion is not f >= 0")
     f, taken = goal.show.args[0], goal.free.union(*(total.free for total in totals))
     last, margin = fresh("m", Sort.INT, taken), fresh("margin", Sort.REAL, taken)
     names: dict[Term, Term] = {}
@@ -131,7 +133,10 @@ def partial_sums(goal: Goal, totals: tuple[Term, ...]) -> list[Goal]:
         name: partial_sum(total, *opened(total, taken | {last}), last) for total, name in names.items()
     }
     near = put(both(domain(shape), positive(add(shape, margin))), partials)
-    return [goal.side(defined(*totals)), goal.assuming(positive(margin)).then(bind("eventually", near, last))]
+    return [
+        goal.side(defined(*totals)),
+        goal.assuming(positive(margin)).then(bind(Op.EVENTUALLY, near, last)),
+    ]
 
 
 @rule("number", "number", "number", "new index", "number", "number")
@@ -139,7 +144,7 @@ def cauchy_schwarz_sums(goal: Goal, a: Term, b: Term, c: Term, k: Term, low: Ter
     """If a(k) >= 0, b(k) >= 0 and c(k)^2 <= a(k)*b(k) from `low` to `high`, then so it is for their sums."""
     require_apart("cauchy_schwarz_sums", k, low, high)
     each = both(defined(a, b, c), at_least(a), at_least(b), at_least(mul(a, b), mul(c, c)))
-    first, second, mixed = (bind("sum", body, k, low, high) for body in (a, b, c))
+    first, second, mixed = (bind(Op.SUM, body, k, low, high) for body in (a, b, c))
     return [
         goal.side(defined(low, high), is_whole(low), is_whole(high)),
         goal.assuming(in_range(k, low, high)).then(each),

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from evoproof.kernel.algebra import absolute, add, minus, mul, power, scaled
+from evoproof.kernel.arrays import combination, dot
 from evoproof.kernel.definedness import defined
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, compare
 from evoproof.kernel.goal import Goal
+from evoproof.kernel.grids import determinant
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.registry import rule
-from evoproof.kernel.vectors import combination, dot
-from evoproof.language.terms import HALF, ONE, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, Term, fresh
+from evoproof.language.types import Sort
 
 Weighted = tuple[tuple[Term, Term], ...]
 WEIGHTED = [("number", "vector")]
@@ -26,7 +29,7 @@ def _total(weighted: Weighted) -> Term:
 
 
 def _require_names(rule_name: str, *vectors: Term) -> None:
-    require(all(vector.op == "var" for vector in vectors), f"{rule_name}: a vector is not a name")
+    require(all(vector.op is Op.VAR for vector in vectors), f"{rule_name}: a vector is not a name")
 
 
 @rule("vector", WEIGHTED)
@@ -35,30 +38,23 @@ def equal_vectors(goal: Goal, name: Term, weighted: Weighted) -> list[Goal]:
     _require_names("equal_vectors", name, *(vector for _, vector in weighted))
     value = _total(weighted)
     gap = minus(name, value)
-    return [goal.side(defined(value)), goal.then(compare("eq", dot(gap, gap))), goal.put({name: value})]
+    return [goal.side(defined(value)), goal.then(compare(Op.EQ, dot(gap, gap))), goal.put({name: value})]
 
 
 @rule("vector", WEIGHTED)
 def translate(goal: Goal, name: Term, weighted: Weighted) -> list[Goal]:
     """As x runs through all vectors, so does x + w, for a w that does not depend on x."""
-    _require_names("translate", name, *(vector for _, vector in weighted))
+    _require_names("translate", name)
     shift = _total(weighted)
     require(name not in shift.free, "translate: the shift depends on the name that moves")
     return [goal.side(defined(shift)), goal.put({name: add(name, shift)})]
-
-
-def _determinant(rows: list[list[Term]]) -> Term:
-    if not rows:
-        return ONE
-    minors = ([row[:i] + row[i + 1 :] for row in rows[1:]] for i in range(len(rows)))
-    return add(*(scaled((-1) ** i, mul(rows[0][i], _determinant(minor))) for i, minor in enumerate(minors)))
 
 
 @rule(["vector"])
 def gram(goal: Goal, vectors: tuple[Term, ...]) -> list[Goal]:
     """The determinant of the inner products of some vectors is not negative."""
     require(len(vectors) <= MOST_IN_A_MINOR, "gram: too many vectors")
-    minor = _determinant([[dot(u, v) for v in vectors] for u in vectors])
+    minor = determinant([[dot(u, v) for v in vectors] for u in vectors])
     return [goal.side(defined(*vectors)), goal.assuming(at_least(minor))]
 
 

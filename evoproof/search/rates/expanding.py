@@ -15,6 +15,7 @@ from evoproof.kernel.normal import instance, opened, put
 from evoproof.kernel.rules.growth import Recipe
 from evoproof.kernel.scales import UNIT, Scale, Series, SignNeeded, TooShort
 from evoproof.kernel.series import Expansion, Hints, difference, sign_goal
+from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term
 from evoproof.search.shapes import coefficients, is_scalar, parts
 
@@ -37,7 +38,7 @@ def function_of(scale: Scale, x: Term) -> Term:
 
 def about_parameters(goal: Goal) -> Goal:
     """Without the hypotheses about large values, which no sample can be tested against."""
-    return goal.without(*(h for h in goal.given if h.op in ("eventually", "asymptotically")))
+    return goal.without(*(h for h in goal.given if h.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY)))
 
 
 class Recorded(Expansion):
@@ -118,11 +119,11 @@ class Recorded(Expansion):
 
     def assumed_bounds(self, atom: Term) -> Iterator[tuple[int, Term]]:
         """What the hypotheses put below (side 1) and above (side -1) the atom for large x."""
-        bodies = [instance(h, self.x) for h in self.goal.given if h.op == "eventually"]
-        for body in (body for body in bodies if body.op in COMPARISONS and body.op != "ne"):
+        bodies = [instance(h, self.x) for h in self.goal.given if h.op is Op.EVENTUALLY]
+        for body in (body for body in bodies if body.op in COMPARISONS and body.op is not Op.NE):
             f = body.args[0]
-            sizes = [part for part in parts(f, ops=("abs",)) if atom in parts(part)][:1]
-            options = [f, negative(f)] if body.op == "eq" else [f]
+            sizes = [part for part in parts(f, ops=(Op.ABS,)) if atom in parts(part)][:1]
+            options = [f, negative(f)] if body.op is Op.EQ else [f]
             for size in sizes:
                 linear = coefficients(f, [size])
                 if linear and is_scalar(linear[0][size]) and self.eventual_sign(linear[0][size]) < 0:
@@ -135,7 +136,7 @@ class Recorded(Expansion):
 
     def _bounds_of_sum(self, total: Term) -> Iterator[tuple[int, Term]]:
         """A sum of monotone terms lies between their number times the first and times the last."""
-        if total.op == "sum" and total.args[3] is not INFINITY and is_scalar(total):
+        if total.op is Op.SUM and total.args[3] is not INFINITY and is_scalar(total):
             body, index = opened(total, frozenset([self.x]))
             low, high = total.args[2:]
             first, last = (mul(add(minus(high, low), ONE), put(body, {index: end})) for end in (low, high))

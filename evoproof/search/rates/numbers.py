@@ -12,6 +12,7 @@ from evoproof.kernel import numeric
 from evoproof.kernel.algebra import absolute, divide
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.numeric import NoValue, Point
+from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, Term, number
 from evoproof.search.landscape import simple_number
 from evoproof.search.samples import cost
@@ -29,7 +30,7 @@ def _points(oracle: Oracle, goal: Goal, term: Term, x: Term) -> Iterator[tuple[i
     names = term.free - {x}
     samples = oracle.samples(goal, *names) if all(map(is_scalar, term.args)) else None
     bases = [{name: point[name] for name in names} for point in islice(samples or (), 8)]
-    summed = bool(parts(term, ops=("sum", "prod")))
+    summed = bool(parts(term, ops=(Op.SUM, Op.PROD)))
     for size in reversed(_NEAR if summed else _NEAR + _FAR) if bases else ():
         oracle.effort.spend(len(bases) * cost(term) * (1 + summed * size // 8))
         yield size, [{**base, x: fmpq(size), INFINITY: 400} for base in bases]

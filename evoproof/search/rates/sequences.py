@@ -17,18 +17,9 @@ from evoproof.kernel.normal import normal, opened, put
 from evoproof.kernel.scales import SignNeeded, TooShort
 from evoproof.kernel.witnesses import REASONS, Witness
 from evoproof.language import Claim
-from evoproof.language.terms import (
-    FALSE,
-    GROWTH,
-    MINUS_ONE,
-    RELATIONS,
-    TRUE,
-    Sort,
-    Term,
-    number,
-    subterms,
-    variable,
-)
+from evoproof.language.operators import GROWTH, RELATIONS, Op
+from evoproof.language.terms import FALSE, MINUS_ONE, TRUE, Term, number, subterms, variable
+from evoproof.language.types import INT, REAL, Sort
 from evoproof.search.counterexamples import Hunt
 from evoproof.search.display import written
 from evoproof.search.oracle import Oracle
@@ -39,6 +30,12 @@ Candidate = dict[str, Any]
 _MOST_REGIONS = (3, 16, 40)
 _MOST_FUNCTIONS = (6, 30, 120)
 _PLAIN_FUNCTIONS = ("1", "t", "0", "1/(1 + abs(t))", "t^2", "sqrt(abs(t))", "2*t", "-t", "1/(1 + t^2)", "2^t")
+
+
+def _is_numeric(name: Term) -> bool:
+    return not name.random and all(
+        part.sort in SCALARS for part in (name.kind.result or name.kind, *name.kind.parameters)
+    )
 
 
 class Sequences:
@@ -52,7 +49,7 @@ class Sequences:
     def at_depth(self, depth: int) -> Iterator[Candidate]:
         """Those that a short proof confirms; at the greatest depth, also a few that need a search."""
         claim = self.claim
-        if any(name.sort in (Sort.VECTOR, Sort.RANDOM) for name in claim.names):
+        if not all(_is_numeric(name) for name in claim.names):
             return
         varied = (self.failing and depth) or restriction(claim) is not TRUE
         sequences = list(dict.fromkeys(self._sequences())) if varied else ["k"]
@@ -95,12 +92,12 @@ class Sequences:
             if (values := next(points, None)) is not None:
                 yield {name.value: written(value) for name, value in values.items()}
                 if splits and self.parameters and (term := self._turning_term(region)) is not None:
-                    sides = positive(negative(term)), compare("eq", term), positive(term)
+                    sides = positive(negative(term)), compare(Op.EQ, term), positive(term)
                     pending += [(region.assuming(side), splits - 1) for side in sides]
 
     def _turning_term(self, region: Goal) -> Term | None:
         """A term in the parameters whose sign some expansion needs, and does not know in this region."""
-        for formula in subterms(*self.goal.given, self.goal.show, opaque=("eventually", "asymptotically")):
+        for formula in subterms(*self.goal.given, self.goal.show, opaque=(Op.EVENTUALLY, Op.ASYMPTOTICALLY)):
             try:
                 self._settle(region.then(formula))
             except SignNeeded as needed:
@@ -113,7 +110,7 @@ class Sequences:
     def _settle(self, goal: Goal) -> None:
         if goal.show.op in COMPARISONS and goal.show not in goal.given:
             Recorded(self.oracle, goal, variable("#"), 1).sign(goal.show.args[0])
-        if goal.show.op not in ("eventually", "asymptotically"):
+        if goal.show.op not in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
             return
         body, x = opened(goal.show, goal.free)
         for length in (4, 7):
@@ -134,26 +131,26 @@ class Sequences:
         for term in subterms(restriction(self.claim), normal(self.claim.show)):
             if self.n not in term.free:
                 continue
-            cores = ["2*k"] if term.op == "pow" and term.args[0] is MINUS_ONE else []
-            for inner in subterms(term) if term.op == "floor" else ():
-                if inner.op == "log" and inner.args[0].op == "num":
+            cores = ["2*k"] if term.op is Op.POW and term.args[0] is MINUS_ONE else []
+            for inner in subterms(term) if term.op is Op.FLOOR else ():
+                if inner.op is Op.LOG and inner.args[0].op is Op.NUM:
                     cores.append(f"{written(inner.args[0])}^k")
-                elif inner.op == "pow" and inner.args[1].op == "num" and inner.args[1].sort is not Sort.INT:
+                elif inner.op is Op.POW and inner.args[1].op is Op.NUM and inner.args[1].sort is not Sort.INT:
                     cores += [f"k^{inner.args[1].value.denominator}", "k^2 + k"]
-            for coefficient, _ in map(split, summands(term.args[0])) if term.op == "floor" else ():
+            for coefficient, _ in map(split, summands(term.args[0])) if term.op is Op.FLOOR else ():
                 cores.append(f"{coefficient.denominator}*k")
-            steps = ["", " + 1", " - 1", *[" + 1/2"] * (self.claim.sorts[str(self.claim.limit)] is Sort.REAL)]
+            steps = ["", " + 1", " - 1", *[" + 1/2"] * (self.claim.types[str(self.claim.limit)] is REAL)]
             yield from (core + step for core in cores for step in steps)
 
     def _functions(self) -> Iterator[Candidate]:
         """Each unknown function as one of the claim's own sides, or a plain function."""
         formulas = (*self.claim.assume, self.claim.show)
         arities = {
-            term.args[0].value: len(term.args) - 1 for term in subterms(*formulas) if term.op == "apply"
+            term.args[0].value: len(term.args) - 1 for term in subterms(*formulas) if term.op is Op.APPLY
         }
         names = [name.value for name in self.claim.names if name.sort is Sort.FUNCTION]
-        large = {self.n: extreme("max", absolute(variable("t")), number(3))} if self.n else {}
-        compared = (term for term in subterms(*formulas) if term.op in (*GROWTH, *RELATIONS, "chain"))
+        large = {self.n: extreme(Op.MAX, absolute(variable("t")), number(3))} if self.n else {}
+        compared = (term for term in subterms(*formulas) if term.op in (*GROWTH, *RELATIONS, Op.CHAIN))
         sides = [side for term in compared for side in term.args if side.free <= large.keys()]
         own = [written(put(side, large)) for side in sides] if names else []
         bodies = list(
@@ -165,7 +162,9 @@ class Sequences:
                 name: {
                     "arguments": ["t", *(f"t{i}" for i in range(1, arities.get(name, 1)))],
                     "values": {},
-                    "otherwise": bodies[rank],
+                    "otherwise": f"ceil({bodies[rank]})"
+                    if self.claim.types[name].result is INT
+                    else bodies[rank],
                 }
                 for name, rank in zip(names, chosen, strict=True)
             }

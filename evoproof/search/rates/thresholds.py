@@ -15,6 +15,7 @@ from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rules import apply_rule
 from evoproof.kernel.scales import TooShort
 from evoproof.kernel.series import sign_goal
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, Term, fresh, number
 from evoproof.search.engine import Engine
 from evoproof.search.landscape import simple_number
@@ -38,7 +39,7 @@ def made_explicit(oracle: Oracle, goal: Goal, proof: Proof) -> Proof:
     while last.rule in ("simplify", "drop"):
         last, simplest = last.premises[-1], apply_rule(last.rule, simplest, last.arguments)[-1]
     with suppress(ProofError):
-        if last.rule == "dominant" and not any(h.op == "eventually" for h in goal.given):
+        if last.rule == "dominant" and not any(h.op is Op.EVENTUALLY for h in goal.given):
             return _threshold(oracle, goal) or proof
         if last.rule == "orders" and (constant := _constant(oracle, simplest)) is not None:
             proof = _finished(oracle, by(goal, "big_o", constant)) or proof
@@ -64,7 +65,7 @@ def _finished(oracle: Oracle, plan: Plan) -> Proof | None:
 
 def _constant(oracle: Oracle, goal: Goal) -> Term | None:
     relation, x = opened(goal.show, goal.free)
-    for length in LENGTHS if relation.op == "O" else ():
+    for length in LENGTHS if relation.op is Op.BIG_O else ():
         with suppress(TooShort):
             expansion = Recorded(oracle, goal, x, length)
             ratio = expansion.of(absolute(divide(*relation.args)))
@@ -95,7 +96,7 @@ def _threshold(oracle: Oracle, goal: Goal) -> Proof | None:
 def _without_bars(oracle: Oracle, plan: Plan) -> Plan:
     """Go on by proving the sign of each absolute value's argument, which the expansion had for free."""
     onward = plan.premises[-1]
-    for bars in parts(onward.goal.show, ops=("abs",)):
+    for bars in parts(onward.goal.show, ops=(Op.ABS,)):
         if len(signs := oracle.seen_signs(onward.goal, bars.args[0])) == 1:
             sign = at_least(scaled(signs.pop(), bars.args[0]))
             onward = onward if oracle.proves(onward.goal.then(sign)) else onward.apply("cut", sign)
@@ -106,8 +107,8 @@ def _starts(oracle: Oracle, goal: Goal, body: Term, x: Term, n: Term) -> Iterato
     for start in thresholds(oracle, about_parameters(goal), body, x)[:1]:
         # A large number that suits the sampled parameters will not suit all of them.
         if body.free == {x} or start.value <= 20:
-            yield at_least(n, extreme("max", start, _ROOMY))
+            yield at_least(n, extreme(Op.MAX, start, _ROOMY))
     if body.free - {x}:
         bound = solve(body, x, lambda term: oracle.sign(goal.assuming(at_least(x, ONE)), term))
         if bound is not None and bound.side > 0:
-            yield at_least(n, extreme("max", bound.place, ONE), strict=True)
+            yield at_least(n, extreme(Op.MAX, bound.place, ONE), strict=True)

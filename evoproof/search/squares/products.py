@@ -13,6 +13,7 @@ from evoproof.kernel.algebra import mul, power, scaled
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import positive
 from evoproof.kernel.rings import Polynomial
+from evoproof.language.operators import Op
 from evoproof.language.terms import TWO, Term, number
 from evoproof.search.squares.gram import (
     Block,
@@ -82,7 +83,7 @@ class Products:
         matrix, right, _ = equations(self.target, columns)
         ranges = [(0, None)] * len(terms) + [(None, None)] * len(multiples)
         # For a strict goal, put weight on the products that are never 0.
-        bounds, strict = bounds_of(self.system.goal.given), self.system.goal.show.op == "gt"
+        bounds, strict = bounds_of(self.system.goal.given), self.system.goal.show.op is Op.GT
         costs = [-(strict and bounds.shows(positive(known.term))) for known in terms] + [0] * len(multiples)
         answer = linprog(costs, A_eq=matrix, b_eq=right, bounds=ranges, method="highs-ds")
         if not answer.success:

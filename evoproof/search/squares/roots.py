@@ -23,6 +23,7 @@ from evoproof.kernel.algebra import (
     scaled,
 )
 from evoproof.kernel.goal import Goal
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, TWO, Term, number
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import is_root, parts
@@ -51,13 +52,13 @@ class Radical(NamedTuple):
 
 def _opened(term: Term) -> list[Term]:
     """Summands, multiplied out only as far as it takes to bring the roots to the top."""
-    if term.op == "add":
+    if term.op is Op.ADD:
         return [piece for part in term.args for piece in _opened(part)]
     for factor in factors(term):
         base, exponent = base_and_exponent(factor)
         if (
-            base.op == "add"
-            and exponent.op == "num"
+            base.op is Op.ADD
+            and exponent.op is Op.NUM
             and exponent.value in range(1, 5)
             and any(map(is_root, parts(base)))
         ):
@@ -194,9 +195,9 @@ def _shares(group: Sequence[Radical], centre: Centre) -> Iterator[list[Term]]:
 def _plain_parts(term: Radical) -> list[Term]:
     inside, whole = power(term.root, number(term.degree)), term.raised
     pairs = [base_and_exponent(factor) for factor in factors(whole)]
-    above = mul(*(base for base, k in pairs if k.op == "num" and k.value > 0))
-    below = mul(*(base for base, k in pairs if k.op == "num" and k.value < 0))
-    simple = mul(*(base for base, k in pairs if base.op == "var" and k.op == "num" and k.value > 0))
+    above = mul(*(base for base, k in pairs if k.op is Op.NUM and k.value > 0))
+    below = mul(*(base for base, k in pairs if k.op is Op.NUM and k.value < 0))
+    simple = mul(*(base for base, k in pairs if base.op is Op.VAR and k.op is Op.NUM and k.value > 0))
     return [
         ONE,
         above,

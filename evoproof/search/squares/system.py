@@ -13,6 +13,7 @@ from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import Polynomial, Ring
+from evoproof.language.operators import Op
 from evoproof.language.terms import ZERO, Term, number
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import is_root, parts
@@ -66,17 +67,17 @@ class System:
         usable = [
             h
             for h in goal.given
-            if h.op in ("gt", "ge", "eq")
-            and all(atom.op == "var" or atom in own for atom in Ring(h.args).atoms)
+            if h.op in (Op.GT, Op.GE, Op.EQ)
+            and all(atom.op is Op.VAR or atom in own for atom in Ring(h.args).atoms)
         ]
-        bases = [atom.args[0] for atom in parts(f) if is_root(atom) and atom.args[0].op != "var"]
+        bases = [atom.args[0] for atom in parts(f) if is_root(atom) and atom.args[0].op is not Op.VAR]
         self.ring = ring = Ring([f, *bases, *(h.args[0] for h in usable)], all_defined=True)
         require(0 < len(ring.atoms) <= _MOST_ATOMS, "squares: too many atoms")
         self._signs: list[Term] = []
         self.inequalities: list[Known] = []
         self.equations: list[Known] = []
         for h in usable:
-            (self.equations if h.op == "eq" else self.inequalities).extend(self._cleared(h.args[0]))
+            (self.equations if h.op is Op.EQ else self.inequalities).extend(self._cleared(h.args[0]))
         for atom, x in zip(ring.atoms, ring.context.gens(), strict=True):
             sides = [side for side in (1, -1) if self._is_evident(at_least(scaled(side, atom)))]
             if sides and all(known.polynomial != sides[0] * x for known in self.inequalities):
@@ -125,7 +126,7 @@ class System:
         if gap is not ZERO or polynomial.is_zero():
             return reduced
         self.oracle.effort.spend(20 * len(polynomial))
-        strict = self.goal.show.op == "gt"
+        strict = self.goal.show.op is Op.GT
         for factor, count in polynomial.factor()[1]:
             if len(factor) > 30 and count == 1:
                 continue
@@ -215,7 +216,7 @@ def certified(plan: Plan, multiplier: Term, pieces: Iterable[Term]) -> None:
     rest = add(*pieces)
     plan = plan.apply("factor", multiplier, rest)
     # A hypothesis that stands alone dissolves in the sum, so each of those is taken off in its own step.
-    for piece in (piece for piece in pieces if piece.op == "add"):
+    for piece in (piece for piece in pieces if piece.op is Op.ADD):
         if plan.goal.show.args and not bounds_of(plan.goal.given).shows(plan.goal.show):
             content, rest = primitive(rest)[0], minus(rest, piece)
             plan = plan.apply("estimate", scaled(1 / content, rest), rest is ZERO)

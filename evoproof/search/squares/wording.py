@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from evoproof.kernel.algebra import factors, summands
 from evoproof.kernel.proofs import Proof
+from evoproof.language.operators import Op
 from evoproof.language.terms import Term
 
 _READABLE = 120
@@ -27,7 +28,7 @@ def certificate_sentence(step: Proof, shown: Callable[[], str]) -> str | None:
     if not leaves or sum(leaf.size for leaf in leaves) <= _READABLE:
         return None
     pieces = [piece for leaf in leaves for piece in summands(leaf)]
-    squared = any(f.op == "pow" and f.args[0].op == "add" for piece in pieces for f in factors(piece))
+    squared = any(f.op is Op.POW and f.args[0].op is Op.ADD for piece in pieces for f in factors(piece))
     cases = (
         f"In each of {len(leaves)} cases, by the signs of some differences, clear" if leaves[1:] else "Clear"
     )

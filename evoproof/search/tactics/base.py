@@ -10,6 +10,7 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import INEQUALITIES, at_least, negate
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.simplify import Simplifier
+from evoproof.language.operators import Op
 from evoproof.language.terms import Term, number, subterms
 from evoproof.search.landscape import simple_number
 from evoproof.search.plan import Plan, by
@@ -44,7 +45,7 @@ def inequality(goal: Goal) -> Term | None:
 def recording(oracle: Oracle, goal: Goal) -> tuple[Callable[[Term], bool], dict[Term, None]]:
     """An oracle for the kernel's simplifier, and the signs that it has confirmed."""
     confirmed: dict[Term, None] = {}
-    choices = tuple(formula for formula in goal.given if formula.op == "or")
+    choices = tuple(formula for formula in goal.given if formula.op is Op.OR)
 
     def holds(formula: Term) -> bool:
         # A disjunction must not settle its own parts: that would simplify it away.
@@ -70,11 +71,11 @@ def simplified(oracle: Oracle, plan: Plan, *, apart: bool) -> Plan:
         # A hypothesis such as |x| <= 0 yields the very sign that then simplifies it.
         for sign in (
             signs
-            if any("abs" in (part.op for part in subterms(h)) for h in {*goal.given} - {*simpler.given})
+            if any(Op.ABS in (part.op for part in subterms(h)) for h in {*goal.given} - {*simpler.given})
             else ()
         ):
             if not (
-                oracle.holds(simpler, sign) if sign.op == "all" else oracle.is_evident(simpler.then(sign))
+                oracle.holds(simpler, sign) if sign.op is Op.ALL else oracle.is_evident(simpler.then(sign))
             ):
                 plan = plan.apply("cut", sign)
         plan = plan.apply("simplify", tuple(signs), apart)

@@ -11,6 +11,7 @@ from evoproof.kernel.formulas import at_least, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance
 from evoproof.kernel.polynomials import Citation
+from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term
 from evoproof.search.antiderivatives import constant_ratio
 from evoproof.search.plan import Plan, by
@@ -27,9 +28,9 @@ if TYPE_CHECKING:
 def chernoff(oracle: Oracle, goal: Goal) -> Proposals:
     """Weight the terms by a power that is at least 1 on the tail, and use the binomial theorem."""
     f = inequality(goal) or ZERO
-    for total in (total for total in totals(f) if total.op == "sum"):
+    for total in (total for total in totals(f) if total.op is Op.SUM):
         (inner, body, k), (low, high) = inside(goal, total), total.args[2:]
-        tops = [add(atom.args[0], k) for atom in parts(body, ops=("factorial",)) if k in atom.free]
+        tops = [add(atom.args[0], k) for atom in parts(body, ops=(Op.FACTORIAL,)) if k in atom.free]
         n = next((top for top in tops if k not in top.free and (low is ZERO) != (high is top)), None)
         if n is None or helpful_sides(oracle, goal, f, total) != {-1}:
             continue
@@ -38,7 +39,7 @@ def chernoff(oracle: Oracle, goal: Goal) -> Proposals:
             yield 0, by(goal, "cases", unsure[0])
             continue
         # The claim may name its weight. Else make the term at the edge the largest, or nearly so.
-        named = [part.args[0] for part in parts(f, ops=("log",)) if exp(mul(edge, part)) in parts(f)]
+        named = [part.args[0] for part in parts(f, ops=(Op.LOG,)) if exp(mul(edge, part)) in parts(f)]
         for weight in (
             *(base for base in named if edge.free.isdisjoint(base.free)),
             divide(mul(edge, y), mul(minus(n, edge), x)),
@@ -70,17 +71,17 @@ def _by_whole_sum(
     )
     onward = plan.apply("cite", *citation).apply("split_range", whole, middle)
     onward = added_up(
-        onward, {bind("sum", instance(whole, k), k, low, high): scale, tail: negative(ONE)}, ZERO, k
+        onward, {bind(Op.SUM, instance(whole, k), k, low, high): scale, tail: negative(ONE)}, ZERO, k
     )
-    onward = added_up(onward, {bind("sum", instance(whole, k), k, *others): scale}, ZERO, k)
+    onward = added_up(onward, {bind(Op.SUM, instance(whole, k), k, *others): scale}, ZERO, k)
     oracle.z3(onward.goal, (), 100_000)
 
 
 def completed(oracle: Oracle, goal: Goal) -> Proposals:
     """Write a part of a binomial or exponential sum as the whole less what is missing at its ends."""
-    for total in (total for total in totals(goal.show) if total.op == "sum" and is_scalar(total)):
+    for total in (total for total in totals(goal.show) if total.op is Op.SUM and is_scalar(total)):
         (_, body, k), (low, high) = inside(goal, total), total.args[2:]
-        counts = [atom.args[0] for atom in parts(body, ops=("factorial",)) if k in atom.free]
+        counts = [atom.args[0] for atom in parts(body, ops=(Op.FACTORIAL,)) if k in atom.free]
         n = next((top for count in counts if k not in (top := add(count, k)).free), high)
         if k not in counts or high is INFINITY or (low is ZERO and high is n):
             continue
@@ -90,15 +91,15 @@ def completed(oracle: Oracle, goal: Goal) -> Proposals:
                 yield 0.3, by(goal, "cases", unsure[0])
             continue
         whole, head, tail = (
-            bind("sum", body, k, *ends) for ends in ((ZERO, n), (ZERO, minus(low, ONE)), (add(high, ONE), n))
+            bind(Op.SUM, body, k, *ends) for ends in ((ZERO, n), (ZERO, minus(low, ONE)), (add(high, ONE), n))
         )
         plan = Plan(goal)
         onward, same = plan.apply("rewrite", total, minus(whole, add(head, tail))), plan.premises[1]
         if high is not n:
             same = same.apply("split_range", whole, high)
         if low is not ZERO:
-            same.apply("split_range", bind("sum", body, k, ZERO, high), minus(low, ONE))
-        for rest in (rest for rest in (head, tail) if rest.op == "sum"):
+            same.apply("split_range", bind(Op.SUM, body, k, ZERO, high), minus(low, ONE))
+        for rest in (rest for rest in (head, tail) if rest.op is Op.SUM):
             if (f := inequality(onward.goal)) and helpful_sides(oracle, onward.goal, f, rest) == {1}:
                 is_positive = partial(added_up, weighted={rest: ONE}, potential=ZERO, k=k)
                 onward = replaced(onward, rest, Estimate(1, ZERO, is_positive, 0))

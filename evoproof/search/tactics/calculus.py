@@ -14,7 +14,9 @@ from evoproof.kernel.formulas import INEQUALITIES, at_least, conjuncts
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
 from evoproof.kernel.rings import factorise
-from evoproof.language.terms import HALF, INFINITY, ONE, ZERO, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, INFINITY, ONE, ZERO, Term
+from evoproof.language.types import Sort
 from evoproof.search.landscape import places_to_split
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import DISCRETE, difficulty, parts, scalar_names, transcendental
@@ -64,12 +66,12 @@ def _monotone(oracle: Oracle, path: Path, sides: list[int]) -> Proposals:
     for side in sides:
         starts = ends(oracle, path, bounds, side)
         # Bounds on the sums do better than their limits.
-        for end in (end for end in starts if end[0] is not INFINITY or not parts(path.f, ops=("sum",))):
+        for end in (end for end in starts if end[0] is not INFINITY or not parts(path.f, ops=(Op.SUM,))):
             at_end = put(path.f, {path.x: end[0]}) if end[1] else None
             if at_end is not None and oracle.is_false(goal.then(at_least(at_end))):
                 continue
             steep = [False]
-            if goal.show.op == "gt":
+            if goal.show.op is Op.GT:
                 tight = at_end is None or oracle.is_false(goal.then(at_least(at_end, strict=True)))
                 steep = [True, False] if at_end is None else [tight]
             for place, option in enumerate(steep):
@@ -115,10 +117,10 @@ def _integer_turns(oracle: Oracle, path: Path) -> Proposals:
     """Split the range of an integer where its difference changes sign."""
     goal, x = path.goal, path.x
     step = shaped(oracle, Plan(goal.assuming(domain(path.slope)).then(at_least(path.slope))), x).goal.show
-    for place in zeros(step.args[0], x) if step.op == "ge" else ():
+    for place in zeros(step.args[0], x) if step.op is Op.GE else ():
         whole = negative(floor(negative(place)))
-        if (place.free and not parts(whole, ops=("floor",))) or (
-            whole.op == "num" and len(goal.show.free) > 1
+        if (place.free and not parts(whole, ops=(Op.FLOOR,))) or (
+            whole.op is Op.NUM and len(goal.show.free) > 1
         ):
             for extra, start in ((0, whole), (0.3, add(whole, ONE))):
                 if is_open(oracle, goal, at_least(x, start)):
@@ -129,14 +131,14 @@ def _candidates(f: Term, x: Term, slope: Term) -> Iterator[Term]:
     """Closed forms that may be where f is least."""
     yield from (ZERO, ONE, HALF, *(name for name in scalar_names(f) if name is not x))
     yield from zeros(slope, x)
-    atoms = [atom for atom in transcendental(f) if x in atom.free and atom.op in ("exp", "log")]
+    atoms = [atom for atom in transcendental(f) if x in atom.free and atom.op in (Op.EXP, Op.LOG)]
     for atom in atoms:
-        yield from zeros(minus(atom.args[0], ONE if atom.op == "log" else ZERO), x)
+        yield from zeros(minus(atom.args[0], ONE if atom.op is Op.LOG else ZERO), x)
     for a, b in combinations(atoms[:4], 2):
         if a.op == b.op:
             yield from zeros(minus(a.args[0], b.args[0]), x)
-    for part in parts(f, ops=("pow",)):
-        if part.args[1].op == "num" and part.args[1].value == 2:
+    for part in parts(f, ops=(Op.POW,)):
+        if part.args[1].op is Op.NUM and part.args[1].value == 2:
             yield from zeros(part.args[0], x)
 
 
@@ -200,7 +202,7 @@ def between_ends(oracle: Oracle, goal: Goal, *, rule: str) -> Proposals:
         if rule == "minimum" and not any(x in atom.free for atom in transcendental(path.f)):
             continue
         bounds = all_bounds(oracle, goal, x)
-        options = [()] if rule == "minimum" else [(False,), (True,)] if goal.show.op == "gt" else [(False,)]
+        options = [()] if rule == "minimum" else [(False,), (True,)] if goal.show.op is Op.GT else [(False,)]
         for low, high, option in product(*(ends(oracle, path, bounds, side) for side in (1, -1)), options):
             for extra, plan in _both_shapes(oracle, path, bounds, rule, low, high, *option):
                 yield extra + 0.3 * (not low[1]) + 0.3 * (not high[1]), plan

@@ -23,7 +23,9 @@ from evoproof.kernel.formulas import (
 )
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import is_zero
-from evoproof.language.terms import FALSE, ONE, ZERO, Sort, Term, fresh, number, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, ONE, ZERO, Term, number, subterms
+from evoproof.language.types import Sort
 from evoproof.search.citations import citations
 from evoproof.search.landscape import constant_value
 from evoproof.search.plan import Plan, by
@@ -33,6 +35,7 @@ from evoproof.search.shapes import (
     is_recurrence,
     is_scalar,
     scalar_names,
+    stand_in,
     transcendental,
 )
 from evoproof.search.solving import Bound, solve
@@ -45,27 +48,27 @@ if TYPE_CHECKING:
 
 
 def take_apart(oracle: Oracle, goal: Goal) -> Plan | None:
-    if goal.show.op == "and":
-        for series in (part.args[0] for part in goal.show.args if part.op == "converges"):
+    if goal.show.op is Op.AND:
+        for series in (part.args[0] for part in goal.show.args if part.op is Op.CONVERGES):
             for part in (part for part in goal.show.args if part.op in COMPARISONS):
                 if (linear := coefficients(part.args[0], [series])) and series in linear[0]:
                     oracle.ceilings[series] = divide(negative(linear[1]), linear[0][series])
         return by(goal, "parts")
-    if goal.show.op == "all":
-        return by(goal, "introduce", fresh("i", Sort.INT, goal.free))
+    if goal.show.op in (Op.ALL, Op.EVERY):
+        return by(goal, "introduce", stand_in(goal, goal.show))
     for formula in goal.given:
-        if formula.op == "exists":
-            return by(goal, "obtain", formula, fresh("i", Sort.INT, goal.free))
-    if goal.show.op in ("ge", "eq") and is_zero(goal.show.args[0]):
+        if formula.op in (Op.EXISTS, Op.SOME):
+            return by(goal, "obtain", formula, stand_in(goal, formula))
+    if goal.show.op in (Op.GE, Op.EQ) and is_zero(goal.show.args[0]):
         return by(goal, "factor", ONE, ZERO)
     return None
 
 
 def modus_ponens(oracle: Oracle, goal: Goal) -> Plan | None:
     """Pass from a disjunction to its last part if the others are plainly false, as with a lemma's guards."""
-    for formula in (h for h in goal.given if h.op == "or"):
+    for formula in (h for h in goal.given if h.op is Op.OR):
         guards, rest = formula.args[:-1], goal.without(formula)
-        if all(part.op != "and" and oracle.is_evident(rest.then(negate(part))) for part in guards):
+        if all(part.op is not Op.AND and oracle.is_evident(rest.then(negate(part))) for part in guards):
             plan = by(goal, "alternatives", formula)
             for branch, part in zip(plan.premises, guards, strict=False):
                 if not oracle.is_evident(branch.goal):
@@ -77,7 +80,7 @@ def modus_ponens(oracle: Oracle, goal: Goal) -> Plan | None:
 
 def plain_algebra(oracle: Oracle, goal: Goal) -> Plan | None:
     """Most algebraic goals fall to Z3 at once, before any rewriting."""
-    if goal.show.op in (*COMPARISONS, "or", "false") and not transcendental(goal.show):
+    if goal.show.op in (*COMPARISONS, Op.OR, Op.FALSE) and not transcendental(goal.show):
         oracle.z3(goal, citations(goal, 0), 30_000)
     return None
 
@@ -85,13 +88,13 @@ def plain_algebra(oracle: Oracle, goal: Goal) -> Plan | None:
 def add_hypotheses(oracle: Oracle, goal: Goal) -> Plan | None:
     """The conclusion may be no more than a sum of a few hypotheses, however large they are."""
     usable = [
-        h for h in goal.given if h.op in INEQUALITIES and affine(h.args[0])[1].op == "add" and h.size > 8
+        h for h in goal.given if h.op in INEQUALITIES and affine(h.args[0])[1].op is Op.ADD and h.size > 8
     ]
     for chosen in _combinations(oracle, goal, usable, 3) if len(usable) > 1 else ():
         onward = plan = Plan(goal)
         for formula, core in chosen:
             onward = onward.apply(
-                "estimate", _cancelling(onward.goal.show, formula, core), formula.op == "gt"
+                "estimate", _cancelling(onward.goal.show, formula, core), formula.op is Op.GT
             )
         if oracle.settles(plan):
             break
@@ -113,7 +116,7 @@ def _combinations(
     cores = [split(part)[1] for part in summands(inequality(goal) or ZERO) if part.free]
     for formula, core in product(usable, sorted(cores, key=lambda core: -core.size)[:2]) if depth else ():
         if (rest := _cancelling(goal.show, formula, core)) is not None:
-            onward = goal.then(at_least(rest, strict=goal.show.op == "gt" and formula.op == "ge"))
+            onward = goal.then(at_least(rest, strict=goal.show.op is Op.GT and formula.op is Op.GE))
             others = [other for other in usable if other is not formula]
             later = [[]] if oracle.is_evident(onward) else _combinations(oracle, onward, others, depth - 1)
             yield from ([(formula, core), *steps] for steps in later)
@@ -123,10 +126,10 @@ def use_equation(oracle: Oracle, goal: Goal) -> Plan | None:
     """Eliminate a name that the hypotheses fix."""
     bounds = bounds_of(goal.given)
     for formula in goal.given:
-        if formula.op == "ge" and bounds.shows(at_least(negative(formula.args[0]))):
-            formula = compare("eq", formula.args[0])
+        if formula.op is Op.GE and bounds.shows(at_least(negative(formula.args[0]))):
+            formula = compare(Op.EQ, formula.args[0])
         for x in (
-            sorted(scalar_names(formula), key=lambda n: n.sort is Sort.INT) if formula.op == "eq" else ()
+            sorted(scalar_names(formula), key=lambda n: n.sort is Sort.INT) if formula.op is Op.EQ else ()
         ):
             solved = solve(formula, x, lambda _: None)
             if solved is None or (x.sort is Sort.INT and solved.place.sort is not Sort.INT):
@@ -148,7 +151,7 @@ def explicit_bounds(oracle: Oracle, goal: Goal) -> Plan | None:
         solved = None if affine(formula.args[0])[1] is x else solve(formula, x, partial(oracle.sign, goal))
         if solved is None or (place := constant_value(solved.place)) is None:
             continue
-        if x.sort is Sort.INT and solved.place.op != "num":
+        if x.sort is Sort.INT and solved.place.op is not Op.NUM:
             solved = solved._replace(place=number(place // 1 + (solved.side > 0)), strict=False)
         explicit = solved.formula(x)
         if affine(explicit.args[0])[1] is not affine(formula.args[0])[1] and oracle.holds(goal, explicit):
@@ -161,10 +164,10 @@ def explicit_bounds(oracle: Oracle, goal: Goal) -> Plan | None:
 
 def vanishing_base(oracle: Oracle, goal: Goal) -> Plan | None:
     """Set aside the case in which a power's base is 0; in the other it is an exponential."""
-    closed = ["all", "eventually", "asymptotically", "E"]
+    closed = [Op.ALL, Op.EVENTUALLY, Op.ASYMPTOTICALLY, Op.EXPECTATION]
     # An induction on a weighted sum of function values needs no cases.
     if any(map(is_recurrence, goal.given)) and not all(map(is_scalar, totals(goal.show))):
-        closed.append("sum")
+        closed.append(Op.SUM)
     for power in filter(is_power, subterms(goal.show, opaque=closed)):
         if (
             power.args[0].free <= goal.free
@@ -185,7 +188,7 @@ def tidy(oracle: Oracle, goal: Goal) -> Plan | None:
     oracle.effort.spend(60 * len(goal.given) ** 2)
     kept = list(goal.given)
     for formula in reversed(goal.given if len(goal.given) < 16 else ()):
-        if formula.op in (*COMPARISONS, "or") and Bounds(h for h in kept if h is not formula).shows(formula):
+        if formula.op in (*COMPARISONS, Op.OR) and Bounds(h for h in kept if h is not formula).shows(formula):
             kept.remove(formula)
     samples = oracle.samples(goal)
     if samples is None or goal.show is FALSE or next(iter(samples), None) is None:
@@ -246,7 +249,7 @@ def worst_case(oracle: Oracle, goal: Goal) -> Plan | None:
             or x in linear[0][x].free | linear[1].free
         ):
             continue
-        side = oracle.sign(goal, linear[0][x], strict=goal.show.op == "gt")
+        side = oracle.sign(goal, linear[0][x], strict=goal.show.op is Op.GT)
         bounds = _linear_bounds(oracle, goal, x) if side else None
         worst = [bound for bound in bounds or () if bound.side in (side, 0)]
         if bounds and len(worst) == 1 and worst[0].side:

@@ -10,6 +10,7 @@ from evoproof.kernel import numeric
 from evoproof.kernel.algebra import add, negative, scaled
 from evoproof.kernel.formulas import COMPARISONS
 from evoproof.kernel.goal import Goal
+from evoproof.language.operators import Op
 from evoproof.language.terms import number
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import parts
@@ -23,8 +24,8 @@ _BITS, _MOST_MULTIPLE = 70, 12
 
 def related_logarithms(oracle: Oracle, goal: Goal) -> Proposals:
     """Find an integer relation between logarithms of algebraic numbers, and eliminate one of them."""
-    logs = [atom for atom in parts(goal.show, ops=("log",)) if not atom.free]
-    if goal.show.op not in COMPARISONS or len(logs) < 2 or all(atom.args[0].op == "num" for atom in logs):
+    logs = [atom for atom in parts(goal.show, ops=(Op.LOG,)) if not atom.free]
+    if goal.show.op not in COMPARISONS or len(logs) < 2 or all(atom.args[0].op is Op.NUM for atom in logs):
         return
     oracle.effort.spend(500)
     values = [

@@ -15,7 +15,8 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import at_least
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.numeric import NoValue
-from evoproof.language.terms import Sort, Term, number
+from evoproof.language.terms import Term, number
+from evoproof.language.types import Sort
 from evoproof.search.landscape import grid, is_hard, simple_number, simplest, value_at
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import is_scalar, transcendental

@@ -34,7 +34,9 @@ from evoproof.kernel.normal import put
 from evoproof.kernel.numeric import NoValue, value
 from evoproof.kernel.polynomials import Citation
 from evoproof.kernel.rings import is_zero
-from evoproof.language.terms import ONE, TWO, ZERO, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, TWO, ZERO, Term, fresh
+from evoproof.language.types import Sort
 from evoproof.search.forms import compact
 from evoproof.search.landscape import simple_number
 from evoproof.search.plan import Plan, by
@@ -57,7 +59,7 @@ class Estimate(NamedTuple):
 def _citations(atom: Term, others: list[Term], touching: list[Term]) -> Iterator[tuple[float, Citation]]:
     u = atom.args[0]
     peers = [other.args[0] for other in others if other.op == atom.op and other is not atom]
-    if atom.op == "exp":
+    if atom.op is Op.EXP:
         yield 0, ("exp lies above its tangents", (u, ZERO))
         yield 0.3, ("exp lies above its tangents", (ZERO, u))
         yield 0.5, ("Taylor's theorem for exp, left of 0", (ONE, u))
@@ -66,12 +68,12 @@ def _citations(atom: Term, others: list[Term], touching: list[Term]) -> Iterator
         yield from ((0.6, ("exp lies above its tangents", (u, v))) for v in touching)
         for v in peers:
             yield from ((1, ("exp lies above its tangents", way)) for way in ((u, v), (v, u)))
-        for base in (factor for factor in factors(u) if factor.op == "log"):
+        for base in (factor for factor in factors(u) if factor.op is Op.LOG):
             for name in ("convex powers lie above their tangents", "concave powers lie below their tangents"):
                 yield 0.2, (name, (divide(u, base), base.args[0], ONE))
-    elif atom.op == "log" and u.op == "factorial":
+    elif atom.op is Op.LOG and u.op is Op.FACTORIAL:
         yield 0, ("Stirling's series encloses log n!", u.args)
-    elif atom.op == "log":
+    elif atom.op is Op.LOG:
         yield from ((0.4, ("log lies below its tangents", (u, v))) for v in touching)
         for extra, v in [(0.0, ONE), *((0.4, v) for v in peers)]:
             for way in ((u, v), (v, u)):
@@ -81,27 +83,27 @@ def _citations(atom: Term, others: list[Term], touching: list[Term]) -> Iterator
         yield 0.6, ("Taylor's theorem for log, right of 1", (ONE, u))
         yield 0.6, ("Taylor's theorem for log, left of 1", (TWO, u))
         yield 1.2, ("Taylor's theorem for log, odd degree", (ONE, u))
-    elif atom.op == "harmonic":
+    elif atom.op is Op.HARMONIC:
         yield 0, ("the Euler-Maclaurin series encloses harmonic numbers", (u,))
 
 
 def _touching(oracle: Oracle, goal: Goal, atom: Term) -> list[Term]:
     """Where else a tangent may do: near the atom's argument at the sample where the goal is tightest."""
     samples, f = oracle.samples(goal, goal.show), inequality(goal)
-    if samples is None or f is None or atom.op == "harmonic":
+    if samples is None or f is None or atom.op is Op.HARMONIC:
         return []
     sizes = add(*map(absolute, summands(f)))
     with suppress(NoValue, ProofError):
         place = value(atom.args[0], samples.lowest(divide(f, sizes)))
         near = simple_number(place * 4 / 5, place * 5 / 4)
-        plain = 1e-3 < abs(near.value) < 1e4 and near.value != (atom.op == "log")
-        return [exp(ONE)] * (atom.op == "log") + [near] * plain
+        plain = 1e-3 < abs(near.value) < 1e4 and near.value != (atom.op is Op.LOG)
+        return [exp(ONE)] * (atom.op is Op.LOG) + [near] * plain
     return []
 
 
 def estimates_of(oracle: Oracle, goal: Goal, atom: Term, sides: set[int]) -> Iterator[Estimate]:
     """The bounds on `atom` that a fact gives, on the wanted sides, and whose conditions seem to hold."""
-    others, touching = parts(goal.show, ops=("exp", "log")), _touching(oracle, goal, atom)
+    others, touching = parts(goal.show, ops=(Op.EXP, Op.LOG)), _touching(oracle, goal, atom)
     return cited_bounds(oracle, goal, atom, sides, _citations(atom, others, touching))
 
 
@@ -135,12 +137,12 @@ def _cite(citation: Citation, wanted: Term, stated: Term, plan: Plan) -> None:
 
 def _shortened(bound: Term, atom: Term, side: int) -> Iterator[Term]:
     """An enveloping series may be cut off after any term of the right sign."""
-    n = (atom if atom.op == "harmonic" else atom.args[0]).args[:1]
-    if atom.op == "harmonic" or atom.args[0].op == "factorial":
+    n = (atom if atom.op is Op.HARMONIC else atom.args[0]).args[:1]
+    if atom.op is Op.HARMONIC or atom.args[0].op is Op.FACTORIAL:
         tail = [
             part
             for part in summands(bound)
-            if split(part)[1].op == "pow" and split(part)[1].free == n[0].free
+            if split(part)[1].op is Op.POW and split(part)[1].free == n[0].free
         ]
         tail.sort(key=lambda part: -split(part)[1].args[1].value)
         for length, part in enumerate(tail):
@@ -185,14 +187,14 @@ def replaced(plan: Plan, atom: Term, estimate: Estimate, *, strict_gap: bool = F
 
 def bound_atoms(oracle: Oracle, goal: Goal) -> Proposals:
     f = inequality(goal)
-    atoms = [atom for atom in transcendental(f) if atom.op in ("exp", "log", "harmonic")] if f else []
+    atoms = [atom for atom in transcendental(f) if atom.op in (Op.EXP, Op.LOG, Op.HARMONIC)] if f else []
     for atom in atoms[:8]:
         assert f is not None
         for estimate in estimates_of(oracle, goal, atom, helpful_sides(oracle, goal, f, atom)):
             lower = put(f, {atom: estimate.bound})
             if oracle.is_false(goal.then(at_least(lower))):
                 continue
-            tight = goal.show.op == "gt" and oracle.is_false(goal.then(at_least(lower, strict=True)))
+            tight = goal.show.op is Op.GT and oracle.is_false(goal.then(at_least(lower, strict=True)))
             plan = Plan(goal)
             replaced(plan, atom, estimate, strict_gap=tight)
             yield estimate.extra + tight, plan
@@ -201,8 +203,8 @@ def bound_atoms(oracle: Oracle, goal: Goal) -> Proposals:
 def stirling(oracle: Oracle, goal: Goal) -> Proposals:
     """Replace every log n! and every harmonic number at once by the first terms of its series."""
     f = inequality(goal) or ZERO
-    logs = [atom for atom in transcendental(f) if atom.op == "log" and atom.args[0].op == "factorial"]
-    atoms = [*logs, *(atom for atom in transcendental(f) if atom.op == "harmonic")]
+    logs = [atom for atom in transcendental(f) if atom.op is Op.LOG and atom.args[0].op is Op.FACTORIAL]
+    atoms = [*logs, *(atom for atom in transcendental(f) if atom.op is Op.HARMONIC)]
     for n in ((atom.args[0] if atom in logs else atom).args[0] for atom in atoms):
         if oracle.is_false(goal.then(at_least(n, ONE))):
             yield 0.3, by(goal, "cases", at_least(n, ONE))
@@ -248,7 +250,7 @@ def _lowered(oracle: Oracle, goal: Goal, term: Term, x: Term, places: list[Term]
         if not any(oracle.is_false(goal.then(need)) for need in needs):
             return moved
     signs = [oracle.seen_signs(goal, factor) for factor in factors(term)]
-    if term.op != "mul" or any(len(seen) != 1 for seen in signs):
+    if term.op is not Op.MUL or any(len(seen) != 1 for seen in signs):
         return None
     whole = prod(min(seen) for seen in signs)
     moved_factors = [
@@ -276,6 +278,6 @@ def split_sum(oracle: Oracle, goal: Goal) -> Proposals:
         for group in combinations(pieces, size):
             part = add(*group)
             if all(-1 not in oracle.seen_signs(goal, half) for half in (part, minus(f, part))):
-                for strict_gap in (False, True) if goal.show.op == "gt" else (False,):
+                for strict_gap in (False, True) if goal.show.op is Op.GT else (False,):
                     shared = _outer_atoms(part) & _outer_atoms(minus(f, part))
                     yield 0.6 * bool(shared), by(goal, "estimate", minus(f, part), strict_gap)

@@ -25,12 +25,20 @@ from evoproof.kernel.formulas import COMPARISONS, at_least, compare, conjuncts, 
 from evoproof.kernel.goal import Goal, implicit
 from evoproof.kernel.normal import put, surely
 from evoproof.kernel.rules.expectations import at_outcome, finiteness, outcome_names
-from evoproof.language.terms import BINDERS, ONE, TRUE, ZERO, Sort, Term, ordered, subterms
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import ONE, TRUE, ZERO, Term, ordered, subterms
 from evoproof.search.plan import Plan, by
-from evoproof.search.shapes import formulas_of, parts
+from evoproof.search.shapes import SCALARS, formulas_of, parts
 from evoproof.search.solving import solve, zeros
 from evoproof.search.tactics.base import Proposals
-from evoproof.search.tactics.reductions import compacted, dropping, has, mentions, names_for, naming
+from evoproof.search.tactics.reductions import (
+    compacted,
+    dropping,
+    has_randomness,
+    mentions_randomness,
+    names_for,
+    naming,
+)
 
 if TYPE_CHECKING:
     from evoproof.search.oracle import Oracle
@@ -40,12 +48,12 @@ Polynomial = dict[Term, Term]  # the weight of each product of random factors
 
 def means(*terms: Term) -> list[Term]:
     """The expectations within the terms, inner ones first."""
-    return [part for part in subterms(*terms, opaque=BINDERS | {"finite"}) if part.op == "E"]
+    return [part for part in subterms(*terms, opaque=BINDERS | {Op.FINITE}) if part.op is Op.EXPECTATION]
 
 
 def sure(goal: Goal) -> list[Term]:
     """The formulas that are given to hold almost surely."""
-    return [formula.args[0] for formula in goal.given if formula.op == "surely"]
+    return [formula.args[0] for formula in goal.given if formula.op is Op.SURELY]
 
 
 @remembered
@@ -55,7 +63,7 @@ def _terms_of(body: Term) -> tuple[tuple[Term, Term], ...]:
         pieces = [
             piece
             for factor in factors(part)
-            for piece in (map(exp, summands(expand(factor.args[0]))) if factor.op == "exp" else [factor])
+            for piece in (map(exp, summands(expand(factor.args[0]))) if factor.op is Op.EXP else [factor])
         ]
         found.append((mul(*(p for p in pieces if p.random)), mul(*(p for p in pieces if not p.random))))
     return tuple(found)
@@ -73,24 +81,22 @@ def at_an_outcome(goal: Goal) -> tuple[Goal, dict[Term, Term]]:
     that stand inside a body or an almost sure hypothesis are kept."""
     names = outcome_names(goal)
     inner = {*means(*sure(goal), *(atom.args[0] for atom in means(*formulas_of(goal))))}
-    given = (at_outcome(h.args[0], names) if h.op == "surely" else h for h in goal.given)
-    kept = (
-        h for h in given if not mentions(Sort.RANDOM, h) or (h.op in COMPARISONS and {*means(h)} <= inner)
-    )
+    given = (at_outcome(h.args[0], names) if h.op is Op.SURELY else h for h in goal.given)
+    kept = (h for h in given if not mentions_randomness(h) or (h.op in COMPARISONS and {*means(h)} <= inner))
     return Goal.of(kept, TRUE), names
 
 
 def to_numbers(plan: Plan, names: dict[Term, Term] | None = None, *, brief: bool = False) -> Plan:
     """Go on with a real name for each expectation. If `brief`, keep only what the conclusion mentions."""
-    if plan.goal.show.op == "surely":
+    if plan.goal.show.op is Op.SURELY:
         plan = plan.apply("pointwise")
     goal = plan.goal
     if brief:
         plan = dropping(plan, [h for h in goal.given if not {*means(h)} <= {*means(goal.show)}])
-    plan = dropping(plan, [h for h in plan.goal.given if h.op in ("surely", "not")])
-    atoms = [atom for formula in formulas_of(plan.goal) for atom in parts(formula, ops=("E",))]
+    plan = dropping(plan, [h for h in plan.goal.given if h.op in (Op.SURELY, Op.NOT)])
+    atoms = [atom for formula in formulas_of(plan.goal) for atom in parts(formula, ops=(Op.EXPECTATION,))]
     plan = naming(plan, names or names_for(goal, dict.fromkeys(atoms), "m"))
-    return dropping(plan, [h for h in plan.goal.given if mentions(Sort.RANDOM, h) and not means(h)])
+    return dropping(plan, [h for h in plan.goal.given if mentions_randomness(h) and not means(h)])
 
 
 def in_numbers(oracle: Oracle, plan: Plan) -> Plan:
@@ -104,11 +110,11 @@ def all_to_numbers(oracle: Oracle, plan: Plan, *, brief: bool = False) -> None:
     """Pass to numbers in every hole of a plan. If `brief`, outcomes need no facts about expectations."""
     for leaf in list(plan.leaves()):
         show = leaf.goal.show
-        if show.op == "and":
+        if show.op is Op.AND:
             leaf.apply("parts")
             all_to_numbers(oracle, leaf, brief=brief)
-        elif show.op != "finite" and has(Sort.RANDOM, leaf.goal) and not oracle.is_evident(leaf.goal):
-            if show.op == "surely" and (
+        elif show.op is not Op.FINITE and has_randomness(leaf.goal) and not oracle.is_evident(leaf.goal):
+            if show.op is Op.SURELY and (
                 brief or not oracle.is_false(to_numbers(Plan(leaf.goal), brief=True).goal)
             ):
                 to_numbers(leaf, brief=True)
@@ -134,16 +140,16 @@ def _discharged(goal: Goal, hypothesis: Term) -> Plan:
 
 def standing_hypotheses(oracle: Oracle, goal: Goal) -> Plan | None:
     """An expectation is finite once its body is defined; a name that an equation fixes is replaced."""
-    if not has(Sort.RANDOM, goal):
+    if not has_randomness(goal):
         return None
     for formula in goal.given:
-        if formula.op == "or" and all(part.op == "finite" for part in conjuncts(formula.args[-1])):
+        if formula.op is Op.OR and all(part.op is Op.FINITE for part in conjuncts(formula.args[-1])):
             return _discharged(goal, formula)
     for formula in sure(goal):
-        for name in ordered(formula.free) if formula.op == "eq" else ():
-            bound = solve(formula, name, lambda _: None) if name.sort is Sort.RANDOM else None
-            if bound and name not in bound.place.free and compare("eq", name, bound.place) is formula:
-                return by(goal, "equal_surely", name, bound.place)
+        for name in ordered(formula.free) if formula.op is Op.EQ else ():
+            bound = solve(formula, name, lambda _: None) if name.random and name.sort in SCALARS else None
+            if bound and name not in bound.place.free and compare(Op.EQ, name, bound.place) is formula:
+                return by(goal, "rewrite", name, bound.place)
     return None
 
 
@@ -152,20 +158,20 @@ def _vanishing(goal: Goal, body: Term) -> Plan:
     plan = Plan(goal)
     onward = plan.apply("vanishes", body)
     base = base_and_exponent(body)[0]
-    base = base.args[0] if base.op == "abs" else base
-    events = [part for part in parts(body, ops=("indicator",)) if body in (part, minus(ONE, part))]
+    base = base.args[0] if base.op is Op.ABS else base
+    events = [part for part in parts(body, ops=(Op.INDICATOR,)) if body in (part, minus(ONE, part))]
     meaning = [negate(event.args[0]) if event is body else event.args[0] for event in events] or [
-        compare("eq", base)
+        compare(Op.EQ, base)
     ]
     if (plain := surely(meaning[0])) not in onward.goal.given:
-        stated = surely(compare("eq", body))
+        stated = surely(compare(Op.EQ, body))
         onward.apply("cut", plain).apply("drop", (stated,))
     return plan
 
 
 def null_sets(oracle: Oracle, goal: Goal) -> Proposals:
     """An expectation at the end of its range says what holds almost surely."""
-    if not has(Sort.RANDOM, goal):
+    if not has_randomness(goal):
         return
     there, names = at_an_outcome(goal)
     bodies = []
@@ -176,10 +182,10 @@ def null_sets(oracle: Oracle, goal: Goal) -> Proposals:
             is_extreme = within.high <= 0 if side > 0 else within.low >= 1
             if is_extreme and bounds_of(there.given).shows(at_least(at_outcome(body, names))):
                 bodies.append((-0.1, body))
-    for formula in (goal.show.args[0], *sure(goal)) if goal.show.op == "surely" else ():
-        if formula.op == "eq" and formula is goal.show.args[0]:
+    for formula in (goal.show.args[0], *sure(goal)) if goal.show.op is Op.SURELY else ():
+        if formula.op is Op.EQ and formula is goal.show.args[0]:
             bodies.append((0.5, mul(formula.args[0], formula.args[0])))
-        elif formula.op == "ge" and formula is not goal.show.args[0]:
+        elif formula.op is Op.GE and formula is not goal.show.args[0]:
             bodies.append((0.7, formula.args[0]))
     for extra, body in bodies:
         plan = _vanishing(goal, body)
@@ -190,7 +196,7 @@ def null_sets(oracle: Oracle, goal: Goal) -> Proposals:
 def implications(oracle: Oracle, goal: Goal) -> Proposals:
     """Use a lemma whose conditions are about random variables."""
     for formula in goal.given:
-        if formula.op == "or" and any(part.op == "not" for part in formula.args[:-1]):
+        if formula.op is Op.OR and any(part.op is Op.NOT for part in formula.args[:-1]):
             yield 0, _discharged(goal, formula)
 
 
@@ -201,7 +207,7 @@ def _bounds(goal: Goal, body: Term) -> Iterator[tuple[tuple[Term, Term], ...]]:
     if len(monomials := polynomial(body)) > 1:
         yield tuple((weight, monomial) for monomial, weight in monomials.items())
     stated = ordered({*goal.given, *implicit(goal)})
-    finite = [h.args[0] for h in stated if h.op == "finite" and h.args[0].free & body.free]
+    finite = [h.args[0] for h in stated if h.op is Op.FINITE and h.args[0].free & body.free]
     for other in finite:
         weights = polynomial(other)
         ratios = {divide(w, weights[m]) if m in weights else ZERO for m, w in monomials.items()}
@@ -216,7 +222,7 @@ def _bounds(goal: Goal, body: Term) -> Iterator[tuple[tuple[Term, Term], ...]]:
         yield tuple((ONE, square) for square in squares)
     sizes = [ONE, *map(absolute, finite)]
     yield tuple((ONE, size) for size in sizes)
-    names = [name for name in ordered(body.free) if name.sort is Sort.RANDOM]
+    names = [name for name in ordered(body.free) if name.random and name.sort in SCALARS]
     limits = [formula.args[0] for formula in sure(goal) if formula.op in COMPARISONS]
     ends = {absolute(end) for f in limits for x in names for end in zeros(f, x) if not end.random}
     if ends:
@@ -227,11 +233,11 @@ def _bounds(goal: Goal, body: Term) -> Iterator[tuple[tuple[Term, Term], ...]]:
 
 def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
     """For an almost sure conclusion, look at one outcome; for a finite expectation, dominate its body."""
-    if goal.show.op == "surely":
+    if goal.show.op is Op.SURELY:
         plan = Plan(goal)
         to_numbers(plan, brief=True)
         yield plan
-    elif goal.show.op == "finite":
+    elif goal.show.op is Op.FINITE:
         for bound in _bounds(goal, goal.show.args[0]):
             if all(finiteness(goal, body) is TRUE for _, body in bound):
                 oracle.effort.spend(300)
@@ -242,6 +248,6 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
 
 def directly(oracle: Oracle, goal: Goal) -> Proposals:
     yield from ((0.1 * place, plan) for place, plan in enumerate(short_plans(oracle, goal)))
-    if goal.show.op == "surely" and any(part.op == "E" for part in subterms(goal.show)):
+    if goal.show.op is Op.SURELY and any(part.op is Op.EXPECTATION for part in subterms(goal.show)):
         # At one outcome, the expectations may still have to be related to each other.
         yield 0.5, by(goal, "pointwise")

@@ -32,7 +32,9 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import expectation, normal, put
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.expectations import at_outcome, finiteness
-from evoproof.language.terms import HALF, ONE, TRUE, ZERO, Sort, Term, make, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, ONE, TRUE, ZERO, Term, make, number
+from evoproof.language.types import Sort
 from evoproof.search.landscape import fraction
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import coefficients, formulas_of, parts
@@ -46,7 +48,11 @@ from evoproof.search.tactics.expectations import (
     polynomial,
     sure,
 )
-from evoproof.search.tactics.reductions import has, is_promising, names_for
+from evoproof.search.tactics.reductions import (
+    has_randomness,
+    is_promising,
+    names_for,
+)
 
 if TYPE_CHECKING:
     from evoproof.search.oracle import Oracle
@@ -59,12 +65,12 @@ _MOST_SINGLES = 8
 
 
 def branches(term: Term) -> list[Cell]:
-    if term.op == "indicator":
+    if term.op is Op.INDICATOR:
         return [(term.args[0], {term: ONE}), (negate(term.args[0]), {term: ZERO})]
-    if term.op == "abs":
+    if term.op is Op.ABS:
         sign = at_least(term.args[0])
         return [(sign, {term: term.args[0]}), (negate(sign), {term: negative(term.args[0])})]
-    side = 1 if term.op == "max" else -1
+    side = 1 if term.op is Op.MAX else -1
     return [
         (
             both(
@@ -83,19 +89,20 @@ def branches(term: Term) -> list[Cell]:
 def _piecewise(body: Term) -> Iterator[Term]:
     """The piecewise terms in which `body` is a polynomial, inner ones first."""
     if body.random and (
-        body.op in ("add", "mul", "abs", "max", "min") or (body.op == "pow" and body.args[1].sort is Sort.INT)
+        body.op in (Op.ADD, Op.MUL, Op.ABS, Op.MAX, Op.MIN)
+        or (body.op is Op.POW and body.args[1].sort is Sort.INT)
     ):
         for arg in body.args:
             yield from _piecewise(arg)
-    if body.random and body.op in ("indicator", "abs", "max", "min"):
+    if body.random and body.op in (Op.INDICATOR, Op.ABS, Op.MAX, Op.MIN):
         yield body
 
 
 def _consequences(formula: Term) -> list[Term]:
     """For a bound on an absolute value, what may follow without it: two bounds, and one on the square."""
-    sizes = [p for p in parts(formula, ops=("abs",)) if p.random][-1:] if formula.op in INEQUALITIES else []
+    sizes = [p for p in parts(formula, ops=(Op.ABS,)) if p.random][-1:] if formula.op in INEQUALITIES else []
     linear = coefficients(formula.args[0], sizes) if sizes else None
-    if not linear or (weight := linear[0][sizes[0]]).op != "num":
+    if not linear or (weight := linear[0][sizes[0]]).op is not Op.NUM:
         return []
     inner, bound = sizes[0].args[0], scaled(-1 / weight.value, linear[1])
     squared = at_least(mul(weight, minus(mul(inner, inner), mul(bound, bound))))
@@ -106,12 +113,12 @@ def _exponents(monomial: Term) -> dict[Term, Fraction]:
     """The logarithm of the monomial's size, as a combination of atoms."""
     found: dict[Term, Fraction] = {}
     for base, exponent in map(base_and_exponent, factors(monomial)):
-        if base.op == "exp":
-            pairs = [(make("exp", [rest]), c) for c, rest in map(split, summands(expand(base.args[0])))]
-        elif exponent.op != "num":
+        if base.op is Op.EXP:
+            pairs = [(make(Op.EXP, [rest]), c) for c, rest in map(split, summands(expand(base.args[0])))]
+        elif exponent.op is not Op.NUM:
             pairs = [(power(base, split(exponent)[1]), split(exponent)[0])]
         else:
-            pairs = [(base.args[0] if base.op == "abs" else base, exponent.value)]
+            pairs = [(base.args[0] if base.op is Op.ABS else base, exponent.value)]
         for atom, count in pairs:
             size = absolute(atom)
             found[size] = found.get(size, Fraction(0)) + count
@@ -122,7 +129,7 @@ def _share(mean: Term, first: Term, second: Term) -> Fraction | None:
     """t, if |mean| is first^t*second^(1 - t) for some 0 < t < 1."""
     c, a, b = map(_exponents, (mean, first, second))
     events = [
-        {atom for atom in side if atom.op == "abs" and atom.args[0].op == "indicator"} for side in (c, a, b)
+        {atom for atom in side if atom.op is Op.ABS and atom.args[0].op is Op.INDICATOR} for side in (c, a, b)
     ]
     atoms = {*a, *b, *c}.difference(*events)
     gaps = [(c.get(x, 0) - b.get(x, 0), a.get(x, 0) - b.get(x, 0)) for x in atoms]
@@ -166,7 +173,7 @@ class Moments:
         splits = [
             branches(term) for term in dict.fromkeys(t for body in self.bodies for t in _piecewise(body))
         ]
-        for formula in (formula for formula in sure(self.root) if formula.op == "or"):
+        for formula in (formula for formula in sure(self.root) if formula.op is Op.OR):
             splits.append(
                 [(both(*map(negate, formula.args[:i]), part), {}) for i, part in enumerate(formula.args)]
             )
@@ -212,7 +219,7 @@ class Moments:
             self._moments[cell[0]] |= dict.fromkeys(weights)
             weighted += [(negative(weight), _on(cell[0], m)) for m, weight in weights.items()]
         if weighted[1:] != [(negative(ONE), body)]:
-            self.linear.append(("average", tuple(weighted), "eq"))
+            self.linear.append(("average", tuple(weighted), Op.EQ))
 
     def collect(self) -> bool:
         """False if there are too many moments."""
@@ -252,7 +259,7 @@ class Moments:
                     ((ONE, t), *((negative(w), m) for m, w in polynomial(t).items())) for t in bodies
                 )
                 holder = ("holder", bodies[0], bodies[1], 1, bodies[2], 1)
-                self.holder.append([*(("average", identity, "eq") for identity in identities), holder])
+                self.holder.append([*(("average", identity, Op.EQ) for identity in identities), holder])
 
     def _between(self, first: Term, second: Term, bodies: Iterable[Term], event: Term) -> None:
         """Hölder's inequality for each geometric mean of two bodies whose expectation is at hand."""
@@ -271,7 +278,7 @@ class Moments:
         pairs = [base_and_exponent(factor) for end in (first, second) for factor in factors(end)]
         # Two squares that were both multiplied out, or both left whole, have a product that may be known.
         alike = (first in moments) == (second in moments) and Fraction(1, 2) not in shares.values()
-        if alike and event is TRUE and all(k.op == "num" and k.value % 2 == 0 for _, k in pairs):
+        if alike and event is TRUE and all(k.op is Op.NUM and k.value % 2 == 0 for _, k in pairs):
             root = expand(mul(*(power(base, mul(HALF, k)) for base, k in pairs)))
             weights = polynomial(root)
             if not weights.keys() <= moments:
@@ -285,7 +292,7 @@ class Moments:
                 weights = {third: HALF, first: negative(HALF), second: negative(HALF)}
                 root = add(*map(mul, weights, weights.values()))
             identity = ((ONE, root), *((negative(w), m) for m, w in weights.items()))
-            self.holder.append([("average", identity, "eq"), ("holder", root, first, 1, second, 1)])
+            self.holder.append([("average", identity, Op.EQ), ("holder", root, first, 1, second, 1)])
 
     def _range(self, monomial: Term, event: Term) -> bool:
         """State the constant bounds of a monomial; whether it is never negative."""
@@ -302,7 +309,7 @@ class Moments:
                 ends.append((side, number(fraction(end)), strict))
         for side, bound, strict in ends:
             weighted = (number(side), _on(event, monomial)), (scaled(-side, bound), _on(event, ONE))
-            self.linear.append(("average", weighted, "gt" if strict and event is TRUE else "ge"))
+            self.linear.append(("average", weighted, Op.GT if strict and event is TRUE else Op.GE))
         return signed
 
     def _constraints(self, cell: Cell) -> None:
@@ -310,32 +317,34 @@ class Moments:
         event, values = cell
         stated = [put(formula, values) for formula in (*sure(self.root), *conjuncts(event))]
         stated += [f for formula in stated for f in _consequences(formula) if self.holds(f, event)]
-        limits = list(dict.fromkeys(f for f in stated if f.op in (*INEQUALITIES, "eq") and f.random))
+        limits = list(dict.fromkeys(f for f in stated if f.op in (*INEQUALITIES, Op.EQ) and f.random))
         moments = self._moments[event]
         even = [m for m in moments if m is not ONE and not any(k % 2 for k in _exponents(m).values())]
-        options = [(f.args[0], f.op if event is TRUE or f.op == "eq" else "ge") for f in limits]
+        options = [(f.args[0], f.op if event is TRUE or f.op is Op.EQ else Op.GE) for f in limits]
         for f, g in combinations_with_replacement(limits, 2):
-            if f is not g or f.op == "eq":
-                options.append((mul(f.args[0], g.args[0]), "eq" if "eq" in (f.op, g.op) else "ge"))
+            if f is not g or f.op is Op.EQ:
+                options.append((mul(f.args[0], g.args[0]), Op.EQ if Op.EQ in (f.op, g.op) else Op.GE))
         for f, g in combinations(limits, 2):
             # A name with no moment of its own may cancel.
             if (total := add(f.args[0], g.args[0])).random and not total.free >= f.free & g.free:
-                options.append((total, "ge"))
+                options.append((total, Op.GE))
         for f, monomial in product(limits, moments):
-            if f.op == "eq" or (monomial in even and not parts(monomial, ops=("exp",))):
-                options.append((mul(f.args[0], monomial), "eq" if f.op == "eq" else "ge"))
+            if f.op is Op.EQ or (monomial in even and not parts(monomial, ops=(Op.EXP,))):
+                options.append((mul(f.args[0], monomial), Op.EQ if f.op is Op.EQ else Op.GE))
         for term, op in dict.fromkeys(options):
             weights = polynomial(term)
-            if weights.keys() <= moments.keys() and (len(weights) > 1 or op == "eq" or term.op != "var"):
+            if weights.keys() <= moments.keys() and (
+                len(weights) > 1 or op is Op.EQ or term.op is not Op.VAR
+            ):
                 self.linear.append(("average", tuple((w, _on(event, m)) for m, w in weights.items()), op))
 
 
 def _on(event: Term, monomial: Term) -> Term:
-    return mul(monomial, normal(make("indicator", [event])))
+    return mul(monomial, normal(make(Op.INDICATOR, [event])))
 
 
 def is_about_means(goal: Goal) -> bool:
-    return has(Sort.RANDOM, goal) and goal.show.op in (*COMPARISONS, "or", "false", "surely")
+    return has_randomness(goal) and goal.show.op in (*COMPARISONS, Op.OR, Op.FALSE, Op.SURELY)
 
 
 def moments(oracle: Oracle, goal: Goal, *, split_cells: bool, patient: bool = False) -> Proposals:

@@ -31,7 +31,8 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import expectation, put
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.expectations import at_outcome, outcome_names
-from evoproof.language.terms import ONE, ZERO, Sort, Term, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, number
 from evoproof.search.forms import compact, factored
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import formulas_of, is_scalar, parts, scalar_names, transcendental
@@ -47,13 +48,18 @@ from evoproof.search.tactics.expectations import (
     to_numbers,
 )
 from evoproof.search.tactics.expectations_moments import Moments, branches
-from evoproof.search.tactics.reductions import adding_up, mentions, names_for, where_defined
+from evoproof.search.tactics.reductions import (
+    adding_up,
+    mentions_randomness,
+    names_for,
+    where_defined,
+)
 
 if TYPE_CHECKING:
     from evoproof.search.multipliers import Parameters
     from evoproof.search.oracle import Oracle
 
-_PIECEWISE = ("indicator", "abs", "max", "min")
+_PIECEWISE = (Op.INDICATOR, Op.ABS, Op.MAX, Op.MIN)
 _OFFSETS = (1e-9, 1e-3, 0.03, 0.2, 0.5, 1, 2, 5, 20, 300, 1e5)
 _MOST_FREE = 4
 _MOST_POINTS = 12
@@ -81,7 +87,7 @@ class _Outcomes:
         tests = [case for part in parts(*bodies.values(), ops=_PIECEWISE) for case, _ in branches(part)]
         edges = [f.args[0] for f in parts(*limits, *tests, ops=COMPARISONS)]
         edges = [
-            put(f, own) for f in edges for size in parts(f, ops=("abs",))[-1:] for _, own in branches(size)
+            put(f, own) for f in edges for size in parts(f, ops=(Op.ABS,))[-1:] for _, own in branches(size)
         ] + edges
         centres = [minus(body, name) for name, body in bodies.items() if not parts(body, ops=_PIECEWISE)]
         self.places: dict[Term, list[Term]] = {}
@@ -117,7 +123,7 @@ class _Outcomes:
                     with suppress(ProofError):
                         slopes = [derivative(term, x) for term in smooth]
                         yield tuple(put(slope, point) for slope in slopes)
-                        if point[x] is ZERO or (len(xs) == 1 and point[x].op == "var"):
+                        if point[x] is ZERO or (len(xs) == 1 and point[x].op is Op.VAR):
                             yield tuple(put(derivative(slope, x), point) for slope in slopes)
 
     def _near(self, row: list[Term], point: dict[Term, Term], side: int) -> tuple[Term, ...]:
@@ -148,14 +154,14 @@ class _Search:
 
     def _fixed(self) -> dict[Term, Term]:
         """The expectations that the hypotheses give a constant value."""
-        equations = [affine(h.args[0]) for h in self.scalar.given if h.op == "eq"]
+        equations = [affine(h.args[0]) for h in self.scalar.given if h.op is Op.EQ]
         return {core: number(-offset / slope) for slope, core, offset in equations if core in self.bodies}
 
     def hardest_first(self) -> list[Term]:
         """The expectations in the conclusion, by how much their bodies call for a bound."""
         shown = [mean for mean, slope in self.slopes.items() if slope is not ZERO]
         awkward = {
-            mean: len(parts(self.bodies[mean], ops=(*_PIECEWISE, "exp", "log", "apply"))) for mean in shown
+            mean: len(parts(self.bodies[mean], ops=(*_PIECEWISE, Op.EXP, Op.LOG, Op.APPLY))) for mean in shown
         }
         return sorted(shown, key=lambda mean: (-awkward[mean], -self.bodies[mean].size))
 
@@ -218,7 +224,7 @@ class _Search:
         main = where_defined(
             onward, [w for w, _ in weighted], lambda c: self.oracle.holds(self.scalar, put(c, self.names))
         )
-        last = main.apply("average", tuple(weighted), "ge")
+        last = main.apply("average", tuple(weighted), Op.GE)
         if is_tangent:
             fact = add(*(mul(weight, expectation(body)) for weight, body in weighted))
             rest = put(minus(self.goal.show.args[0], fact), self.names)
@@ -239,7 +245,7 @@ class _Search:
         """A convex function lies below its chord; the tactics for numbers would try much else first."""
         onward = plan = Plan(leaf.goal)
         for formula in leaf.goal.given:
-            for _, own in (branch for size in parts(formula, ops=("abs",)) for branch in branches(size)):
+            for _, own in (branch for size in parts(formula, ops=(Op.ABS,)) for branch in branches(size)):
                 if self.oracle.holds(onward.goal, put(formula, own)):
                     onward = onward.apply("cut", put(formula, own))
         for extra, chord in between_ends(self.oracle, onward.goal, rule="concave"):
@@ -251,10 +257,10 @@ class _Search:
     def _in_logarithms(self, leaf: Plan, rest: Term) -> None:
         """A moment generating function is compared with an exponential by their logarithms."""
         bounds = [part for part in summands(self.f) if part.free.isdisjoint(self.bodies)]
-        if len(bounds) == 1 and split(bounds[0])[1].op == "exp" and split(bounds[0])[0] > 0:
+        if len(bounds) == 1 and split(bounds[0])[1].op is Op.EXP and split(bounds[0])[0] > 0:
             left = scaled(1 / primitive(rest)[0], bounds[0])
             right = minus(left, leaf.goal.show.args[0])
-            if right.op == "add" and self.oracle.holds(leaf.goal, positive(right)):
+            if right.op is Op.ADD and self.oracle.holds(leaf.goal, positive(right)):
                 simplified(self.oracle, leaf.apply("take_logs", left, right), apart=True)
 
     def by_tangent(self) -> Iterator[Plan]:
@@ -263,7 +269,9 @@ class _Search:
         for rest, *more in self.corrections(tangent, free, lambda _, constants: constants):
             weights = self.slopes | {m: minus(self.slopes[m], w) for m, w in zip(free, more, strict=True)}
             if any(not is_zero(weight) for weight in weights.values()):
-                for guided in (True, False) if self.bodies[self.hardest_first()[0]].op == "exp" else (False,):
+                for guided in (
+                    (True, False) if self.bodies[self.hardest_first()[0]].op is Op.EXP else (False,)
+                ):
                     yield self.plan(weights, minus(self.f, rest), is_tangent=True, guided=guided)
 
     def by_bound(self, mean: Term) -> Iterator[Plan]:
@@ -291,14 +299,14 @@ def _size(terms: Iterable[Term]) -> int:
 
 
 def tangents(oracle: Oracle, goal: Goal) -> Proposals:
-    if goal.show.op in INEQUALITIES and mentions(Sort.RANDOM, goal.show):
+    if goal.show.op in INEQUALITIES and mentions_randomness(goal.show):
         yield from (
             (_NEXT_PLAN * place, plan) for place, plan in enumerate(_Search(oracle, goal).by_tangent())
         )
 
 
 def bounds(oracle: Oracle, goal: Goal) -> Proposals:
-    if goal.show.op in INEQUALITIES and mentions(Sort.RANDOM, goal.show):
+    if goal.show.op in INEQUALITIES and mentions_randomness(goal.show):
         search = _Search(oracle, goal)
         for mean in search.hardest_first()[:2]:
             if mean in search.slopes[mean].free:

@@ -9,7 +9,9 @@ from evoproof.kernel.algebra import add, expand, minus, mul, power, primitive, s
 from evoproof.kernel.formulas import COMPARISONS, at_least
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import factorise
-from evoproof.language.terms import ONE, ZERO, Sort, Term, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, number
+from evoproof.language.types import Sort
 from evoproof.search.forms import compact
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import difficulty, transcendental
@@ -32,7 +34,7 @@ class Factors(NamedTuple):
 
 
 def _sorted_out(oracle: Oracle, goal: Goal) -> Factors:
-    f, strict = goal.show.args[0], goal.show.op in ("gt", "ne")
+    f, strict = goal.show.args[0], goal.show.op in (Op.GT, Op.NE)
     oracle.effort.spend(30 * f.size)
     known: list[Term] = []
     unknown: list[tuple[Term, int]] = []
@@ -80,14 +82,14 @@ def cancel_among_functions(oracle: Oracle, goal: Goal) -> Proposals:
 
 def factor_by_factor(oracle: Oracle, goal: Goal) -> Proposals:
     """Prove the sign of each factor by itself, or split on the sign of the simplest."""
-    if goal.show.op not in ("gt", "ge", "ne") or len((found := _sorted_out(oracle, goal)).unknown) < 2:
+    if goal.show.op not in (Op.GT, Op.GE, Op.NE) or len((found := _sorted_out(oracle, goal)).unknown) < 2:
         return
     (factor, count), *others = found.unknown
     signs = oracle.seen_signs(goal, factor)
     if len(signs) == 1:
         (facing,) = signs
         plan, factor = Plan(goal), scaled(facing, compact(factor))
-        onward = plan.apply("cut", at_least(factor, strict=goal.show.op != "ge"))
+        onward = plan.apply("cut", at_least(factor, strict=goal.show.op is not Op.GE))
         rest = Factors(ONE, found.side * facing ** (count % 2), others).rest
         last = onward.apply("factor", mul(found.known, power(factor, number(count))), rest)
         last.apply("drop", tuple(h for h in last.goal.given if h not in goal.given))
@@ -98,7 +100,7 @@ def factor_by_factor(oracle: Oracle, goal: Goal) -> Proposals:
 
 def term_by_term(oracle: Oracle, goal: Goal) -> Proposals:
     """A sum of products may be non-negative because each product is."""
-    pieces = summands(goal.show.args[0]) if goal.show.op == "ge" else ()
+    pieces = summands(goal.show.args[0]) if goal.show.op is Op.GE else ()
     if (
         1 < len(pieces) < 5
         and transcendental(goal.show)

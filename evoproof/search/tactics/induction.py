@@ -11,7 +11,9 @@ from evoproof.kernel.definedness import holds
 from evoproof.kernel.formulas import COMPARISONS, at_least
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
-from evoproof.language.terms import ONE, ZERO, Sort, Term, fresh, ordered, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, fresh, ordered, subterms
+from evoproof.language.types import Sort
 from evoproof.search.plan import by
 from evoproof.search.shapes import coefficients, is_recurrence, needs_whole, parts, scalar_names
 from evoproof.search.tactics.base import Proposals, bounds_on, inequality
@@ -28,14 +30,14 @@ def induction(oracle: Oracle, goal: Goal) -> Proposals:
     if goal.show.op not in COMPARISONS:
         return
     k = fresh("k", Sort.INT, goal.free)
-    strong = any(_reaches_back(h) for h in goal.given if h.op == "all")
-    exponents = [part.args[-1] for part in parts(goal.show, ops=("exp", "pow"))]
-    extra = 0 if has_functions(goal.show) or goal.show.op == "eq" else 1.5
-    recurring = any(len(parts(h.args[0], ops=("apply", "sum"))) > 1 for h in goal.given if h.op == "all")
+    strong = any(_reaches_back(h) for h in goal.given if h.op is Op.ALL)
+    exponents = [part.args[-1] for part in parts(goal.show, ops=(Op.EXP, Op.POW))]
+    extra = 0 if has_functions(goal.show) or goal.show.op is Op.EQ else 1.5
+    recurring = any(len(parts(h.args[0], ops=(Op.APPLY, Op.SUM))) > 1 for h in goal.given if h.op is Op.ALL)
     ends = [total.args[3] for total in totals(goal.show)]
-    ends += [index for h in goal.given if h.op == "all" for index in matches(goal, h)]
+    ends += [index for h in goal.given if h.op is Op.ALL for index in matches(goal, h)]
     indices = frozenset().union(*(end.free for end in ends))
-    known = {*parts(*(h for h in goal.given if h.op in COMPARISONS), ops=("apply",))} - {*parts(goal.show)}
+    known = {*parts(*(h for h in goal.given if h.op in COMPARISONS), ops=(Op.APPLY,))} - {*parts(goal.show)}
     for n in (name for name in scalar_names(goal.show) if name.sort is Sort.INT):
         if recurring and indices and n not in indices:
             continue
@@ -54,7 +56,7 @@ def induction(oracle: Oracle, goal: Goal) -> Proposals:
             # A recurrence that reaches far back may need the statement below the range that is asked for.
             starts = [bound.place, *(_first_values(goal, bound.place) if strong and bound.side > 0 else ())]
             # Start from the end at which a function's value is given.
-            is_anchored = not {*parts(put(goal.show, {n: bound.place}), ops=("apply",))}.isdisjoint(known)
+            is_anchored = not {*parts(put(goal.show, {n: bound.place}), ops=(Op.APPLY,))}.isdisjoint(known)
             for motive, start in product(motives, starts):
                 yield (
                     extra + (bound.side < 0) * (-0.7 if is_anchored else 1),
@@ -62,7 +64,7 @@ def induction(oracle: Oracle, goal: Goal) -> Proposals:
                 )
     for total in totals(goal.show):
         low, high = total.args[2:]
-        if has_functions(total) and (total.op == "prod" or high.free & total.args[0].free):
+        if has_functions(total) and (total.op is Op.PROD or high.free & total.args[0].free):
             ending = [other for other in totals(goal.show) if other.args[3] is high]
             shorter = {t: bind(t.op, *opened(t, goal.free | {k}), t.args[2], k) for t in ending}
             yield 0.5, by(goal, "induction", put(goal.show, shorter), k, minus(low, ONE), high, 1, False)
@@ -70,9 +72,9 @@ def induction(oracle: Oracle, goal: Goal) -> Proposals:
 
 def _first_values(goal: Goal, start: Term) -> list[Term]:
     given = {
-        value.args[-1] for value in parts(*goal.given, ops=("apply",)) if value.args[-1].sort is Sort.INT
+        value.args[-1] for value in parts(*goal.given, ops=(Op.APPLY,)) if value.args[-1].sort is Sort.INT
     }
-    return ordered(place for place in given if place.op == start.op == "num" and place.value < start.value)[
+    return ordered(place for place in given if place.op is start.op is Op.NUM and place.value < start.value)[
         :1
     ]
 
@@ -81,26 +83,30 @@ def _with_reserve(goal: Goal, n: Term, k: Term) -> Iterator[Term]:
     """A bound by a potential's first value is easier to carry with its current value subtracted."""
     f = inequality(goal) or ZERO
     for value in (
-        atom for atom in parts(f, ops=("apply",)) if atom.args[-1].op == "num" and len(atom.args) == 2
+        atom for atom in parts(f, ops=(Op.APPLY,)) if atom.args[-1].op is Op.NUM and len(atom.args) == 2
     ):
         first = add(*(piece for piece in summands(expand(f)) if value in parts(piece)))
         current = put(value, {value.args[-1]: add(k, value.args[-1])})
-        if not any(n in atom.free for atom in parts(f, ops=("apply",)) if atom.args[0] is value.args[0]):
+        if not any(n in atom.free for atom in parts(f, ops=(Op.APPLY,)) if atom.args[0] is value.args[0]):
             yield at_least(put(minus(f, put(first, {value: current})), {n: k}))
 
 
 def _reaches_back(formula: Term) -> bool:
     """Whether a recurrence needs more than the previous term."""
-    arguments = [atom.args[-1] for atom in subterms(formula.args[0]) if atom.op == "apply"]
-    return any(minus(a, b).op != "num" or abs(minus(a, b).value) > 1 for a, b in combinations(arguments, 2))
+    arguments = [atom.args[-1] for atom in subterms(formula.args[0]) if atom.op is Op.APPLY]
+    return any(
+        minus(a, b).op is not Op.NUM or abs(minus(a, b).value) > 1 for a, b in combinations(arguments, 2)
+    )
 
 
 def with_leftover(oracle: Oracle, goal: Goal) -> Proposals:
     """If a sum's terms nearly telescope, perhaps with a recurrence, carry the last one's share along."""
     f, k = inequality(goal) or ZERO, fresh("k", Sort.INT, goal.free)
-    for total in (t for t in totals(f) if t.op == "sum" and has_functions(t) and t.args[3].free):
+    for total in (t for t in totals(f) if t.op is Op.SUM and has_functions(t) and t.args[3].free):
         (low, high), linear = total.args[2:], coefficients(f, [total])
-        ending = [n for n in scalar_names(high) if minus(high, n).op == "num" and n not in total.args[0].free]
+        ending = [
+            n for n in scalar_names(high) if minus(high, n).op is Op.NUM and n not in total.args[0].free
+        ]
         if linear is None or total not in linear[0] or not ending:
             continue
         at_k = {ending[0]: add(k, minus(ending[0], high))}
@@ -121,9 +127,9 @@ def with_leftover(oracle: Oracle, goal: Goal) -> Proposals:
 
 def _less_a_recurrence(goal: Goal, term: Term, k: Term) -> Iterator[Term]:
     """The term less the multiple of a recurrence that removes one of its function values."""
-    for formula in (h for h in goal.given if is_recurrence(h) and h.args[0].op in ("ge", "gt", "eq")):
+    for formula in (h for h in goal.given if is_recurrence(h) and h.args[0].op in (Op.GE, Op.GT, Op.EQ)):
         stated = instance(formula, k).args[0]
-        for value in (value for value in parts(term, ops=("apply",)) if value in parts(stated)):
+        for value in (value for value in parts(term, ops=(Op.APPLY,)) if value in parts(stated)):
             own, theirs = (coefficients(side, [value]) for side in (term, stated))
             if own and theirs and value in own[0] and value in theirs[0]:
                 yield expand(minus(own[1], mul(divide(own[0][value], theirs[0][value]), theirs[1])))
@@ -133,9 +139,9 @@ def through_its_bound(oracle: Oracle, goal: Goal) -> Proposals:
     """If a value is bounded by the sum of the earlier ones, the claim about that bound can be carried."""
     k = fresh("k", Sort.INT, goal.free)
     for formula in (h for h in goal.given if is_recurrence(h) and totals(h.args[0])):
-        for n in (index for index in dict.fromkeys(matches(goal, formula)) if index.op == "var"):
+        for n in (index for index in dict.fromkeys(matches(goal, formula)) if index.op is Op.VAR):
             stated = instance(formula, n)
-            for value in (v for v in parts(goal.show, ops=("apply",)) if stated.op in COMPARISONS):
+            for value in (v for v in parts(goal.show, ops=(Op.APPLY,)) if stated.op in COMPARISONS):
                 if (linear := coefficients(stated.args[0], [value])) and value in linear[0]:
                     bound = divide(negative(linear[1]), linear[0][value])
                     motive = put(put(goal.show, {value: bound}), {n: k})

@@ -10,7 +10,9 @@ from evoproof.kernel.algebra import add, affine, divide, exp, floor, minus, mul,
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import COMPARISONS, at_least, both, is_whole, positive
 from evoproof.kernel.goal import Goal
-from evoproof.language.terms import HALF, MINUS_ONE, ONE, ZERO, Sort, Term, fresh, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, MINUS_ONE, ONE, ZERO, Term, fresh, number
+from evoproof.language.types import Sort
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import formulas_of, needs_whole, parts, scalar_names, transcendental
 from evoproof.search.tactics.base import Proposals, bounds_on, inequality, with_range
@@ -26,12 +28,12 @@ def relax(oracle: Oracle, goal: Goal) -> Proposals:
     formulas = formulas_of(goal)
     whole = [n for n in scalar_names(goal.show) if n.sort is Sort.INT]
     # A power that is no exponential by now may have a negative base.
-    signed = frozenset().union(*(p.args[1].free for p in parts(goal.show, ops=("pow",))))
+    signed = frozenset().union(*(p.args[1].free for p in parts(goal.show, ops=(Op.POW,))))
     loose = [n for n in whole if n not in signed and not any(needs_whole(formula, n) for formula in formulas)]
     if (
         goal.show.op not in COMPARISONS
         or not loose
-        or not all(map(transcendental, parts(goal.show, ops=("floor",))))
+        or not all(map(transcendental, parts(goal.show, ops=(Op.FLOOR,))))
     ):
         return
     for extra, chosen in [(0.0, loose), *((1.5, [n]) for n in loose if loose[1:])]:
@@ -82,11 +84,11 @@ def first_values(plan: Plan, n: Term, low: int, start: int) -> Plan:
 
 def residues(oracle: Oracle, goal: Goal) -> Proposals:
     """Write n = d*q + r for each remainder r, which resolves floor(n/d) and (-1)^n."""
-    found = parts(*formulas_of(goal), ops=("floor", "pow"))
+    found = parts(*formulas_of(goal), ops=(Op.FLOOR, Op.POW))
     halved = [mul(HALF, part.args[1]) for part in found if part.args[0] is MINUS_ONE]
     inner = [
         piece
-        for u in [*(part.args[0] for part in found if part.op == "floor"), *halved]
+        for u in [*(part.args[0] for part in found if part.op is Op.FLOOR), *halved]
         for piece in summands(u)
     ]
     for n in (name for name in scalar_names(*inner) if name.sort is Sort.INT):
@@ -104,7 +106,7 @@ def residues(oracle: Oracle, goal: Goal) -> Proposals:
 
 def one_period(oracle: Oracle, goal: Goal) -> Proposals:
     """Integer parts of rational multiples of a real x repeat, so write x = period*q + r with r bounded."""
-    floors = parts(goal.show, ops=("floor",))
+    floors = parts(goal.show, ops=(Op.FLOOR,))
     for x in (x for x in scalar_names(*floors) if x.sort is Sort.REAL and not transcendental(goal.show)):
         lines = [affine(atom.args[0]) for atom in floors if x in atom.free]
         if len(lines) > 1 and all(core is x for _, core, _ in lines):
@@ -116,7 +118,7 @@ def one_period(oracle: Oracle, goal: Goal) -> Proposals:
             onward = onward.apply("cut", both(at_least(r), at_least(number(period), r, strict=True)))
             onward = onward.apply("rewrite", x, add(scaled(period, q), r))
             onward.apply(
-                "drop", tuple(h for h in onward.goal.given if h.free != {r} or parts(h, ops=("floor",)))
+                "drop", tuple(h for h in onward.goal.given if h.free != {r} or parts(h, ops=(Op.FLOOR,)))
             )
             yield 0, plan
 
@@ -126,9 +128,9 @@ def against_whole(oracle: Oracle, goal: Goal) -> Proposals:
     f = inequality(goal) or ZERO
     for piece in summands(f):
         (weight, atom), rest = split(piece), minus(f, piece)
-        if atom.op != "floor" or abs(weight) != 1:
+        if atom.op is not Op.FLOOR or abs(weight) != 1:
             continue
-        bound = add(rest, number(-(goal.show.op == "gt")))
+        bound = add(rest, number(-(goal.show.op is Op.GT)))
         if oracle.holds(goal, is_whole(bound)):
             (u,), plan = atom.args, Plan(goal)
             plain = at_least(add(u, bound)) if weight > 0 else at_least(add(bound, ONE), u, strict=True)
@@ -142,7 +144,7 @@ def against_whole(oracle: Oracle, goal: Goal) -> Proposals:
 
 def _with_integer_gap(oracle: Oracle, plan: Plan, atom: Term) -> Plan:
     """A whole n below a whole power of b is at least 1 below it; this sharpens a rounded log(n, b)."""
-    (side, ratio), logs = split(atom.args[0]), parts(atom, ops=("log",))
+    (side, ratio), logs = split(atom.args[0]), parts(atom, ops=(Op.LOG,))
     for top, bottom in permutations(logs, 2):
         (n,), (base,) = top.args, bottom.args
         if (
@@ -164,7 +166,7 @@ def _with_integer_gap(oracle: Oracle, plan: Plan, atom: Term) -> Plan:
 
 def name_floors(oracle: Oracle, goal: Goal) -> Proposals:
     """Replace floor(u) by an integer k with k <= u < k + 1."""
-    for place, atom in enumerate(parts(goal.show, *goal.given, ops=("floor",))[:3]):
+    for place, atom in enumerate(parts(goal.show, *goal.given, ops=(Op.FLOOR,))[:3]):
         if goal.show.op in COMPARISONS and (transcendental(goal.show) or transcendental(atom)):
             onward = plan = Plan(goal)
             for fact in (at_least(atom.args[0], atom), at_least(add(atom, ONE), atom.args[0], strict=True)):

@@ -16,7 +16,9 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, opened, put
 from evoproof.kernel.rules.growth import MOST_RESIDUES
 from evoproof.kernel.scales import SignNeeded, TooShort
-from evoproof.language.terms import FALSE, HALF, MINUS_ONE, ONE, Sort, Term, fresh, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, HALF, MINUS_ONE, ONE, Term, fresh, number
+from evoproof.language.types import Sort
 from evoproof.search.plan import Plan, by
 from evoproof.search.rates.expanding import Recorded, about_parameters
 from evoproof.search.rates.numbers import largest_ratio, thresholds
@@ -29,17 +31,17 @@ if TYPE_CHECKING:
 
 LENGTHS = (2, 4, 7, 11)
 _LARGE = number(16)  # log(log(n)) > 1 from here on
-_NEEDS_NO_EXPANSION = ("all", "exists", "surely", "finite", "converges", "or")
+_NEEDS_NO_EXPANSION = (Op.ALL, Op.EXISTS, Op.SURELY, Op.FINITE, Op.CONVERGES, Op.OR)
 
 
 def leading_term(oracle: Oracle, goal: Goal, *, quick: bool = False) -> Proposals:
     """Expand; where that cannot be done or cannot decide, leave a goal about one large value."""
-    if goal.show.op not in ("eventually", "asymptotically"):
+    if goal.show.op not in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
         return
     body, x = opened(goal.show, goal.free)
-    if body.op not in (*INEQUALITIES, "eq", "O", "o"):
+    if body.op not in (*INEQUALITIES, Op.EQ, Op.BIG_O, Op.LITTLE_O):
         return
-    if not quick and body.op in ("O", "o"):
+    if not quick and body.op in (Op.BIG_O, Op.LITTLE_O):
         with suppress(ProofError):
             yield 0, by(goal, "each_term", fresh("j", Sort.INT, goal.free))
     decide: Callable[[Recorded, Term], Proposals] = _by_sign if body.op in COMPARISONS else _by_orders
@@ -73,11 +75,11 @@ def _by_sign(expansion: Recorded, body: Term) -> Proposals:
     goal, series = expansion.goal, expansion.of(body.args[0])
     for skipped, (_, coefficient) in enumerate(series.terms):
         fixed = expansion.is_fixed(coefficient)
-        if expansion.is_false(compare("eq" if body.op == "eq" else "ge", coefficient)):
+        if expansion.is_false(compare(Op.EQ if body.op is Op.EQ else Op.GE, coefficient)):
             if fixed:
                 return
             raise SignNeeded(coefficient)
-        if body.op == "eq":
+        if body.op is Op.EQ:
             continue
         if not expansion.is_false(positive(coefficient)):
             yield 0.3 * skipped, by(goal, "dominant", expansion.recipe, skipped)
@@ -87,7 +89,7 @@ def _by_sign(expansion: Recorded, body: Term) -> Proposals:
             yield 1.5, three_ways(goal, coefficient)
     if series.error is not None:
         raise TooShort("series: no term decides the sign")
-    if body.op != "gt":
+    if body.op is not Op.GT:
         yield 0, by(goal, "dominant", expansion.recipe, len(series.terms))
     elif expansion.unknowns:
         raise ProofError("series: a share may never reach the end of its range")
@@ -97,7 +99,7 @@ def _by_orders(expansion: Recorded, relation: Term) -> Proposals:
     f = expansion.of(relation.args[0])
     if (size := expansion.size(f)) is not None:
         g, side = expansion.from_leading(expansion.of(relation.args[1]))
-        if not side or expansion.order(g.terms[0][0], size) < (relation.op == "o"):
+        if not side or expansion.order(g.terms[0][0], size) < (relation.op is Op.LITTLE_O):
             # It fails, unless the leading terms of f are 0 after all.
             expansion.from_leading(f)
             return
@@ -114,14 +116,14 @@ def _large_enough(body: Term, x: Term) -> Term:
 
 def _without_expansion(oracle: Oracle, goal: Goal, body: Term, x: Term) -> Proposals:
     plan = Plan(goal)
-    if parts(body, ops=("sum", "prod")) and simplified(oracle, plan, apart=True) is not plan:
+    if parts(body, ops=(Op.SUM, Op.PROD)) and simplified(oracle, plan, apart=True) is not plan:
         yield -0.5, plan
-    if any(h.op == "asymptotically" for h in goal.given):
+    if any(h.op is Op.ASYMPTOTICALLY for h in goal.given):
         return
     yield from _by_residues(goal, body, x)
     if body.op in COMPARISONS:
         yield from _pointwise(oracle, goal, body, x)
-    elif body.op == "o":
+    elif body.op is Op.LITTLE_O:
         yield 0.3, by(goal, "little_o", fresh("eps", Sort.REAL, goal.free))
     else:
         names = [c for c in scalar_names(*goal.given) if oracle.is_evident(goal.then(positive(c)))]
@@ -137,10 +139,10 @@ def _by_residues(goal: Goal, body: Term, x: Term) -> Proposals:
     """Powers of -1, and integer parts of n/m, stop oscillating within a residue class."""
     halves = (
         scaled(Fraction(1, 2), part.args[1])
-        for part in parts(body, ops=("pow",))
+        for part in parts(body, ops=(Op.POW,))
         if part.args[0] is MINUS_ONE
     )
-    floors = (part.args[0] for part in parts(body, ops=("floor",)))
+    floors = (part.args[0] for part in parts(body, ops=(Op.FLOOR,)))
     pieces = (split(piece) for term in (*halves, *floors) for piece in summands(expand(term)))
     modulus = lcm(*(c.denominator for c, rest in pieces if x in rest.free and rest.sort is Sort.INT))
     if x.sort is Sort.INT and 1 < modulus <= MOST_RESIDUES:
@@ -152,7 +154,7 @@ def _pointwise(oracle: Oracle, goal: Goal, body: Term, x: Term) -> Proposals:
         yield 0.3 + place, by(goal, "for_large", x, at_least(x, start))
     yield 0.8, by(goal, "for_large", x, _large_enough(body, x))
     # Where the formula holds with bounds in place of the unknown functions, it may follow by monotonicity.
-    atoms, expansion = parts(body, ops=("apply",)), Recorded(oracle, goal, x, LENGTHS[1])
+    atoms, expansion = parts(body, ops=(Op.APPLY,)), Recorded(oracle, goal, x, LENGTHS[1])
     with suppress(ProofError):
         bounds = [[bound for _, bound in expansion.assumed_bounds(atom)] for atom in atoms]
         for chosen in islice(product(*bounds), 8 * bool(atoms)):
@@ -161,53 +163,53 @@ def _pointwise(oracle: Oracle, goal: Goal, body: Term, x: Term) -> Proposals:
 
 
 def eventual_connectives(oracle: Oracle, goal: Goal) -> Proposals:
-    if goal.show.op == "converges":
+    if goal.show.op is Op.CONVERGES:
         yield 0, by(goal, "summable")
-    if goal.show.op == "not" and goal.show.args[0].op == "converges":
+    if goal.show.op is Op.NOT and goal.show.args[0].op is Op.CONVERGES:
         yield 0, by(goal, "divergent")
-    if goal.show.op == "asymptotically" and goal.show.args[0].op == "or":
+    if goal.show.op is Op.ASYMPTOTICALLY and goal.show.args[0].op is Op.OR:
         yield 0, by(goal, "unrestricted")
         yield from _by_residues(goal, *opened(goal.show, goal.free))
-    if goal.show.op != "eventually":
+    if goal.show.op is not Op.EVENTUALLY:
         return
     body, x = opened(goal.show, goal.free)
     for option in _options(body):
         yield 0, by(goal, "for_large", x, option)
-    if body.op in _NEEDS_NO_EXPANSION or (body.op == "ne" and not is_scalar(body)):
+    if body.op in _NEEDS_NO_EXPANSION or (body.op is Op.NE and not is_scalar(body)):
         yield 0.2, by(goal, "for_large", x, _large_enough(body, x))
-    if body.op in ("ne", "or"):
+    if body.op in (Op.NE, Op.OR):
         yield from _by_residues(goal, body, x)
-    if body.op == "ne" and is_scalar(body) and body.free - {x}:
+    if body.op is Op.NE and is_scalar(body) and body.free - {x}:
         try:
             Recorded(oracle, goal, x, LENGTHS[1]).eventual_sign(body.args[0])
         except SignNeeded as needed:
             if needed.term.free <= goal.free:
                 yield 1, three_ways(goal, needed.term)
-    elif body.op == "or":
+    elif body.op is Op.OR:
         for name in scalar_names(body):
             if name is not x and oracle.sign(goal, name, strict=True) is None:
                 yield 1.5, three_ways(goal, name)
 
 
 def _options(body: Term) -> Iterator[Term]:
-    if body.op == "or":
+    if body.op is Op.OR:
         yield from body.args
-    elif body.op == "ne":
+    elif body.op is Op.NE:
         yield from (positive(scaled(side, body.args[0])) for side in (1, -1))
 
 
 def growth_hypotheses(oracle: Oracle, goal: Goal) -> Proposals:
     """Name the constant of each O, and choose a small one for each o."""
-    assumed = sorted((h for h in goal.given if h.op == "asymptotically"), key=lambda h: h.args[0].op)
-    if not assumed or goal.show.op not in ("eventually", "asymptotically", "false"):
+    assumed = sorted((h for h in goal.given if h.op is Op.ASYMPTOTICALLY), key=lambda h: h.args[0].op)
+    if not assumed or goal.show.op not in (Op.EVENTUALLY, Op.ASYMPTOTICALLY, Op.FALSE):
         return
     onward = plan = Plan(goal)
     small = HALF
-    if goal.show.op == "asymptotically" and goal.show.args[0].op == "o" == assumed[-1].args[0].op:
+    if goal.show.op is Op.ASYMPTOTICALLY and goal.show.args[0].op is Op.LITTLE_O == assumed[-1].args[0].op:
         eps = fresh("eps", Sort.REAL, goal.free)
         onward, small = plan.apply("little_o", eps), divide(eps, add(ONE, eps))
     for hypothesis in assumed:
-        if hypothesis.args[0].op == "O":
+        if hypothesis.args[0].op is Op.BIG_O:
             constant = fresh("C", Sort.REAL, onward.goal.free)
             small = divide(small, add(ONE, constant))
         else:
@@ -219,7 +221,7 @@ def growth_hypotheses(oracle: Oracle, goal: Goal) -> Proposals:
 def impossible_hypotheses(oracle: Oracle, goal: Goal) -> Proposals:
     """A hypothesis about all large values may fail for all large values."""
     if goal.show is FALSE:
-        for hypothesis in (h for h in goal.given if h.op == "eventually"):
+        for hypothesis in (h for h in goal.given if h.op is Op.EVENTUALLY):
             x = opened(hypothesis, goal.free)[1]
             if is_scalar(body := instance(hypothesis, x)):
                 yield 0, by(goal, "for_large", x, negate(body))

@@ -14,7 +14,9 @@ from evoproof.kernel.errors import ProofError
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
 from evoproof.kernel.rules.analysis import End
-from evoproof.language.terms import INFINITY, ONE, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, Term
+from evoproof.language.types import Sort
 from evoproof.search.forms import factored, gathered
 from evoproof.search.landscape import simple_number
 from evoproof.search.plan import Plan
@@ -45,7 +47,7 @@ class Path(NamedTuple):
         """Z3 is better at algebra, and a derivative is better than a difference."""
         if self.x.sort is Sort.INT and not needs_whole(self.f, self.x):
             return 2
-        if any(self.x in total.args[0].free for total in parts(self.f, ops=("sum", "prod"))):
+        if any(self.x in total.args[0].free for total in parts(self.f, ops=(Op.SUM, Op.PROD))):
             return 1.2
         curved = transcendental(self.f) or any(map(is_root, parts(self.f)))
         return (0 if curved else 1.5) + 0.2 * (self.unit is not ONE)
@@ -59,9 +61,9 @@ def divisors(f: Term) -> list[Term]:
     found = []
     for atom in transcendental(f):
         linear = coefficients(f, [atom])
-        if linear and atom in linear[0] and atom.op != "factorial":
+        if linear and atom in linear[0] and atom.op is not Op.FACTORIAL:
             weight = linear[0][atom]
-            found += [weight] if atom.op != "exp" else [mul(weight, atom), weight]
+            found += [weight] if atom.op is not Op.EXP else [mul(weight, atom), weight]
     if len(summands(f)) == 2 and transcendental(f):
         found += summands(f)
     return list(dict.fromkeys(split(divisor)[1] for divisor in found if divisor.free))[:5]
@@ -86,9 +88,11 @@ def paths(oracle: Oracle, goal: Goal, *, divided: bool = False) -> Iterator[Path
         unit = scaled(side, divisor)
         quotient = f if unit is ONE else _divided(f, unit)
         for x in scalar_names(quotient if unit is ONE else unit):
-            if x.sort is Sort.REAL and any(h.op == "all" and x in h.free for h in goal.given):
+            if x.sort is Sort.REAL and any(h.op is Op.ALL and x in h.free for h in goal.given):
                 continue
-            if any(x in total.args[0].free and total.size > _LARGEST_SUM for total in parts(f, ops=("sum",))):
+            if any(
+                x in total.args[0].free and total.size > _LARGEST_SUM for total in parts(f, ops=(Op.SUM,))
+            ):
                 continue
             oracle.effort.spend(15 * f.size)
             with suppress(ProofError):
@@ -124,7 +128,7 @@ def ends(oracle: Oracle, path: Path, bounds: list[Bound], side: int) -> list[End
 
 def shaped(oracle: Oracle, plan: Plan, x: Term, *, cancel: bool = True) -> Plan:
     """Go on with a slope simplified and, unless told otherwise, with its plain factors cancelled."""
-    if oracle.is_evident(plan.goal) or plan.goal.show.op == "false":
+    if oracle.is_evident(plan.goal) or plan.goal.show.op is Op.FALSE:
         return plan
     while x.sort is Sort.INT and (split := next_alignment(oracle, plan.goal)):
         plan = plan.apply("split_range", *split)

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from evoproof.kernel.algebra import minus, mul, power
 from evoproof.kernel.goal import Goal
-from evoproof.language.terms import MINUS_ONE, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import MINUS_ONE, Term, fresh
+from evoproof.language.types import Sort
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import formulas_of, is_power, parts
 from evoproof.search.tactics.base import Proposals
@@ -20,11 +22,11 @@ if TYPE_CHECKING:
 def _neighbours(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
     """x^n, x^(n + gap) and the gap, where that is a positive number."""
     powers = [
-        p for p in parts(*formulas_of(goal), ops=("pow",)) if is_power(p) and p.args[1].sort is Sort.INT
+        p for p in parts(*formulas_of(goal), ops=(Op.POW,)) if is_power(p) and p.args[1].sort is Sort.INT
     ]
     for lower, higher in permutations(powers, 2):
         gap = minus(higher.args[1], lower.args[1])
-        if higher.args[0] is lower.args[0] and gap.op == "num" and gap.value > 0:
+        if higher.args[0] is lower.args[0] and gap.op is Op.NUM and gap.value > 0:
             yield lower, higher, gap
 
 

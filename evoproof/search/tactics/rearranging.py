@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from evoproof.kernel.algebra import add, exp, expand, factors, log, minus, scaled, split, summands
 from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare, positive
 from evoproof.kernel.goal import Goal
-from evoproof.language.terms import ONE, ZERO, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term
+from evoproof.language.types import Sort
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import complexity, formulas_of, is_root, is_scalar, parts, transcendental
 from evoproof.search.tactics.base import Proposals, inequality, simplified
@@ -21,10 +23,10 @@ if TYPE_CHECKING:
 def take_apart(oracle: Oracle, goal: Goal) -> Proposals:
     """Write the logarithm of a product as a sum, and the like."""
     plan = Plan(goal)
-    if goal.show.op in (*COMPARISONS, "or", "false"):
+    if goal.show.op in (*COMPARISONS, Op.OR, Op.FALSE):
         onward = simplified(oracle, plan, apart=True)
         if onward is not plan:
-            before, after = ({*parts(*formulas_of(g), ops=("sum",))} for g in (goal, onward.goal))
+            before, after = ({*parts(*formulas_of(g), ops=(Op.SUM,))} for g in (goal, onward.goal))
             # Sums of unknown terms can only be related once they are made of the same pieces.
             shares_sums = before != after and not all(map(is_scalar, before & after))
             yield (0 if shares_sums or complexity(onward.goal) < complexity(goal) else 0.4), plan
@@ -50,16 +52,16 @@ def _two_sides(oracle: Oracle, goal: Goal, f: Term) -> Iterator[tuple[Term, Term
 def _is_multiplicative(term: Term) -> bool:
     """Whether its logarithm is simpler than it is."""
     for factor in (factor for factor in factors(term) if factor.free):
-        base, exponent = factor.args if factor.op == "pow" else (factor, ONE)
-        if base.op in ("exp", "factorial", "prod") or (exponent.op == "num" and abs(exponent.value) > 6):
+        base, exponent = factor.args if factor.op is Op.POW else (factor, ONE)
+        if base.op in (Op.EXP, Op.FACTORIAL, Op.PROD) or (exponent.op is Op.NUM and abs(exponent.value) > 6):
             return True
-        if exponent.op == "num" and exponent.value.denominator > 4:
+        if exponent.op is Op.NUM and exponent.value.denominator > 4:
             return True
     return False
 
 
 def _is_gaussian(term: Term) -> bool:
-    return term.op != "add" and any(f.op == "exp" and parts(f, ops=("pow",)) for f in factors(term))
+    return term.op is not Op.ADD and any(f.op is Op.EXP and parts(f, ops=(Op.POW,)) for f in factors(term))
 
 
 def _is_plain_sum(term: Term) -> bool:
@@ -73,13 +75,13 @@ def logarithms(oracle: Oracle, goal: Goal, *, apart: bool) -> Proposals:
     for place, (left, right) in enumerate(_two_sides(oracle, goal, goal.show.args[0])):
         if not (_is_multiplicative(left) or _is_multiplicative(right)):
             continue
-        sums = [side for side in (left, right) if side.op == "add"]
+        sums = [side for side in (left, right) if side.op is Op.ADD]
         # Logarithms of products are plainly a gain; of a sum, only sometimes.
         extra = 0.3 * place + sum(1.2 if transcendental(side) else 0.4 * _is_plain_sum(side) for side in sums)
         if any(map(_is_gaussian, (left, right))) and all(map(transcendental, sums)):
             # As in bounds on moment generating functions.
             extra = 0.3 * place
-        extra += 1.5 * bool(parts(left, right, ops=("sum", "abs")))
+        extra += 1.5 * bool(parts(left, right, ops=(Op.SUM, Op.ABS)))
         extra += 1.5 * any(name.sort is Sort.FUNCTION for name in goal.show.free)
         unsure = [side for side in (right, left) if oracle.is_false(goal.then(positive(side)))]
         if not unsure:
@@ -87,8 +89,8 @@ def logarithms(oracle: Oracle, goal: Goal, *, apart: bool) -> Proposals:
             logged = plan.apply("take_logs", left, right)
             # Taking apart the logarithm of a sum of exponentials only obscures it, so that order is reversed.
             obscure = any(
-                log.args[0].op == "add" and parts(log, ops=("exp",))
-                for log in parts(logged.goal.show, ops=("log",))
+                log.args[0].op is Op.ADD and parts(log, ops=(Op.EXP,))
+                for log in parts(logged.goal.show, ops=(Op.LOG,))
             )
             simplified(oracle, logged, apart=apart != obscure)
             yield extra, plan
@@ -114,8 +116,8 @@ def exponentials_of_hypotheses(oracle: Oracle, goal: Goal) -> Proposals:
     """A hypothesis that compares logarithms compares products, which suits a conclusion without them."""
     for formula in (h for h in goal.given if h.op in INEQUALITIES and h.free <= goal.show.free):
         pieces = [split(piece) for piece in summands(formula.args[0])]
-        logs = {rest for weight, rest in pieces if rest.op == "log" and abs(weight) <= 4}
-        if len(logs) == len(pieces) > 1 and not any(a.free for a in parts(goal.show, ops=("log",))):
+        logs = {rest for weight, rest in pieces if rest.op is Op.LOG and abs(weight) <= 4}
+        if len(logs) == len(pieces) > 1 and not any(a.free for a in parts(goal.show, ops=(Op.LOG,))):
             left = add(*(scaled(weight, rest) for weight, rest in pieces if weight > 0))
             sides, plan = (exp(left), exp(minus(left, formula.args[0]))), Plan(goal)
             plan.apply("cut", compare(formula.op, *sides)).apply("drop", (formula,))
@@ -143,7 +145,7 @@ def raise_to_power(oracle: Oracle, goal: Goal) -> Proposals:
 def exponentials(oracle: Oracle, goal: Goal) -> Proposals:
     """A sum of logarithms with rational coefficients compares products."""
     f = inequality(goal) or ZERO
-    logs = [piece for piece in summands(f) if split(piece)[1].op == "log"]
+    logs = [piece for piece in summands(f) if split(piece)[1].op is Op.LOG]
     if any(piece.free for piece in logs) and all(abs(split(piece)[0]) <= 12 for piece in logs):
         left = add(*(piece for piece in summands(f) if split(piece)[0] > 0))
         yield (2.8 if minus(f, add(*logs)).free else 0), by(goal, "exponentiate", left, minus(left, f))

@@ -11,7 +11,9 @@ from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compar
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.simplify import Simplifier
-from evoproof.language.terms import INFINITY, ONE, ZERO, Sort, Term, fresh, number
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, ZERO, Term, fresh, number
+from evoproof.language.types import Sort
 from evoproof.search.antiderivatives import antidifference, shifted
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import coefficients, formulas_of, is_recurrence, parts, scalar_names
@@ -36,7 +38,7 @@ class Recurrence(NamedTuple):
 
     @property
     def values(self) -> list[Term]:
-        return [atom for atom in parts(self.body, ops=("apply",)) if self.k in atom.free]
+        return [atom for atom in parts(self.body, ops=(Op.APPLY,)) if self.k in atom.free]
 
     @property
     def later(self) -> list[Term]:
@@ -69,7 +71,7 @@ def unroll(oracle: Oracle, goal: Goal) -> Proposals:
     """Add up a recurrence so that it telescopes, or solve it if it is linear with a constant rate."""
     if goal.show.op not in COMPARISONS:
         return
-    for formula in (h for h in goal.given if h.op == "all" and h.args[0].op in ("ge", "gt", "eq")):
+    for formula in (h for h in goal.given if h.op is Op.ALL and h.args[0].op in (Op.GE, Op.GT, Op.EQ)):
         # Adding up drops the hypothesis, and a sum may need to know that its terms are monotone.
         in_sums = any(has_functions(total) for total in totals(goal.show))
         extra = 1.0 if in_sums and _direction(formula, fresh("k", Sort.INT, goal.free)) else 0
@@ -84,14 +86,14 @@ def _telescoped(goal: Goal, recurrence: Recurrence) -> Plan | None:
     pieces = summands(expand(body.args[0]))
     potential = add(*(piece for piece in pieces if not {*later}.isdisjoint(parts(piece))))
     rest = expand(add(body.args[0], negative(potential), recurrence.before(potential)))
-    total = bind("sum", rest, k, start, stop)
+    total = bind(Op.SUM, rest, k, start, stop)
     # What is left over may still hold the recurrence's function, if the conclusion sums that too.
     summed = {name for other in totals(goal.show) for name in other.free}
     if not later or any(value.args[0] in rest.free - summed for value in later):
         return None
     weighted = () if total is ZERO else ((ONE, total),)
     return by(
-        goal, "termwise", weighted, k, start, stop, negative(potential), "eq" if body.op == "eq" else "ge"
+        goal, "termwise", weighted, k, start, stop, negative(potential), Op.EQ if body.op is Op.EQ else Op.GE
     )
 
 
@@ -108,13 +110,13 @@ def _solved(goal: Goal, recurrence: Recurrence) -> Plan | None:
         return None
     new, old = recurrence.later[0], recurrence.before(recurrence.later[0])
     rate, push = (negative(divide(part, linear[0][new])) for part in (linear[0][old], linear[1]))
-    op = "eq" if body.op == "eq" else "ge"
-    if k in rate.free and push is ZERO and linear[0][new].op == "num":
+    op = Op.EQ if body.op is Op.EQ else Op.GE
+    if k in rate.free and push is ZERO and linear[0][new].op is Op.NUM:
         j = fresh("j", Sort.INT, goal.free | {k})
-        growth = bind("prod", put(rate, {k: j}), j, start, k)
-        if ONE in summands(rate) and parts(goal.show, ops=("exp",)) and not parts(goal.show, ops=("prod",)):
-            growth = exp(bind("sum", put(minus(rate, ONE), {k: j}), j, start, k))
-        elif not parts(goal.show, ops=("prod",)):
+        growth = bind(Op.PROD, put(rate, {k: j}), j, start, k)
+        if ONE in summands(rate) and parts(goal.show, ops=(Op.EXP,)) and not parts(goal.show, ops=(Op.PROD,)):
+            growth = exp(bind(Op.SUM, put(minus(rate, ONE), {k: j}), j, start, k))
+        elif not parts(goal.show, ops=(Op.PROD,)):
             return None
         motive = compare(op, mul(linear[0][new], minus(new, mul(put(old, {k: start}), growth))))
         return by(goal, "induction", motive, k, minus(start, ONE), stop, 1, False)
@@ -155,7 +157,7 @@ def invariants(oracle: Oracle, goal: Goal) -> Proposals:
                     if oracle.proves(each):
                         break
                     if oracle.settles(by(each, "induction", motive, k, start, j, 1, False)):
-                        before, onward = onward, onward.apply("cut", bind("all", motive, k, start, high))
+                        before, onward = onward, onward.apply("cut", bind(Op.ALL, motive, k, start, high))
                         before.premises[1].apply("introduce", j)
                         break
     if onward is not plan:
@@ -177,12 +179,12 @@ def monotone_terms(oracle: Oracle, goal: Goal) -> Proposals:
     k, j = (fresh(stem, Sort.INT, goal.free) for stem in "kj")
     monotone = [found for h in goal.given if is_recurrence(h) and (found := _direction(h, k))]
     sums = [
-        total for total in totals(*formulas_of(goal)) if total.op == "sum" and goal.show.op in COMPARISONS
+        total for total in totals(*formulas_of(goal)) if total.op is Op.SUM and goal.show.op in COMPARISONS
     ]
     for (value, rising), total in product(monotone, sums):
         body, (low, high) = instance(total, k), total.args[2:]
         calls = [
-            call for call in parts(body, ops=("apply",)) if call.args[0] is value.args[0] and k in call.free
+            call for call in parts(body, ops=(Op.APPLY,)) if call.args[0] is value.args[0] and k in call.free
         ]
         for call, (end, step) in product(calls[:1], ((low, 1), (high, -1))):
             extreme = put(call, {k: end})
@@ -190,12 +192,12 @@ def monotone_terms(oracle: Oracle, goal: Goal) -> Proposals:
                 continue
             inner = goal.assuming(in_range(k, low, high))
             motive = at_least(scaled(rising * step, minus(call, extreme)))
-            bound = bind("sum", put(body, {call: extreme}), k, low, high)
+            bound = bind(Op.SUM, put(body, {call: extreme}), k, low, high)
             for side in (1, -1):
                 gap = scaled(side, minus(body, put(body, {call: extreme})))
                 if oracle.holds(inner.assuming(motive), at_least(gap)):
                     plan = Plan(goal)
-                    onward = plan.apply("cut", bind("all", motive, k, low, high))
+                    onward = plan.apply("cut", bind(Op.ALL, motive, k, low, high))
                     plan.premises[1].apply("introduce", j).apply("induction", motive, k, end, j, step, False)
                     onward = added_up(onward, {total: number(side), bound: number(-side)}, ZERO, k)
                     simplified(oracle, onward, apart=False)

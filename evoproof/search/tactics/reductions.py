@@ -24,7 +24,9 @@ from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compar
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
 from evoproof.kernel.rings import is_zero
-from evoproof.language.terms import HALF, TRUE, TWO, ZERO, Sort, Term, fresh, number, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, TRUE, TWO, ZERO, Term, fresh, number, subterms
+from evoproof.language.types import Sort
 from evoproof.search.citations import citations
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import coefficients, formulas_of, is_root, parts, transcendental
@@ -34,11 +36,19 @@ if TYPE_CHECKING:
 
 
 def mentions(sort: Sort, *terms: Term) -> bool:
-    return any(name.sort is sort for term in terms for name in term.free)
+    return any((name.kind.result or name).sort is sort for term in terms for name in term.free)
 
 
 def has(sort: Sort, goal: Goal) -> bool:
     return mentions(sort, *formulas_of(goal))
+
+
+def mentions_randomness(*terms: Term) -> bool:
+    return any(name.random for term in terms for name in term.free)
+
+
+def has_randomness(goal: Goal) -> bool:
+    return mentions_randomness(*formulas_of(goal))
 
 
 def dropping(plan: Plan, hypotheses: Iterable[Term]) -> Plan:
@@ -65,7 +75,7 @@ def where_defined(plan: Plan, terms: Iterable[Term], is_known: Callable[[Term], 
     """Go on in the case that the terms are defined. The other cases are left as holes."""
     for condition in dict.fromkeys(condition for term in terms for condition in conditions(term)):
         if condition.op in COMPARISONS and not is_known(condition):
-            sides = [condition.args[0], negative(condition.args[0])] if condition.op == "ne" else []
+            sides = [condition.args[0], negative(condition.args[0])] if condition.op is Op.NE else []
             signs = (at_least(side, strict=True) for side in sides if is_known(at_least(side)))
             plan.apply("cases", next(signs, condition))
             plan = plan.premises[1]
@@ -78,7 +88,7 @@ def adding_up(plan: Plan, fact: Term, weighted: Sequence[tuple[Term, Term]], res
     It is given that fact >= 0. The holes left are the signs of the weights and, last, of `rest`.
     """
     lower = minus(plan.goal.show.args[0], fact)
-    if lower is ZERO and plan.goal.show.op == "ge":
+    if lower is ZERO and plan.goal.show.op is Op.GE:
         return plan
     plan = dropping(plan.apply("estimate", lower, False), Goal.of([at_least(fact)], TRUE).given)
     left = add(rest, *(mul(weight, formula.args[0]) for weight, formula in weighted))
@@ -89,11 +99,11 @@ def adding_up(plan: Plan, fact: Term, weighted: Sequence[tuple[Term, Term]], res
             return plan
         piece, unit = mul(weight, formula.args[0]), 1 / primitive(left)[0]
         left = minus(left, piece)
-        onward = plan.apply("estimate", scaled(unit, left), formula.op == "gt" and rest is ZERO)
+        onward = plan.apply("estimate", scaled(unit, left), formula.op is Op.GT and rest is ZERO)
         gap, plan = plan.premises[1], onward
-        if weight.op != "num" and formula.op == "eq":
+        if weight.op is not Op.NUM and formula.op is Op.EQ:
             gap.apply("rewrite", formula.args[0], ZERO)
-        elif weight.op != "num" and gap.goal.show.op in INEQUALITIES:
+        elif weight.op is not Op.NUM and gap.goal.show.op in INEQUALITIES:
             gap.apply("factor", scaled(1 / primitive(piece)[0], weight), formula.args[0])
     return plan
 
@@ -102,18 +112,18 @@ def with_named_root(plan: Plan, square: Term) -> Plan:
     """Go on with a name r >= 0 for the square root of a term. An atom is then replaced by r^2."""
     name, root = fresh("r", Sort.REAL, plan.goal.free), power(square, HALF)
     plan = plan.apply("define", name, root)
-    for lemma in (at_least(name), compare("eq", power(name, TWO), square)):
+    for lemma in (at_least(name), compare(Op.EQ, power(name, TWO), square)):
         onward = plan.apply("cut", lemma)
         plan.premises[1].apply("rewrite", name, root)
         plan = onward
     content, core = split(root)
     plan = plan.apply("rewrite", core, scaled(1 / content, name))
-    return plan.apply("rewrite", square, power(name, TWO)) if square.op in ("var", "dot") else plan
+    return plan.apply("rewrite", square, power(name, TWO)) if square.op in (Op.VAR, Op.DOT) else plan
 
 
 def _slope(formula: Term, name: Term) -> Term | None:
     """What multiplies the name, if the formula is a comparison that is linear in it."""
-    linear = coefficients(formula.args[0], [name]) if formula.op in (*INEQUALITIES, "eq") else None
+    linear = coefficients(formula.args[0], [name]) if formula.op in (*INEQUALITIES, Op.EQ) else None
     return linear[0].get(name) if linear and name not in linear[1].free else None
 
 
@@ -121,11 +131,11 @@ def _without_squares(plan: Plan, roots: frozenset[Term]) -> Plan:
     """Go on with r*s >= |c| in place of r^2*s^2 >= c^2, where r and s are among the `roots`."""
     for formula in plan.goal.given if roots else ():
         sides = (
-            sorted(summands(formula.args[0]), key=lambda side: split(side)[0]) if formula.op == "ge" else []
+            sorted(summands(formula.args[0]), key=lambda side: split(side)[0]) if formula.op is Op.GE else []
         )
         if [split(side)[0] for side in sides] == [-1, 1] and sides[1].free and sides[1].free <= roots:
             small, large = (put(sides[i], {x: power(x, HALF) for x in sides[i].free}) for i in (0, 1))
-            if not any(map(is_root, parts(small, large))) and negative(small).op == "var":
+            if not any(map(is_root, parts(small, large))) and negative(small).op is Op.VAR:
                 for lemma in (at_least(large, small), at_least(large, negative(small))):
                     onward = plan.apply("cut", lemma)
                     dropping(plan.premises[1], [h for h in plan.goal.given if not h.free <= formula.free])
@@ -143,18 +153,18 @@ def compacted(oracle: Oracle, plan: Plan, names: Iterable[Term]) -> Plan:
             plan = with_named_root(plan, name)
     plan = _without_squares(plan, plan.goal.free - before)
     while True:
-        plan = dropping(plan, [h for h in plan.goal.given if h.op == "eq" and is_zero(h.args[0])])
+        plan = dropping(plan, [h for h in plan.goal.given if h.op is Op.EQ and is_zero(h.args[0])])
         goal = plan.goal
         oracle.effort.spend(3 * sum(formula.size for formula in formulas_of(goal)))
         options = []
         for name in names:
             slopes = {h: _slope(h, name) for h in formulas_of(goal) if name in h.free}
-            plain = {h: slope for h, slope in slopes.items() if slope is not None and slope.op == "num"}
+            plain = {h: slope for h, slope in slopes.items() if slope is not None and slope.op is Op.NUM}
             sides = {slope.value > 0 for slope in plain.values()}
             if (
                 plain == slopes
                 and len(sides) == 1
-                and all(h.op != "eq" and h is not goal.show for h in plain)
+                and all(h.op is not Op.EQ and h is not goal.show for h in plain)
             ):
                 plan = dropping(plan, plain)
             awkward = (
@@ -164,14 +174,14 @@ def compacted(oracle: Oracle, plan: Plan, names: Iterable[Term]) -> Plan:
             options += [
                 ((*awkward, h.size), name, minus(name, divide(h.args[0], slope)))
                 for h, slope in plain.items()
-                if h.op == "eq" and h in goal.given
+                if h.op is Op.EQ and h in goal.given
             ]
         if options:
             _, name, value = min(options, key=lambda option: option[0])
             plan = plan.apply("rewrite", name, expand(value))
             names.remove(name)
         if plan.goal == goal:
-            return dropping(plan, [h for h in goal.given if h.op == "ge" and _says_nothing(h, goal)])
+            return dropping(plan, [h for h in goal.given if h.op is Op.GE and _says_nothing(h, goal)])
 
 
 def _says_nothing(formula: Term, goal: Goal) -> bool:
@@ -183,7 +193,7 @@ def is_promising(oracle: Oracle, goal: Goal, *, patient: bool) -> bool:
     """Whether to go on with a goal about numbers. Unless `patient`, an algebraic one must fall to Z3 now."""
     if oracle.is_evident(goal):
         return True
-    if goal.show.op in (*COMPARISONS, "or", "false") and not any(map(transcendental, formulas_of(goal))):
+    if goal.show.op in (*COMPARISONS, Op.OR, Op.FALSE) and not any(map(transcendental, formulas_of(goal))):
         if oracle.z3(goal, citations(goal, 0), 200_000 if patient else 20_000):
             return True
         # Z3 does better once the roots in the conclusion are squared away.

@@ -26,7 +26,9 @@ from evoproof.kernel.formulas import (
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.rings import is_zero
-from evoproof.language.terms import MINUS_ONE, ONE, ZERO, Sort, Term, fresh, number, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import MINUS_ONE, ONE, ZERO, Term, fresh, number, subterms
+from evoproof.language.types import Sort
 from evoproof.search.plan import Plan, by
 from evoproof.search.shapes import (
     coefficients,
@@ -51,17 +53,17 @@ def has_functions(*terms: Term) -> bool:
 
 def _values(goal: Goal) -> list[Term]:
     """The function values that the goal mentions outside binders, those of the conclusion first."""
-    return parts(goal.show, *goal.given, ops=("apply",))
+    return parts(goal.show, *goal.given, ops=(Op.APPLY,))
 
 
 def matches(goal: Goal, formula: Term) -> Iterator[Term]:
     """Indices at which a hypothesis `all` mentions one of the goal's function values."""
     body, k = opened(formula, goal.free)
-    patterns = [atom for atom in subterms(body) if atom.op == "apply" and k in atom.free]
+    patterns = [atom for atom in subterms(body) if atom.op is Op.APPLY and k in atom.free]
     for value, pattern in product(_values(goal), patterns):
         for mine, theirs in zip(pattern.args[1:], value.args[1:], strict=False):
             linear = coefficients(mine, [k]) if pattern.args[0] is value.args[0] else None
-            if linear and k in linear[0] and linear[0][k].op == "num" and linear[1].free <= goal.free:
+            if linear and k in linear[0] and linear[0][k].op is Op.NUM and linear[1].free <= goal.free:
                 yield divide(minus(theirs, linear[1]), linear[0][k])
             elif pattern.args[0] is value.args[0] and not linear:
                 # As along the powers of a number.
@@ -74,13 +76,13 @@ def matches(goal: Goal, formula: Term) -> Iterator[Term]:
 
 def _usable(goal: Goal, *, new_values: bool) -> Iterator[tuple[Term, Term]]:
     known = set(_values(goal))
-    for formula in (h for h in goal.given if h.op == "all"):
+    for formula in (h for h in goal.given if h.op is Op.ALL):
         # With nothing to match, any one instance may still say something about the constants.
         fallback = formula.args[2:3] if new_values and scalar_names(formula.args[0])[1:] else ()
         for index in dict.fromkeys(matches(goal, formula)) or fallback:
             stated = instance(formula, index)
             if goal.assuming(stated) != goal and (
-                new_values or known.issuperset(parts(stated, ops=("apply",)))
+                new_values or known.issuperset(parts(stated, ops=(Op.APPLY,)))
             ):
                 yield formula, index
 
@@ -96,19 +98,19 @@ def instantiated(oracle: Oracle, plan: Plan, rounds: int) -> Plan:
 
 def as_numbers(oracle: Oracle, plan: Plan) -> Plan:
     """Go on with a fresh real for each function value and each sum of them, keeping only the sums' signs."""
-    for total in filter(has_functions, parts(*formulas_of(plan.goal), ops=("sum", "prod"))):
-        lower = [at_least(total, ONE), positive(total), at_least(total)][total.op == "sum" :]
-        for options in (lower, [at_least(ONE if total.op == "prod" else ZERO, total)]):
+    for total in filter(has_functions, parts(*formulas_of(plan.goal), ops=(Op.SUM, Op.PROD))):
+        lower = [at_least(total, ONE), positive(total), at_least(total)][total.op is Op.SUM :]
+        for options in (lower, [at_least(ONE if total.op is Op.PROD else ZERO, total)]):
             if known := next((fact for fact in options if oracle.is_evident(plan.goal.then(fact))), None):
                 plan = plan.apply("cut", known)
-        if total.op == "prod" and not oracle.is_evident(plan.goal.then(at_least(total, MINUS_ONE))):
+        if total.op is Op.PROD and not oracle.is_evident(plan.goal.then(at_least(total, MINUS_ONE))):
             plan = _with_small_product(oracle, plan, total)
-    readable = (*COMPARISONS, "and", "or")
+    readable = (*COMPARISONS, Op.AND, Op.OR)
     plan = plan.apply("drop", tuple(h for h in plan.goal.given if h.op not in readable or _quantifies(h)))
     while atoms := [
-        a for a in parts(*formulas_of(plan.goal), ops=("apply", "sum", "prod")) if has_functions(a)
+        a for a in parts(*formulas_of(plan.goal), ops=(Op.APPLY, Op.SUM, Op.PROD)) if has_functions(a)
     ]:
-        stem = atoms[-1].args[0].value if atoms[-1].op == "apply" else "S"
+        stem = atoms[-1].args[0].value if atoms[-1].op is Op.APPLY else "S"
         plan = plan.apply("generalise", fresh(f"{stem}_", Sort.REAL, plan.goal.free), atoms[-1])
     return plan
 
@@ -118,7 +120,7 @@ def _with_small_product(oracle: Oracle, plan: Plan, total: Term) -> Plan:
     inner, body, k = inside(plan.goal, total)
     j, (low, high) = fresh("j", Sort.INT, inner.free | {k}), total.args[2:]
     each, so_far = (
-        both(at_least(t, MINUS_ONE), at_least(ONE, t)) for t in (body, bind("prod", body, k, low, j))
+        both(at_least(t, MINUS_ONE), at_least(ONE, t)) for t in (body, bind(Op.PROD, body, k, low, j))
     )
     if not oracle.is_evident(inner.then(each)):
         return plan
@@ -127,12 +129,12 @@ def _with_small_product(oracle: Oracle, plan: Plan, total: Term) -> Plan:
 
 def _quantifies(formula: Term) -> bool:
     return any(
-        part.sort is Sort.FORMULA and part.op not in (*COMPARISONS, "and", "or") for part in parts(formula)
+        part.sort is Sort.FORMULA and part.op not in (*COMPARISONS, Op.AND, Op.OR) for part in parts(formula)
     )
 
 
 def to_numbers(oracle: Oracle, goal: Goal, *, rounds: int) -> Proposals:
-    if goal.show.op not in (*COMPARISONS, "or", "false") or not has_functions(*formulas_of(goal)):
+    if goal.show.op not in (*COMPARISONS, Op.OR, Op.FALSE) or not has_functions(*formulas_of(goal)):
         return
     if rounds and next(_usable(goal, new_values=True), None) is None:
         return
@@ -140,7 +142,7 @@ def to_numbers(oracle: Oracle, goal: Goal, *, rounds: int) -> Proposals:
     plan = Plan(goal)
     onward = (
         plan
-        if not any(parts(value, ops=("exp",)) for value in _values(goal))
+        if not any(parts(value, ops=(Op.EXP,)) for value in _values(goal))
         else simplified(oracle, plan, apart=True)
     )
     as_numbers(oracle, instantiated(oracle, onward, rounds))
@@ -149,7 +151,7 @@ def to_numbers(oracle: Oracle, goal: Goal, *, rounds: int) -> Proposals:
 
 def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
     """What the sign oracle tries on unknown functions: doing without them, or instances."""
-    if goal.show.op not in (*COMPARISONS, "or") or not has_functions(*formulas_of(goal)):
+    if goal.show.op not in (*COMPARISONS, Op.OR) or not has_functions(*formulas_of(goal)):
         return
     if not has_functions(goal.show):
         yield by(goal, "drop", tuple(filter(has_functions, goal.given)))
@@ -174,16 +176,16 @@ def index_cases(oracle: Oracle, goal: Goal) -> Proposals:
 
 def whole_powers(oracle: Oracle, goal: Goal) -> Proposals:
     """2^n is whole, though no sort says so."""
-    floors = parts(goal.show, ops=("floor",))
-    for atom in (atom for atom in parts(*floors) if atom.op == "exp" or is_power(atom)):
-        pairs = [atom.args] if atom.op == "pow" else []
-        for piece in summands(atom.args[0]) if atom.op == "exp" and len(summands(atom.args[0])) == 1 else ():
-            pairs += [(f.args[0], divide(piece, f)) for f in factors(piece) if f.op == "log"]
+    floors = parts(goal.show, ops=(Op.FLOOR,))
+    for atom in (atom for atom in parts(*floors) if atom.op is Op.EXP or is_power(atom)):
+        pairs = [atom.args] if atom.op is Op.POW else []
+        for piece in summands(atom.args[0]) if atom.op is Op.EXP and len(summands(atom.args[0])) == 1 else ():
+            pairs += [(f.args[0], divide(piece, f)) for f in factors(piece) if f.op is Op.LOG]
         for base, exponent in pairs:
             if base.sort is exponent.sort is Sort.INT and oracle.holds(goal, at_least(exponent)):
                 plan = Plan(goal)
                 name = fresh("m", Sort.INT, goal.free)
                 plan.apply("generalise", name, atom)
-                if plan.premises[0].goal.show.op == "eq":
+                if plan.premises[0].goal.show.op is Op.EQ:
                     plan.premises[0].apply("cite", "whole powers are whole", (base, exponent))
                     yield 0, plan

@@ -20,6 +20,7 @@ from evoproof.kernel.definedness import domain
 from evoproof.kernel.formulas import INEQUALITIES, at_least, both, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
+from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term, fresh, number
 from evoproof.search.antiderivatives import antidifference, shifted
 from evoproof.search.plan import Plan, by
@@ -41,25 +42,25 @@ if TYPE_CHECKING:
 
 
 def _infinite_sums(goal: Goal) -> tuple[Term, ...]:
-    return tuple(total for total in parts(goal.show, ops=("sum",)) if total.args[3] is INFINITY)
+    return tuple(total for total in parts(goal.show, ops=(Op.SUM,)) if total.args[3] is INFINITY)
 
 
 def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
     """Infinite sums: bound the partial sums for convergence, and pass to them for an inequality."""
-    if goal.show.op == "converges":
+    if goal.show.op is Op.CONVERGES:
         for extra, bound in _bounds_for_convergence(oracle, goal, goal.show.args[0], 2):
             yield extra, by(goal, "bounded_series", bound)
     infinite = _infinite_sums(goal)
-    if infinite and goal.show.op == "ge":
+    if infinite and goal.show.op is Op.GE:
         yield 0, by(goal, "partial_sums", infinite)
         if len(infinite) == 1 and is_scalar(infinite[0].args[0]):
             yield from _straight_to_telescoping(oracle, goal, infinite)
-    elif infinite and goal.show.op == "eq":
+    elif infinite and goal.show.op is Op.EQ:
         yield 0, by(goal, "parts")
-    elif infinite and goal.show.op == "gt":
+    elif infinite and goal.show.op is Op.GT:
         for margin in (divide(ONE, number(10**digits)) for digits in (1, 3, 6)):
             yield 1, by(goal, "estimate", margin, False)
-    if goal.show.op == "eventually":
+    if goal.show.op is Op.EVENTUALLY:
         body, growing = _growing(goal)
         if growing:
             yield 0.5 * is_scalar(body), _at_every_length(goal, body, growing)
@@ -69,7 +70,7 @@ def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
 def closed_series(oracle: Oracle, goal: Goal) -> Proposals:
     """If the partial sums have a closed form, only its limit is left to find."""
     series = _infinite_sums(goal)
-    if len(series) != 1 or goal.show.op not in ("ge", "eq") or not is_scalar(series[0].args[0]):
+    if len(series) != 1 or goal.show.op not in (Op.GE, Op.EQ) or not is_scalar(series[0].args[0]):
         return
     inner, terms, k = inside(goal, series[0])
     oracle.effort.spend(200 * terms.size)
@@ -77,10 +78,10 @@ def closed_series(oracle: Oracle, goal: Goal) -> Proposals:
     if potential is None or oracle.is_false(inner.then(domain(shifted(potential, k, -1)))):
         return
     plan = Plan(goal)
-    for side in list((_in_parts(plan) if goal.show.op == "eq" else plan).leaves()):
+    for side in list((_in_parts(plan) if goal.show.op is Op.EQ else plan).leaves()):
         limit = side.apply("partial_sums", series)
-        for leaf in list((_in_parts(limit) if limit.goal.show.op == "and" else limit).leaves()):
-            body, growing = _growing(leaf.goal) if leaf.goal.show.op == "eventually" else (ZERO, [])
+        for leaf in list((_in_parts(limit) if limit.goal.show.op is Op.AND else limit).leaves()):
+            body, growing = _growing(leaf.goal) if leaf.goal.show.op is Op.EVENTUALLY else (ZERO, [])
             for total in growing[:1]:
                 low, last = total.args[2:]
                 condition = both(at_least(last, low), put(body, {total: gain(potential, k, total)}))
@@ -97,7 +98,7 @@ def _growing(goal: Goal) -> tuple[Term, list[Term]]:
     """What is to hold eventually, and the partial sums in it if it is an inequality."""
     last = fresh("m", goal.show.args[1].sort, goal.free)
     body = instance(goal.show, last)
-    sums = parts(body, ops=("sum",)) if body.op in INEQUALITIES else []
+    sums = parts(body, ops=(Op.SUM,)) if body.op in INEQUALITIES else []
     return body, [t for t in sums if t.args[3] is last and last not in t.args[0].free]
 
 
@@ -108,7 +109,7 @@ def _straight_to_telescoping(oracle: Oracle, goal: Goal, series: tuple[Term, ...
         plan = Plan(goal)
         return plan, simplified(oracle, plan.apply("partial_sums", series), apart=False)
 
-    if (limit := start()[1].goal).show.op == "eventually":
+    if (limit := start()[1].goal).show.op is Op.EVENTUALLY:
         for extra, rest in _by_telescoping(oracle, limit):
             plan, onward = start()
             onward.step, onward.premises = rest.step, rest.premises
@@ -133,7 +134,7 @@ def _by_telescoping(oracle: Oracle, goal: Goal) -> Proposals:
             replaced(plan.apply("for_large", last, condition), total, estimate)
             yield -0.5, plan
     inner, terms, k = inside(at_length, total)
-    for extra, potential in potentials(oracle, inner, terms, k, bind("sum", terms, k, low, INFINITY)):
+    for extra, potential in potentials(oracle, inner, terms, k, bind(Op.SUM, terms, k, low, INFINITY)):
         before = shifted(potential, k, -1)
         needs = (domain(before), at_least(scaled(side, minus(terms, minus(potential, before)))))
         if any(oracle.is_false(inner.then(need)) for need in needs):
@@ -150,8 +151,8 @@ def _at_every_length(goal: Goal, body: Term, growing: list[Term]) -> Plan:
     last = growing[0].args[3]
     plan = Plan(goal)
     onward = plan.apply("for_large", last, both(*(at_least(last, total.args[2]) for total in growing)))
-    for _, margin in map(split, summands(body.args[0])) if body.op == "gt" else ():
-        if margin.op == "var" and [h for h in goal.given if margin in h.free] == [positive(margin)]:
+    for _, margin in map(split, summands(body.args[0])) if body.op is Op.GT else ():
+        if margin.op is Op.VAR and [h for h in goal.given if margin in h.free] == [positive(margin)]:
             onward = onward.apply("estimate", put(onward.goal.show.args[0], {margin: ZERO}), True)
             onward = onward.apply("drop", (positive(margin),))
             break
@@ -166,7 +167,7 @@ def _bounds_for_convergence(
     if total in oracle.ceilings and not is_scalar(total.args[0]):
         yield 0, oracle.ceilings[total]
     for formula in goal.given:
-        for other in (other for other in parts(formula, ops=("sum",)) if other.args[3] is INFINITY):
+        for other in (other for other in parts(formula, ops=(Op.SUM,)) if other.args[3] is INFINITY):
             yield 1, other
     for skipped in (0, 1, 4) if is_scalar(size) else ():
         later = inner.assuming(at_least(k, add(low, number(skipped))))
@@ -177,6 +178,6 @@ def _bounds_for_convergence(
             if not any(oracle.is_false(later.then(need)) for need in needs):
                 yield extra + skipped / 4, minus(head, put(before, {k: add(low, number(skipped))}))
     for extra, other in other_terms(oracle, inner, size, k, -1) if fuel else ():
-        larger = bind("sum", other, k, low, INFINITY)
-        if larger.op == "sum" and not oracle.is_false(inner.then(at_least(other, size))):
+        larger = bind(Op.SUM, other, k, low, INFINITY)
+        if larger.op is Op.SUM and not oracle.is_false(inner.then(at_least(other, size))):
             yield from ((extra + more, b) for more, b in _bounds_for_convergence(oracle, goal, larger, 0))

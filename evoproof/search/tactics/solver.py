@@ -8,7 +8,8 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.boxes import boxes_needed
 from evoproof.kernel.formulas import COMPARISONS
 from evoproof.kernel.goal import Goal
-from evoproof.language.terms import Sort
+from evoproof.language.operators import Op
+from evoproof.language.types import Sort
 from evoproof.search.citations import citations
 from evoproof.search.landscape import is_hard
 from evoproof.search.plan import Plan
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def _for_z3(goal: Goal) -> bool:
-    return goal.show.op in (*COMPARISONS, "or", "false")
+    return goal.show.op in (*COMPARISONS, Op.OR, Op.FALSE)
 
 
 def _is_algebraic(goal: Goal) -> bool:
@@ -56,7 +57,7 @@ def other_methods(oracle: Oracle, goal: Goal, *, effort: int) -> Proposals:
 
 def bisection(oracle: Oracle, goal: Goal, *, most: int) -> Proposals:
     names = scalar_names(goal.show)
-    if goal.show.op not in ("gt", "ge", "ne") or not 1 <= len(names) <= 3 or not is_scalar(goal.show):
+    if goal.show.op not in (Op.GT, Op.GE, Op.NE) or not 1 <= len(names) <= 3 or not is_scalar(goal.show):
         return
     ranges = [bounds_of(goal.given).range(name) for name in names]
     bounded = all(side.low.is_finite() and side.high.is_finite() for side in ranges)

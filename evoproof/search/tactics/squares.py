@@ -14,6 +14,7 @@ from evoproof.kernel.formulas import INEQUALITIES, at_least, compare
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.numeric import NoValue
 from evoproof.kernel.rings import Polynomial
+from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, Term
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import is_root, parts, transcendental
@@ -45,7 +46,7 @@ EXACT, SMALL, LARGE = Level(400_000, 0), Level(1_200_000, 120_000), Level(2_000_
 
 def certify(oracle: Oracle, goal: Goal, *, level: Level, names: range) -> Proposals:
     """For algebraic goals with this many names; Z3 is quick with one, and often with two."""
-    if level is not LARGE and parts(goal.show, ops=("abs",)):
+    if level is not LARGE and parts(goal.show, ops=(Op.ABS,)):
         return
     if goal.show.op in INEQUALITIES and len(goal.show.free) in names and not transcendental(goal.show):
         _Prover(oracle, level).proves(goal, _MOST_REDUCTIONS)
@@ -155,4 +156,4 @@ class _Prover:
 
 
 def _compound_roots(goal: Goal) -> list[Term]:
-    return [part for part in parts(goal.show) if is_root(part) and part.args[0].op != "var"]
+    return [part for part in parts(goal.show) if is_root(part) and part.args[0].op is not Op.VAR]

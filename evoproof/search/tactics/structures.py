@@ -5,7 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from evoproof.kernel.goal import Goal
-from evoproof.language.terms import BINDERS, Sort, subterms
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import subterms
+from evoproof.language.types import Sort
 from evoproof.search.shapes import formulas_of
 from evoproof.search.tactics import (
     cases,
@@ -16,7 +18,7 @@ from evoproof.search.tactics import (
     vectors_multipliers,
 )
 from evoproof.search.tactics.base import Tactic
-from evoproof.search.tactics.reductions import has
+from evoproof.search.tactics.reductions import has, has_randomness
 
 TACTICS = (
     Tactic("squared norms", 0.0, vectors.is_square),
@@ -44,7 +46,7 @@ _GENERAL = (Tactic("connectives", 0.3, cases.connectives), Tactic("cases", 0.8, 
 
 def suited_to(goal: Goal, general: tuple[Tactic, ...]) -> tuple[Tactic, ...]:
     """No sample prunes the tactics for numbers here, so they wait until the goal is reduced to numbers."""
-    if not (has(Sort.VECTOR, goal) or has(Sort.RANDOM, goal)):
+    if not (has(Sort.VECTOR, goal) or has_randomness(goal)):
         return general
-    mixed = any(part.op in BINDERS or part.op == "apply" for part in subterms(*formulas_of(goal)))
+    mixed = any(part.op in BINDERS or part.op is Op.APPLY for part in subterms(*formulas_of(goal)))
     return (*TACTICS, *(general if mixed else _GENERAL))

@@ -25,7 +25,9 @@ from evoproof.kernel.definedness import domain
 from evoproof.kernel.formulas import COMPARISONS, at_least, both, compare
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import put
-from evoproof.language.terms import ONE, ZERO, Sort, Term, fresh, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, fresh, subterms
+from evoproof.language.types import Sort
 from evoproof.search.forms import compact
 from evoproof.search.landscape import simple_number
 from evoproof.search.plan import Plan, by
@@ -48,13 +50,13 @@ if TYPE_CHECKING:
 def _repeated(goal: Goal) -> Iterator[Term]:
     """Subterms that may stand for themselves: atoms, their arguments, and whatever occurs twice."""
     counts = Counter(arg for part in parts(*formulas_of(goal)) for arg in part.args)
-    inner = [arg for part in parts(goal.show) if part.op in ("exp", "log", "pow") for arg in part.args[:1]]
-    inner += [affine(part.args[0])[1] for part in parts(goal.show, ops=("floor",))]
+    inner = [arg for part in parts(goal.show) if part.op in (Op.EXP, Op.LOG, Op.POW) for arg in part.args[:1]]
+    inner += [affine(part.args[0])[1] for part in parts(goal.show, ops=(Op.FLOOR,))]
     twice = [part for part in parts(goal.show) if counts[part] > 1]
     for term in dict.fromkeys(
         [*transcendental(goal.show), *filter(is_root, parts(goal.show)), *inner, *twice]
     ):
-        if term.free and term.op != "var" and term.sort is not Sort.FORMULA:
+        if term.free and term.op is not Op.VAR and term.sort is not Sort.FORMULA:
             yield term
 
 
@@ -65,7 +67,7 @@ def generalise(oracle: Oracle, goal: Goal) -> Proposals:
     for term in _repeated(goal):
         name = fresh("u", Sort.REAL, goal.free)
         general = goal.then(put(goal.show, {term: name}))
-        if len(general.show.free) <= len(goal.show.free) or (term.op == "log" and term.args[0].op == "add"):
+        if len(general.show.free) <= len(goal.show.free) or (term.op is Op.LOG and term.args[0].op is Op.ADD):
             plan = Plan(goal)
             _renamed(with_range(oracle, plan, term), term, name)
             yield 0.5 * (len(general.show.free) >= len(goal.show.free)), plan
@@ -74,7 +76,7 @@ def generalise(oracle: Oracle, goal: Goal) -> Proposals:
 def bounded_rate(oracle: Oracle, goal: Goal) -> Proposals:
     """Name a long factor of an exponent, knowing only that it is at least a multiple of some simple term."""
     samples, f = oracle.samples(goal, goal.show), inequality(goal) or ZERO
-    exponents = [part.args[0] for part in subterms(f) if part.op == "exp"] if samples else []
+    exponents = [part.args[0] for part in subterms(f) if part.op is Op.EXP] if samples else []
     rates = [
         r for e in exponents for r in factors(e) if r.size >= 15 and transcendental(r) and r.free <= goal.free
     ]
@@ -91,7 +93,7 @@ def bounded_rate(oracle: Oracle, goal: Goal) -> Proposals:
 def _renamed(plan: Plan, term: Term, name: Term) -> Plan:
     """Go on with `name` for `term`, also in the hypotheses where a sum has merged with its neighbours."""
     pieces, restated = [piece for piece in summands(term) if piece.free], {}
-    for formula in (h for h in plan.goal.given if h.op in COMPARISONS and term.op == "add"):
+    for formula in (h for h in plan.goal.given if h.op in COMPARISONS and term.op is Op.ADD):
         weights = {rest: weight for weight, rest in map(split, summands(formula.args[0]))}
         if all(split(piece)[1] in weights for piece in pieces):
             multiple = weights[split(pieces[0])[1]] / split(pieces[0])[0]
@@ -104,7 +106,7 @@ def _renamed(plan: Plan, term: Term, name: Term) -> Plan:
         before.premises[1].apply("rewrite", name, term)
     onward = onward.apply("rewrite", term, name)
     return onward.apply(
-        "drop", (*restated, *(h for h in onward.goal.given if h.op == "eq" and name in h.free))
+        "drop", (*restated, *(h for h in onward.goal.given if h.op is Op.EQ and name in h.free))
     )
 
 
@@ -112,8 +114,8 @@ def high_powers(oracle: Oracle, goal: Goal) -> Proposals:
     """Name the powers whose degree would swamp Z3, knowing only their ranges."""
     powers = [
         p
-        for p in parts(goal.show, ops=("pow",))
-        if p.free and p.args[1].op == "num" and abs(p.args[1].value) > 12
+        for p in parts(goal.show, ops=(Op.POW,))
+        if p.free and p.args[1].op is Op.NUM and abs(p.args[1].value) > 12
     ]
     onward = plan = Plan(goal)
     for term in powers:
@@ -126,10 +128,10 @@ def high_powers(oracle: Oracle, goal: Goal) -> Proposals:
 
 def triangles(oracle: Oracle, goal: Goal) -> Proposals:
     """Name |x + y|, |x| and |y|, knowing only the triangle inequality; cases on signs would multiply."""
-    sizes = parts(goal.show, ops=("abs",)) if transcendental(goal.show) and is_scalar(goal.show) else []
-    for whole in (size for size in sizes if size.args[0].op == "add"):
+    sizes = parts(goal.show, ops=(Op.ABS,)) if transcendental(goal.show) and is_scalar(goal.show) else []
+    for whole in (size for size in sizes if size.args[0].op is Op.ADD):
         bound = add(*map(absolute, summands(whole.args[0])))
-        if {*sizes}.issuperset(pieces := parts(bound, ops=("abs",))):
+        if {*sizes}.issuperset(pieces := parts(bound, ops=(Op.ABS,))):
             plan = Plan(goal)
             onward = plan.apply("cut", both(at_least(bound, whole), *map(at_least, (whole, *pieces))))
             for size in (whole, *pieces):
@@ -140,8 +142,8 @@ def triangles(oracle: Oracle, goal: Goal) -> Proposals:
 def _new_names(goal: Goal) -> Iterator[Term]:
     yield from _repeated(goal)
     for atom in transcendental(goal.show):
-        if atom.op == "exp":
-            yield from (part for part in summands(atom.args[0]) if part.op != "var" and part.free)
+        if atom.op is Op.EXP:
+            yield from (part for part in summands(atom.args[0]) if part.op is not Op.VAR and part.free)
     for x, y in combinations(scalar_names(goal.show)[:4], 2):
         yield from (divide(x, y), mul(x, y), minus(x, y))
 
@@ -153,7 +155,7 @@ def _substituted(oracle: Oracle, goal: Goal, term: Term, x: Term, value: Term) -
     onward = named.apply("rewrite", x, value)
     named.premises[1].apply("rewrite", name, term)
     onward = simplified(oracle, onward, apart=True)
-    onward = onward.apply("drop", tuple(h for h in onward.goal.given if h.op == "eq" and name in h.free))
+    onward = onward.apply("drop", tuple(h for h in onward.goal.given if h.op is Op.EQ and name in h.free))
     if onward.goal.show.op in COMPARISONS:
         onward.apply("factor", ONE, compact(onward.goal.show.args[0]))
     return plan
@@ -169,7 +171,7 @@ def change_of_variable(oracle: Oracle, goal: Goal) -> Proposals:
     for term in list(dict.fromkeys(_new_names(goal)))[:14]:
         for x in (x for x in scalar_names(term) if x.sort is Sort.REAL):
             oracle.effort.spend(60 * goal.show.size)
-            solved = solve(compare("eq", name, term), x, partial(_sign_with, oracle, goal, {name: term}))
+            solved = solve(compare(Op.EQ, name, term), x, partial(_sign_with, oracle, goal, {name: term}))
             if solved is None:
                 continue
             guess = put(put(goal.show, {term: name}), {x: solved.place})
@@ -182,9 +184,9 @@ def change_of_variable(oracle: Oracle, goal: Goal) -> Proposals:
 
 def fewer_names(oracle: Oracle, goal: Goal) -> Proposals:
     """Several names may occur only in one product, as n and p do in n*p."""
-    arguments = (atom.args[0] for atom in parts(goal.show, ops=("exp", "log", "floor")))
+    arguments = (atom.args[0] for atom in parts(goal.show, ops=(Op.EXP, Op.LOG, Op.FLOOR)))
     cores = dict.fromkeys(split(piece)[1] for argument in arguments for piece in summands(argument))
-    products = [core for core in cores if core.op == "mul" and len(core.free) > 1 and is_scalar(core)]
+    products = [core for core in cores if core.op is Op.MUL and len(core.free) > 1 and is_scalar(core)]
     name = fresh("u", Sort.REAL, goal.free)
     for term in products[:4] if goal.show.op in COMPARISONS else ():
         for x in (x for x in scalar_names(term) if x.sort is Sort.REAL):
@@ -209,7 +211,7 @@ def solve_equations(oracle: Oracle, goal: Goal) -> Proposals:
     for x in scalar_names(*goal.given):
         bounds = (
             bounds_on(oracle, goal, x)
-            if x not in goal.show.free or any(h.op == "eq" for h in goal.given)
+            if x not in goal.show.free or any(h.op is Op.EQ for h in goal.given)
             else []
         )
         for bound in bounds:

@@ -16,7 +16,9 @@ from evoproof.kernel.formulas import COMPARISONS, at_least, both, compare, conju
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.rings import is_zero
-from evoproof.language.terms import ONE, TRUE, ZERO, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, TRUE, ZERO, Term, fresh
+from evoproof.language.types import Sort
 from evoproof.search.antiderivatives import constant_ratio
 from evoproof.search.forms import compact, factored
 from evoproof.search.plan import Plan, by
@@ -34,7 +36,7 @@ _MULTIPLES = [Fraction(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "-1/
 
 def _families(goal: Goal, k: Term) -> Iterator[tuple[tuple[Term, ...], dict[Term, Term]]]:
     """For each range, its sums of unknown terms with their bodies at k."""
-    sums = [total for total in totals(*formulas_of(goal)) if total.op == "sum" and has_functions(total)]
+    sums = [total for total in totals(*formulas_of(goal)) if total.op is Op.SUM and has_functions(total)]
     for limits in dict.fromkeys(total.args[2:] for total in sums if goal.show.op in COMPARISONS):
         yield limits, {total: instance(total, k) for total in sums[:6] if total.args[2:] == limits}
 
@@ -50,7 +52,7 @@ def cauchy_schwarz(oracle: Oracle, goal: Goal) -> Proposals:
     for limits, bodies in _families(goal, k):
         inner = goal.assuming(in_range(k, *limits))
         # The sum of a square may be missing only because it was multiplied out.
-        squares = [mul(b, b) for b in bodies.values() if b.op in ("abs", "apply")]
+        squares = [mul(b, b) for b in bodies.values() if b.op in (Op.ABS, Op.APPLY)]
         terms = list(dict.fromkeys([ONE, *bodies.values(), *squares]))
         onward = plan = Plan(goal)
         for a, b in combinations_with_replacement(terms, 2):
@@ -66,7 +68,7 @@ def tangents(oracle: Oracle, goal: Goal) -> Proposals:
     """Jensen's inequality: if a term is w*g(x/w), compare it with g's tangent at sum(x)/sum(w)."""
     k, ratio = fresh("i", Sort.INT, goal.free), fresh("r", Sort.REAL, goal.free)
     for limits, bodies in _families(goal, k):
-        ones = bind("sum", ONE, k, *limits)
+        ones = bind(Op.SUM, ONE, k, *limits)
         for (curved, body), (plain, x) in permutations(bodies.items(), 2):
             for weights, w in [(ones, ONE), *((t, b) for t, b in bodies.items() if t not in (curved, plain))]:
                 with suppress(ProofError):
@@ -99,7 +101,7 @@ def _with_tangent(oracle: Oracle, goal: Goal, weighted: dict[Term, Term], k: Ter
 
 def _value(goal: Goal, total: Term) -> Term:
     """What a hypothesis says the sum equals; or else the sum."""
-    for formula in (h for h in goal.given if h.op == "eq"):
+    for formula in (h for h in goal.given if h.op is Op.EQ):
         linear = coefficients(formula.args[0], [total])
         if linear and total in linear[0] and not has_functions(linear[0][total], linear[1]):
             return divide(negative(linear[1]), linear[0][total])
@@ -108,7 +110,7 @@ def _value(goal: Goal, total: Term) -> Term:
 
 def _as_function_of(body: Term, x: Term, w: Term, ratio: Term) -> Term | None:
     """g(ratio) with body = w*g(x/w)."""
-    for value in parts(x, ops=("apply",)):
+    for value in parts(x, ops=(Op.APPLY,)):
         if value not in parts(divide(x, value)):
             return factored(divide(put(body, {value: divide(mul(ratio, w), divide(x, value))}), w))
     return None
@@ -127,7 +129,7 @@ def compare_terms(oracle: Oracle, goal: Goal) -> Proposals:
             if is_zero(minus(mul(a, a), b)) and oracle.holds(inner, at_least(a)):
                 onward = _squares_below_square(onward, a, k, *limits)
         for total, body in bodies.items():
-            for value in parts(*formulas_of(goal), ops=("apply",)):
+            for value in parts(*formulas_of(goal), ops=(Op.APPLY,)):
                 index, single = value.args[-1], instance(total, value.args[-1])
                 if (
                     value in parts(single)
@@ -142,7 +144,7 @@ def compare_terms(oracle: Oracle, goal: Goal) -> Proposals:
 def _squares_below_square(plan: Plan, term: Term, k: Term, low: Term, high: Term) -> Plan:
     """For terms that are not negative, the sum of their squares is at most the square of their sum."""
     j = fresh("j", Sort.INT, plan.goal.free | {k})
-    plain, squares = (bind("sum", body, k, low, j) for body in (term, mul(term, term)))
+    plain, squares = (bind(Op.SUM, body, k, low, j) for body in (term, mul(term, term)))
     motive = both(at_least(plain), at_least(mul(plain, plain), squares))
     return plan.apply("induction", motive, j, minus(low, ONE), high, 1, False)
 
@@ -150,7 +152,7 @@ def _squares_below_square(plan: Plan, term: Term, k: Term, low: Term, high: Term
 def proportional(oracle: Oracle, goal: Goal) -> Proposals:
     """Note that one sum is a multiple of another, but for its last term, as in a step of an induction."""
     k = fresh("i", Sort.INT, goal.free)
-    sums = [total for total in totals(*formulas_of(goal)) if total.op == "sum" and has_functions(total)]
+    sums = [total for total in totals(*formulas_of(goal)) if total.op is Op.SUM and has_functions(total)]
     for first, second in permutations(sums[:6] if goal.show.op in COMPARISONS else (), 2):
         (low, high), longer = second.args[2:], minus(first.args[3], second.args[3])
         if first not in parts(goal.show) or first.args[2] is not low or longer not in (ZERO, ONE):
@@ -160,8 +162,8 @@ def proportional(oracle: Oracle, goal: Goal) -> Proposals:
         if ratio is not None and oracle.holds(goal, defined(ratio)):
             plan = Plan(goal)
             onward = plan.apply("split_range", first, high) if longer is ONE else plan
-            weighted = {bind("sum", a, k, low, high): ONE, second: negative(ratio)}
-            yield 0, _finished(oracle, plan, added_up(onward, weighted, ZERO, k, "eq"))
+            weighted = {bind(Op.SUM, a, k, low, high): ONE, second: negative(ratio)}
+            yield 0, _finished(oracle, plan, added_up(onward, weighted, ZERO, k, Op.EQ))
 
 
 def _as_exponentials(term: Term) -> dict[Term, Term]:
@@ -172,9 +174,9 @@ def _as_exponentials(term: Term) -> dict[Term, Term]:
 
 def _constant_bounds(goal: Goal) -> Iterator[Term]:
     """Each c for which a hypothesis reads: all(c >= something unknown)."""
-    for formula in (h for h in goal.given if h.op == "all" and h.args[0].op in ("ge", "gt")):
+    for formula in (h for h in goal.given if h.op is Op.ALL and h.args[0].op in (Op.GE, Op.GT)):
         fixed = add(*(part for part in formula.args[0].args[0].args if formula.args[1] not in part.free))
-        if formula.args[0].args[0].op == "add" and fixed is not ZERO:
+        if formula.args[0].args[0].op is Op.ADD and fixed is not ZERO:
             yield fixed
 
 
@@ -184,9 +186,9 @@ def _with_one_term(
     if not oracle.holds(inner, at_least(body)):
         return plan
     onward = plan.apply("cut", at_least(total, instance(total, index)))
-    head = bind("sum", body, k, total.args[2], index)
+    head = bind(Op.SUM, body, k, total.args[2], index)
     rest = plan.premises[1].apply("split_range", total, index)
-    if head.op == "sum":
+    if head.op is Op.SUM:
         rest.apply("split_range", head, minus(index, ONE))
     return onward
 
@@ -194,7 +196,7 @@ def _with_one_term(
 def with_constraints(oracle: Oracle, goal: Goal) -> Proposals:
     """Compare term by term after adding small multiples of the sums that the hypotheses constrain."""
     k = fresh("i", Sort.INT, goal.free)
-    for limits, bodies in _families(goal, k) if goal.show.op != "ne" else ():
+    for limits, bodies in _families(goal, k) if goal.show.op is not Op.NE else ():
         own = [total for total in bodies if total in parts(goal.show)]
         others, linear = (
             [total for total in bodies if total not in own][:3],
@@ -202,7 +204,7 @@ def with_constraints(oracle: Oracle, goal: Goal) -> Proposals:
         )
         if not others or not linear or not linear[0]:
             continue
-        inner, op = goal.assuming(in_range(k, *limits)), "eq" if goal.show.op == "eq" else "ge"
+        inner, op = goal.assuming(in_range(k, *limits)), Op.EQ if goal.show.op is Op.EQ else Op.GE
         # One goal about numbers carries all the terms, so that they can be sampled together.
         markers = [fresh(f"w{place}", Sort.REAL, inner.free) for place in range(len(others))]
         term = add(*(mul(c, bodies[t]) for t, c in [*linear[0].items(), *zip(others, markers, strict=True)]))
@@ -226,12 +228,12 @@ def _plainness(multiples: tuple[Fraction, ...]) -> int:
 def some_term_counts(oracle: Oracle, goal: Goal) -> Proposals:
     """A sum of non-negative terms is positive if the terms cannot all vanish."""
     k = fresh("i", Sort.INT, goal.free)
-    for limits, bodies in _families(goal, k) if goal.show.op == "gt" else ():
+    for limits, bodies in _families(goal, k) if goal.show.op is Op.GT else ():
         total = goal.show.args[0]
         for other in (other for other in bodies if total in bodies and other is not total):
             plan = Plan(goal)
             denied = plan.apply("contradict", TRUE)
-            vanishing = denied.apply("cut", bind("all", at_least(ZERO, bodies[total]), k, *limits))
+            vanishing = denied.apply("cut", bind(Op.ALL, at_least(ZERO, bodies[total]), k, *limits))
             each = denied.premises[1].apply("introduce", k)
             j = fresh("j", Sort.INT, each.goal.free)
             _with_one_term(oracle, each, goal.assuming(in_range(j, *limits)), total, instance(total, j), j, k)

@@ -12,7 +12,9 @@ from evoproof.kernel.facts import fact_instance
 from evoproof.kernel.formulas import at_least, both, conjuncts
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, put
-from evoproof.language.terms import ONE, ZERO, Sort, Term, fresh
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, fresh
+from evoproof.language.types import Sort
 from evoproof.search.plan import Plan
 from evoproof.search.shapes import is_scalar, parts
 from evoproof.search.tactics.base import Proposals, inequality
@@ -60,7 +62,7 @@ def binomials(oracle: Oracle, goal: Goal) -> Proposals:
         return cited_bounds(oracle, goal, atom, sides, [(0, (name, (k, n))) for name in _ON_BINOMIALS])
 
     return _at_once(
-        oracle, goal, [atom for atom in parts(goal.show, ops=("binomial",)) if atom.free], options
+        oracle, goal, [atom for atom in parts(goal.show, ops=(Op.BINOMIAL,)) if atom.free], options
     )
 
 
@@ -73,14 +75,14 @@ def logarithms_near_1(oracle: Oracle, goal: Goal) -> Proposals:
             oracle, goal, atom, sides, [(0, ("log lies below its tangents", way)) for way in ways]
         )
 
-    logs = [atom for atom in parts(goal.show, ops=("log",)) if atom.free and ONE in summands(atom.args[0])]
+    logs = [atom for atom in parts(goal.show, ops=(Op.LOG,)) if atom.free and ONE in summands(atom.args[0])]
     return _at_once(oracle, goal, logs[::-1], options)
 
 
 def falling_factorials(oracle: Oracle, goal: Goal) -> Proposals:
     """Bound log n! - log k! by the number of factors, taking the closest such pairs first."""
     weights = {rest: weight for weight, rest in map(split, summands(inequality(goal) or ZERO))}
-    counts = {a.args[0].args[0]: a for a in weights if a.op == "log" and a.args[0].op == "factorial"}
+    counts = {a.args[0].args[0]: a for a in weights if a.op is Op.LOG and a.args[0].op is Op.FACTORIAL}
     pairs = [(n, k) for n, k in permutations(counts, 2) if weights[counts[n]] == -weights[counts[k]]]
     onward = plan = Plan(goal)
     for n, k in sorted(pairs, key=lambda pair: (len(minus(*pair).free), minus(*pair).size, -pair[1].size)):
@@ -103,13 +105,13 @@ def products(oracle: Oracle, goal: Goal) -> Proposals:
 
     def options(atom: Term, sides: set[int]) -> Iterator[Estimate]:
         inner, body, k = inside(goal, atom)
-        gains = bind("sum", minus(body, ONE), k, *atom.args[2:])
+        gains = bind(Op.SUM, minus(body, ONE), k, *atom.args[2:])
         for side in sides if ONE in summands(body) else ():
             if all(oracle.holds(inner, limit) for limit in _limits(body, side)):
                 justify = partial(_factor_by_factor, goal, atom, side)
                 yield Estimate(side, add(ONE, gains) if side > 0 else exp(gains), justify, 0)
 
-    return _at_once(oracle, goal, [t for t in totals(goal.show) if t.op == "prod" and is_scalar(t)], options)
+    return _at_once(oracle, goal, [t for t in totals(goal.show) if t.op is Op.PROD and is_scalar(t)], options)
 
 
 def _limits(factor: Term, side: int) -> list[Term]:
@@ -119,7 +121,7 @@ def _limits(factor: Term, side: int) -> list[Term]:
 def _factor_by_factor(goal: Goal, product: Term, side: int, plan: Plan) -> None:
     inner, body, k = inside(goal, product)
     j, (low, high) = fresh("j", Sort.INT, inner.free | {k}), product.args[2:]
-    so_far, gains = bind("prod", body, k, low, j), bind("sum", minus(body, ONE), k, low, j)
+    so_far, gains = bind(Op.PROD, body, k, low, j), bind(Op.SUM, minus(body, ONE), k, low, j)
     bounded = at_least(so_far, add(ONE, gains)) if side > 0 else at_least(exp(gains), so_far)
     plan.apply("induction", both(*_limits(so_far, side), bounded), j, minus(low, ONE), high, 1, False)
     step, factor = plan.premises[2], put(body, {k: add(j, ONE)})

@@ -8,19 +8,22 @@ from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from evoproof.kernel.algebra import divide, expand, negative, split
+from evoproof.kernel.arrays import combination, dot
 from evoproof.kernel.definedness import defined
 from evoproof.kernel.formulas import COMPARISONS, at_least, compare
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.vectors import MOST_IN_A_MINOR, norm
-from evoproof.kernel.vectors import combination, dot
-from evoproof.language.terms import ONE, ZERO, Sort, Term, fresh, ordered, subterms
+from evoproof.language.operators import Op
+from evoproof.language.terms import ONE, ZERO, Term, fresh, ordered, subterms
+from evoproof.language.types import Sort
 from evoproof.search.forms import factored
-from evoproof.search.plan import Plan
+from evoproof.search.plan import Plan, by
 from evoproof.search.quadratic_forms import (
     Combination,
     definitions,
     differences,
+    has_only_names,
     in_terms_of,
     lengths,
     mentioned,
@@ -52,14 +55,18 @@ _MOST_TRIANGLES = 14
 
 def fewer_vectors(oracle: Oracle, goal: Goal) -> Plan | None:
     """Eliminate a vector that an equation fixes, or move the origin so that one drops out."""
-    if not has(Sort.VECTOR, goal):
+    if not has(Sort.VECTOR, goal) or not has_only_names(goal):
         return None
+    if equations := [
+        term for term in subterms(*formulas_of(goal)) if term.op is Op.SAME and term.free <= goal.free
+    ]:
+        return by(goal, "unfold", equations[0])
     oracle.effort.spend(40 * sum(formula.size for formula in formulas_of(goal)))
     plan = Plan(goal)
     for formula, name, size, value in definitions(goal):
-        if oracle.holds(goal, compare("ne", size)) and oracle.holds(goal, defined(total(value))):
+        if oracle.holds(goal, compare(Op.NE, size)) and oracle.holds(goal, defined(total(value))):
             onward = plan.apply("equal_vectors", name, value)
-            dropping(onward, [h for h in onward.goal.given if h.op in ("eq", "ge") and is_zero(h.args[0])])
+            dropping(onward, [h for h in onward.goal.given if h.op in (Op.EQ, Op.GE) and is_zero(h.args[0])])
             _from_definition(plan.premises[1], formula)
             return plan
     basis = differences(goal)
@@ -74,11 +81,11 @@ def fewer_vectors(oracle: Oracle, goal: Goal) -> Plan | None:
         whole = (
             arg
             for part in parts(*formulas_of(onward.goal))
-            if part.op not in ("add", "mul")
+            if part.op not in (Op.ADD, Op.MUL)
             for arg in part.args
         )
         term = next(
-            (t for t in whole if t.op in ("add", "mul") and t.free & gone > expand(t).free & gone), None
+            (t for t in whole if t.op in (Op.ADD, Op.MUL) and t.free & gone > expand(t).free & gone), None
         )
         if term is not None:
             onward = onward.apply("rewrite", term, expand(term))
@@ -86,14 +93,14 @@ def fewer_vectors(oracle: Oracle, goal: Goal) -> Plan | None:
 
 
 def _from_definition(plan: Plan, formula: Term) -> None:
-    if formula.op == "eq" and plan.goal.show.op == "eq" and plan.goal.show is not formula:
+    if formula.op is Op.EQ and plan.goal.show.op is Op.EQ and plan.goal.show is not formula:
         plan.apply("factor", factored(divide(plan.goal.show.args[0], formula.args[0])), formula.args[0])
-    elif formula.op == "ge" and plan.goal.show.op == "eq":
+    elif formula.op is Op.GE and plan.goal.show.op is Op.EQ:
         plan.apply("parts")
 
 
 def to_numbers(plan: Plan) -> Plan:
-    atoms = [part for part in subterms(*formulas_of(plan.goal)) if part.op == "dot"]
+    atoms = [part for part in subterms(*formulas_of(plan.goal)) if part.op is Op.DOT]
     return naming(plan, names_for(plan.goal, atoms, "q"))
 
 
@@ -104,7 +111,7 @@ def _with_named_norm(plan: Plan, vector: Term) -> Plan:
 def gram_matrix(oracle: Oracle, goal: Goal, *, sizes: range) -> Proposals:
     """The inner products are any reals whose principal minors are not negative. This loses nothing."""
     names = vector_names(goal)
-    if len(names) not in sizes or goal.show.op in ("and", "all"):
+    if len(names) not in sizes or goal.show.op in (Op.AND, Op.ALL):
         return
     for by_norms in (True, False) if lengths(goal) else (False, True):
         oracle.effort.spend(500 * len(names) ** 2)
@@ -142,7 +149,7 @@ def _triangles(oracle: Oracle, goal: Goal, vectors: list[Term]) -> Iterator[tupl
 
 def norm_inequalities(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals:
     """Relate the norms that the goal mentions by the triangle and Cauchy-Schwarz inequalities."""
-    if len(vector_names(goal)) < 2 or goal.show.op not in (*COMPARISONS, "false") or not lengths(goal):
+    if len(vector_names(goal)) < 2 or goal.show.op not in (*COMPARISONS, Op.FALSE) or not lengths(goal):
         return
     start = plan = Plan(goal)
     for place in range(len(lengths(goal))):
@@ -162,7 +169,7 @@ def norm_inequalities(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals
         plan = plan.apply("triangle", target, weighted)
     for u, v in dict.fromkeys(pairs):
         plan = plan if u is v else plan.apply("cauchy_schwarz", u, v)
-    for vector in sorted(vectors, key=lambda vector: (vector.op == "var", -vector.size)):
+    for vector in sorted(vectors, key=lambda vector: (vector.op is Op.VAR, -vector.size)):
         oracle.effort.spend(1500)
         if vector in tied:
             plan = _with_named_norm(plan, vector)
@@ -183,7 +190,7 @@ def _with_free_norm(plan: Plan, vector: Term, root: Term) -> Plan:
 
 def is_square(oracle: Oracle, goal: Goal) -> Proposals:
     """The conclusion says that a squared norm is not negative."""
-    is_form = goal.show.op == "ge" and mentions(Sort.VECTOR, goal.show)
+    is_form = goal.show.op is Op.GE and mentions(Sort.VECTOR, goal.show)
     if is_form and (vector := square_root(goal.show.args[0])) is not None:
         plan = Plan(goal)
         onward = plan.apply("gram", (vector,))

@@ -18,16 +18,24 @@ from evoproof.kernel.algebra import (
     split,
     summands,
 )
+from evoproof.kernel.arrays import combination, dot
 from evoproof.kernel.formulas import INEQUALITIES, at_least, compare
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.vectors import combination, dot
-from evoproof.language.terms import HALF, ONE, TWO, ZERO, Sort, Term
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, ONE, TWO, ZERO, Term
+from evoproof.language.types import Sort
 from evoproof.search.forms import factored
 from evoproof.search.plan import Plan, by
 from evoproof.search.quadratic_forms import mentioned, products, square_root, vector_names
 from evoproof.search.shapes import coefficients, is_root, is_scalar, parts, scalar_names
 from evoproof.search.tactics.base import Proposals, simplified
-from evoproof.search.tactics.reductions import adding_up, dropping, has, mentions, where_defined
+from evoproof.search.tactics.reductions import (
+    adding_up,
+    dropping,
+    has_randomness,
+    mentions,
+    where_defined,
+)
 
 if TYPE_CHECKING:
     from evoproof.search.oracle import Oracle
@@ -59,9 +67,9 @@ def _squared(formula: Term) -> Term:
 def _made_linear(oracle: Oracle, plan: Plan) -> Plan:
     """Go on with comparisons of norms squared, and bounds on absolute values as two bounds."""
     for formula in plan.goal.given:
-        if formula.op not in (*INEQUALITIES, "eq") or not products(formula) or _form(formula.args[0]):
+        if formula.op not in (*INEQUALITIES, Op.EQ) or not products(formula) or _form(formula.args[0]):
             continue
-        sizes = [part for part in parts(formula, ops=("abs",)) if products(part)]
+        sizes = [part for part in parts(formula, ops=(Op.ABS,)) if products(part)]
         if sizes and (linear := coefficients(formula.args[0], sizes[:1])):
             for side in (1, -1):
                 lemma = at_least(add(linear[1], scaled(side, mul(linear[0][sizes[0]], sizes[0].args[0]))))
@@ -103,9 +111,9 @@ def _entry(form: Form, x: Term, y: Term) -> Term:
 
 
 def s_procedure(oracle: Oracle, goal: Goal) -> Proposals:
-    if goal.show.op not in INEQUALITIES or not mentions(Sort.VECTOR, goal.show) or has(Sort.RANDOM, goal):
+    if goal.show.op not in INEQUALITIES or not mentions(Sort.VECTOR, goal.show) or has_randomness(goal):
         return
-    if sizes := [part for part in parts(goal.show, ops=("abs",)) if products(part)]:
+    if sizes := [part for part in parts(goal.show, ops=(Op.ABS,)) if products(part)]:
         plan = by(goal, "cases", at_least(sizes[0].args[0]))
         for branch in plan.premises[1:]:
             sign = tuple(h for h in branch.goal.given if h not in goal.given)
@@ -116,9 +124,9 @@ def s_procedure(oracle: Oracle, goal: Goal) -> Proposals:
     goal = _made_linear(oracle, start).goal
     if goal.show.op not in INEQUALITIES or (target := _form(goal.show.args[0])) is None:
         return
-    usable = [h for h in goal.given if h.op in (*INEQUALITIES, "eq") and products(h) and _form(h.args[0])]
+    usable = [h for h in goal.given if h.op in (*INEQUALITIES, Op.EQ) and products(h) and _form(h.args[0])]
     # That a squared norm is not negative goes without saying.
-    hypotheses = [h for h in usable if h.op == "eq" or not _is_plain(h)][:_MOST_HYPOTHESES]
+    hypotheses = [h for h in usable if h.op is Op.EQ or not _is_plain(h)][:_MOST_HYPOTHESES]
     forms = [target, *(_form(h.args[0]) or ({}, ZERO) for h in hypotheses)]
     scalar = Goal.of((h for h in goal.given if is_scalar(h)), at_least(ONE))
     found: Iterator[list[Term]]
@@ -142,7 +150,7 @@ def s_procedure(oracle: Oracle, goal: Goal) -> Proposals:
 
 
 def _is_plain(formula: Term) -> bool:
-    return formula.op == "ge" and square_root(formula.args[0]) is not None
+    return formula.op is Op.GE and square_root(formula.args[0]) is not None
 
 
 def _solutions(
@@ -177,7 +185,7 @@ def _solutions(
     matrices = parameters.table([_entry(form, x, y) for form in forms for x in names for y in names])
     matrices = np.nan_to_num(matrices).reshape(parameters.count, len(forms), -1)
     constants = parameters.table(rests)
-    signed = [place for place, formula in enumerate(hypotheses) if formula.op != "eq"]
+    signed = [place for place, formula in enumerate(hypotheses) if formula.op is not Op.EQ]
 
     def test(sample: int, weights: Any) -> Any:
         works = (weights[:, signed] >= -TOLERANCE).all(axis=1) & not_negative(constants[sample], weights, 1)
