@@ -26,7 +26,7 @@ from evoproof.language import Claim, Term, parse_term, text
 from evoproof.language.operators import BINDERS, RELATIONS, Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, make, variable
 from evoproof.language.types import Sort
-from evoproof.search.shapes import SCALARS
+from evoproof.search.forms.shapes import SCALARS
 
 _KNOB = variable("#constant")
 _STEPS = (1 / 64, 1 / 8, 1 / 2, 1.0, 3.0, 15.0, 200.0)

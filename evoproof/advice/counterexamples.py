@@ -11,7 +11,7 @@ from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Term
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, make, number
-from evoproof.search.effort import Effort
+from evoproof.search.forms.effort import Effort
 
 _LAST_INDEX = number(30)
 _MOST_TERMS = 600

@@ -10,7 +10,7 @@ from evoproof.language import Claim, Sort, Term
 from evoproof.language.operators import RELATIONS, Op
 from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, free_names, make, substitute, subterms
 from evoproof.language.types import INT, REAL
-from evoproof.search.shapes import SCALARS
+from evoproof.search.forms.shapes import SCALARS
 
 _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
 

@@ -10,7 +10,7 @@ from evoproof.kernel.normal import normal
 from evoproof.language import Claim, Sort, Term, parse_term
 from evoproof.language.operators import BINDERS, Op
 from evoproof.language.terms import INFINITY, ONE, make, number, substitute
-from evoproof.search.display import written
+from evoproof.search.forms.display import written
 
 _LARGE = 1000
 

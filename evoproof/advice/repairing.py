@@ -28,8 +28,8 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, make
 from evoproof.language.types import INT, REAL
 from evoproof.search import Decision, decide
-from evoproof.search.effort import Effort, Exhausted
-from evoproof.search.shapes import is_scalar
+from evoproof.search.forms.effort import Effort, Exhausted
+from evoproof.search.forms.shapes import is_scalar
 
 _MOST_COST = 1.6
 _MOST_RESTARTS = 3

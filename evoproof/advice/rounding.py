@@ -12,8 +12,8 @@ from evoproof.kernel import ProofError
 from evoproof.language import parse_term, text
 from evoproof.language.operators import Op
 from evoproof.language.terms import Term, number
-from evoproof.search.display import written
-from evoproof.search.landscape import closed_forms, simplest
+from evoproof.search.forms.display import written
+from evoproof.search.sampling.landscape import closed_forms, simplest
 
 # How far past the threshold a number may lie, as a share of its size, and what that slack costs.
 _SLACKS = ((0.03, 0.0), (0.25, 0.06), (0.9, 0.15))

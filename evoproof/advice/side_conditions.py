@@ -16,7 +16,7 @@ from evoproof.language import Claim, Sort, Term
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, make, ordered, subterms
 from evoproof.language.types import INT, REAL
-from evoproof.search.shapes import SCALARS
+from evoproof.search.forms.shapes import SCALARS
 
 _MOST_SUBTERMS = 12
 

@@ -17,9 +17,9 @@ from evoproof.kernel.numeric import PRECISIONS, SIGNS, NoValue, Point, Undecided
 from evoproof.language import Claim, Sort, Term, links, parse_term
 from evoproof.language.operators import RELATIONS, Op
 from evoproof.language.terms import INFINITY, subterms
-from evoproof.search.effort import Effort
-from evoproof.search.points import SIMPLE, simple_points
-from evoproof.search.space import Space, gene_table
+from evoproof.search.forms.effort import Effort
+from evoproof.search.sampling.points import SIMPLE, simple_points
+from evoproof.search.sampling.space import Space, gene_table
 
 FARTHEST = 1e80
 _TERMS_IN_A_SUM = 60

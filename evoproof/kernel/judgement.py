@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flint import ctx
@@ -12,7 +12,7 @@ from evoproof.errors import InputError
 from evoproof.kernel import facts, numeric
 from evoproof.kernel.errors import ProofError, require
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.meaning import proof_goal, vacuity_goal
+from evoproof.kernel.meaning import proof_goal, restriction, vacuity_goal
 from evoproof.kernel.polynomials import problem
 from evoproof.kernel.proofs import Proof, check, decode
 from evoproof.kernel.sides import sides
@@ -36,6 +36,7 @@ class Judgement:
     sides: list[tuple[str, str]] = field(default_factory=list)
     facts: list[tuple[str, str]] = field(default_factory=list)
     lemmas_used: list[str] = field(default_factory=list)
+    assumptions_used: list[int] = field(default_factory=list)  # their places, from 0
     rules: list[str] = field(default_factory=list)
     queries: list[str] = field(default_factory=list)
 
@@ -62,13 +63,32 @@ def lemmas_cited(certificate: Mapping[str, Any], lemmas: Sequence[Lemma]) -> lis
     return [lemma for lemma in lemmas if lemma.name in names]
 
 
+def _instances(certificate: Mapping[str, Any], lemmas: Sequence[Lemma], into: Claim) -> Iterator[Lemma]:
+    """Each cited lemma, with the further values that the certificate gives it, if it gives any."""
+    for lemma in lemmas_cited(certificate, lemmas):
+        for values in certificate.get("values", {}).get(lemma.name) or [{}]:
+            more = Lemma.parse(lemma.claim, values=values, into=into, name=lemma.name).values
+            yield replace(lemma, values=tuple((dict(lemma.values) | dict(more)).items()))
+
+
+def cut_down(claim: Claim, certificate: Mapping[str, Any]) -> Claim:
+    """The claim with only the assumptions that the proof uses. If that holds, so does the whole."""
+    if "assumptions" not in certificate or certificate["verdict"] == "refuted":
+        return claim
+    places = certificate["assumptions"]
+    require(all(type(place) is int and place >= 0 for place in places), "an assumption's place is malformed")
+    smaller = claim.with_only(places)
+    require(restriction(smaller) is restriction(claim), "an assumption that restricts the limit must stay")
+    return smaller
+
+
 def main_goal(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lemma]) -> Goal:
     """What the certificate's proof has to prove."""
     match certificate["verdict"]:
         case "proved":
-            return proof_goal(claim, lemmas_cited(certificate, lemmas))
+            return proof_goal(cut_down(claim, certificate), _instances(certificate, lemmas, claim))
         case "vacuous":
-            return vacuity_goal(claim)
+            return vacuity_goal(cut_down(claim, certificate))
         case "refuted":
             return Witness(claim, certificate["witness"]).refutation_goal(
                 certificate["reason"], certificate.get("part", 0)
@@ -85,15 +105,22 @@ def _verify(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lemma
         _cross_check(witness, shown=False)
         point = dict(certificate["witness"])
         return Judgement(verdict, point, certificate["reason"], point, sides(witness), **_basis(steps))
+    places = sorted({*certificate.get("assumptions", range(len(claim.assume)))})
     if verdict == "vacuous":
-        return Judgement(verdict, **_basis(steps))
+        return Judgement(verdict, assumptions_used=places, **_basis(steps))
     example = certificate.get("example")
     if example is not None:
-        witness = Witness(claim, example["point"])
+        witness = Witness(cut_down(claim, certificate), example["point"])
         check(witness.example_goal(), decode(example["proof"]))
         _cross_check(witness, shown=None if certificate.get("lemmas") else True)
     used = list(dict.fromkeys(lemma.name for lemma in lemmas_cited(certificate, lemmas)))
-    return Judgement(verdict, example=example and dict(example["point"]), lemmas_used=used, **_basis(steps))
+    return Judgement(
+        verdict,
+        example=example and dict(example["point"]),
+        lemmas_used=used,
+        assumptions_used=places,
+        **_basis(steps),
+    )
 
 
 def _cross_check(witness: Witness, *, shown: bool | None) -> None:

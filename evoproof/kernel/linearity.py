@@ -16,7 +16,7 @@ from evoproof.kernel.formulas import at_least, both, is_whole
 from evoproof.kernel.normal import bind, normal, opened, rebuild
 from evoproof.kernel.simplify import Oracle, Simplifier, index_pieces
 from evoproof.language.operators import AVERAGING, Op
-from evoproof.language.terms import INFINITY, ONE, TRUE, TWO, Term, make, ordered
+from evoproof.language.terms import INFINITY, ONE, TRUE, TWO, Term, make, subterms
 from evoproof.language.types import ARRAYS
 
 Range = tuple[Term, Term, Term]  # an index and its limits
@@ -115,7 +115,7 @@ class Lineariser(Simplifier):
         is_total = domain(varying) is TRUE and self._holds(domain(constant))
         if not is_total and not all(self._holds(at_least(last, first)) for _, first, last in ranges):
             return plain
-        return mul(constant, ordered(_nested(varying, order) for order in permutations(ranges))[0])
+        return mul(constant, min((_nested(varying, order) for order in permutations(ranges)), key=_weight))
 
     def _flattened(self, product: Term, ranges: list[Range]) -> tuple[Term, list[Range]]:
         """The product as one term of a sum over a box, with the sums among its factors drawn in."""
@@ -132,6 +132,12 @@ class Lineariser(Simplifier):
                         mul(*others, body), [*ranges, (index, factor.args[2], factor.args[3])]
                     )
         return product, ranges
+
+
+def _weight(term: Term) -> tuple[int, tuple[int, int]]:
+    """Least for the order that takes most out of the inner sum."""
+    bodies = [part.args[0] for part in subterms(term) if part.op is Op.SUM]
+    return sum(body.size for body in bodies), term.order
 
 
 def _nested(product: Term, ranges: Sequence[Range]) -> Term:

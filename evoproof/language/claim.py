@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -135,6 +135,11 @@ class Claim:
                     f"{self.limit}, declare it a function and write {name}({self.limit}); if it stays fixed, "
                     f'add fixed = ["{name}"], or --fixed {name}'
                 )
+
+    def with_only(self, places: Iterable[int]) -> Claim:
+        """With only these of its assumptions, and only the names that it then needs."""
+        growing = tuple(name for name in self.names if name.value == self.limit)
+        return Claim(growing, tuple(self.assume[place] for place in sorted({*places})), self.show, self.limit)
 
     def to_json(self) -> dict[str, Any]:
         """The keys of a claim file, with definitions expanded; `Claim.parse` reads them back."""

@@ -72,6 +72,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
             "example": judgement.example,
             "sides": judgement.sides,
             "lemmas_used": outcome.lemmas_used,
+            "assumptions_used": judgement.assumptions_used,
         }
         optional |= {"facts": [name for name, _ in judgement.facts]}
     return record | _present(optional)

@@ -220,13 +220,18 @@ def _argument(outcome: Outcome) -> Iterator[Item]:
     if judgement.facts:
         yield Item("Textbook facts used", "", [f"{name}: {_formula(fact)}" for name, fact in judgement.facts])
     if outcome.verdict == "proved" and outcome.claim and outcome.claim.assume:
+        is_whole = len(judgement.assumptions_used) == len(outcome.claim.assume)
+        if not is_whole:
+            used = (outcome.claim.text(outcome.claim.assume[place]) for place in judgement.assumptions_used)
+            yield Item("Assumptions used", ", ".join(f"`{formula}`" for formula in used) or "none")
         if judgement.example is None:
             yield Item(
                 "Caution",
                 "No point that satisfies the assumptions was found; they may contradict each other.",
             )
         elif judgement.example:
-            yield Item("The assumptions hold at", point(judgement.example))
+            which = "The assumptions" if is_whole else "Those assumptions"
+            yield Item(f"{which} hold at", point(judgement.example))
 
 
 def _formula(text: str) -> str:

@@ -7,28 +7,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import ctx
 
 from evoproof.errors import InputError
 from evoproof.kernel import Judgement, ProofError, verify
 from evoproof.kernel.judgement import main_goal
-from evoproof.kernel.meaning import proof_goal, vacuity_goal
+from evoproof.kernel.meaning import vacuity_goal
 from evoproof.kernel.numeric import PRECISIONS
-from evoproof.kernel.proofs import decode, encode
+from evoproof.kernel.proofs import Proof, decode, encode
 from evoproof.kernel.solver import forget_answers
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Lemma
 from evoproof.search import certificates
-from evoproof.search.argument import is_notable, method, narrate
-from evoproof.search.candidates import Candidates
 from evoproof.search.certificates import Certificate
-from evoproof.search.display import stated
-from evoproof.search.effort import Effort, Exhausted
-from evoproof.search.engine import Engine
-from evoproof.search.oracle import Oracle
-from evoproof.search.rates.thresholds import made_explicit
+from evoproof.search.engine.best_first import Engine
+from evoproof.search.engine.offers import values_for
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.engine.relevance import FEW, selections
+from evoproof.search.forms.display import stated
+from evoproof.search.forms.effort import Effort, Exhausted
+from evoproof.search.forms.shapes import is_scalar
+from evoproof.search.methods.limits.thresholds import made_explicit
+from evoproof.search.methods.table import METHODS
+from evoproof.search.models.candidates import Candidates
+from evoproof.search.models.completing import completed, with_what_it_shares
+from evoproof.search.wording.argument import is_notable, method, narrate
 
 # Effort for the proof search after each depth of the search for points.
 _TURNS = (200_000, 1_200_000, 500_000)
@@ -59,6 +64,8 @@ def decide(
     seconds: float = 10,
     share: float = 1,
     pruning: bool = True,
+    refuting: bool = True,
+    minimal: bool = False,
 ) -> Decision:
     """Prove or refute a claim, or say what is left. `hint` is a point to try first.
 
@@ -66,12 +73,18 @@ def decide(
     overrun any limit; only a process that can be killed, as in `evoproof check`, truly bounds the time.
     A `share` below 1 cuts the effort but not the time, for a quick try that a busy machine cannot change.
     Without `pruning`, no number guides the search and no counterexample is sought: a test of the kernel.
+    Without `refuting`, only a proof is sought. A `minimal` proof keeps no assumption that it can do without;
+    that of a claim with many assumptions always is.
     """
     forget_answers()
     with ctx.workprec(PRECISIONS[0]), _rare_collections():
-        search = _Search(claim, lemmas, Oracle(Effort(seconds, share), pruning=pruning))
+        search = _Search(
+            claim, lemmas, Oracle(Effort(seconds, share), METHODS, pruning=pruning), refuting and pruning
+        )
         with suppress(Exhausted, ProofError, RecursionError):
             search.run(hint)
+            if minimal or len(claim.assume) > FEW:
+                search.drop_unneeded()
         decision = None
         if search.best is not None:
             with suppress(ProofError):
@@ -102,45 +115,87 @@ def explain(claim: Claim, certificate: Certificate, *, lemmas: Sequence[Lemma] =
     return Decision(judgement.verdict, judgement, certificate, method(judgement.rules), argument)
 
 
+class _Prover(NamedTuple):
+    """An engine for one choice of assumptions and lemmas, and what a certificate says of that choice."""
+
+    engine: Engine
+    keys: dict[str, Any]
+
+
 class _Search:
     """`best` is the certificate to report if the effort ends now."""
 
-    def __init__(self, claim: Claim, lemmas: Sequence[Lemma], oracle: Oracle) -> None:
-        self.claim, self.lemmas, self.oracle = claim, lemmas, oracle
+    def __init__(self, claim: Claim, lemmas: Sequence[Lemma], oracle: Oracle, seeks_points: bool) -> None:
+        self.claim, self.lemmas, self.oracle, self.seeks_points = claim, lemmas, oracle, seeks_points
         self.best: Certificate | None = None
         self.example: dict[str, Any] | None = None
         self.failing: Candidates | None = None
-        self.provers: list[tuple[Engine, list[str]]] = []
+        self.provers: list[_Prover] = []
+        self._selections = selections(claim)
+        self._first = next(self._selections)
+        self._proof: Proof | None = None
 
     def run(self, hint: Mapping[str, Any] | None) -> None:
-        claim, oracle = self.claim, self.oracle
         if hint is not None and self._follow(hint):
             return
-        self.failing = Candidates(oracle, claim, failing=True)
-        admissible = Candidates(oracle, claim, failing=False)
-        # The user's lemmas get the first try, but they can also distract.
-        for offered in [self.lemmas, ()] if self.lemmas else [()]:
-            self.provers.append((Engine(oracle, proof_goal(claim, offered)), [m.name for m in offered]))
-        vacuity = Engine(oracle, vacuity_goal(claim))
+        core = self._core(self._first)
+        admissible = Candidates(self.oracle, core, failing=False) if self.seeks_points else None
+        self._add_provers(self._first)
+        vacuity = (
+            Engine(self.oracle, vacuity_goal(core)) if self.seeks_points or not self.oracle.pruning else None
+        )
         for depth in range(1_000):
             turn = _TURNS[min(depth, len(_TURNS) - 1)]
-            searching = depth < len(_TURNS) and oracle.pruning
+            searching = depth < len(_TURNS) and admissible is not None
             if searching and self.best is None and self._refute(depth):
                 return
             # Once there is a proof, the deepest search for a function or a law is not worth the wait.
-            worthwhile = depth < 2 or self.best is None or admissible.hunt is not None
-            if searching and worthwhile and self.example is None:
+            if (
+                admissible
+                and searching
+                and (depth < 2 or self.best is None or admissible.hunt)
+                and not self.example
+            ):
                 self._find_example(admissible, depth)
-            if self.example is None and claim.assume and (proof := vacuity.run(turn / 3)):
-                self.best = certificates.certificate("vacuous", proof)
+            if self.example is None and vacuity and core.assume and (proof := vacuity.run(turn / 3)):
+                self.best = certificates.certificate("vacuous", proof, **self._keys(self._first))
                 return
             # Points with functions, vectors or laws in them cost more, so proofs get a longer first turn.
-            self._prove(turn * (3 if depth == 0 and self.failing.hunt is None else 1))
-            stuck = all(engine.is_stuck for engine, _ in self.provers)
-            if (self.best is not None and self.example is not None) or (
-                not searching and (self.best or stuck)
+            self._prove(3 * turn if depth == 0 and not (admissible and admissible.hunt) else turn)
+            if self.best is not None and (
+                self.example or not searching or self.best.get("assumptions", self._first) != self._first
             ):
                 return
+            if self.best is None and (wider := next(self._selections, None)) is not None:
+                self._add_provers(wider)
+            elif not searching and all(prover.engine.is_stuck for prover in self.provers):
+                return
+
+    def _core(self, places: list[int]) -> Claim:
+        """A name that nothing mentions only burdens the search for points."""
+        return self.claim.with_only(places) if self._keys(places) else self.claim
+
+    def _keys(self, places: list[int]) -> dict[str, Any]:
+        is_whole = len(places) == len(self.claim.assume) and all(
+            map(is_scalar, {*self.claim.names} - {*self.claim.with_only(places).names})
+        )
+        return {} if is_whole else {"assumptions": places}
+
+    def _add_provers(self, places: list[int]) -> None:
+        """The user's lemmas get the first try, but they can also distract."""
+        offers = {lemma.name: values_for(lemma, self.claim) for lemma in self.lemmas}
+        usable = [
+            lemma
+            for lemma in self.lemmas
+            if offers[lemma.name]
+            or all(is_scalar(name) or name in dict(lemma.values) for name in lemma.claim.names)
+        ]
+        for offered in [usable, []] if usable else [[]]:
+            keys = {"lemmas": [lemma.name for lemma in offered], **self._keys(places)}
+            if values := {lemma.name: offers[lemma.name] for lemma in offered if any(offers[lemma.name])}:
+                keys["values"] = values
+            goal = main_goal(self.claim, {"verdict": "proved", **keys}, self.lemmas)
+            self.provers.append(_Prover(Engine(self.oracle, goal), keys))
 
     def _follow(self, hint: Mapping[str, Any]) -> bool:
         try:
@@ -151,39 +206,68 @@ class _Search:
             ) from None
         self.best = certificates.refutation(self.oracle, self.claim, hint)
         if self.best is None:
-            self.example = certificates.example(self.oracle, self.claim, hint)
+            own = {name.value: hint[name.value] for name in self._core(self._first).names}
+            self.example = certificates.example(self.oracle, self._core(self._first), own)
         return self.best is not None
 
     def _refute(self, depth: int) -> bool:
-        assert self.failing is not None
+        if self.failing is None:
+            self.failing = Candidates(
+                self.oracle, self._core(with_what_it_shares(self.claim, self._first)), failing=True
+            )
+        part = self.failing.claim
         for point in islice(self.failing.at_depth(depth), _MOST_CANDIDATES):
-            if found := certificates.refutation(self.oracle, self.claim, point):
+            found = certificates.refutation(self.oracle, part, point)
+            if found and part != self.claim:
+                whole = completed(self.oracle, self.claim, part, point)
+                found = None if whole is None else certificates.refutation(self.oracle, self.claim, whole)
+            if found:
                 self.best = found
                 return True
         return False
 
     def _find_example(self, admissible: Candidates, depth: int) -> None:
         points = islice(admissible.at_depth(depth), _MOST_CANDIDATES)
-        self.example = next(
-            filter(None, (certificates.example(self.oracle, self.claim, p) for p in points)), None
-        )
+        examples = (certificates.example(self.oracle, admissible.claim, point) for point in points)
+        self.example = next(filter(None, examples), None)
         if self.best is not None:
             self.best["example"] = self.example
 
     def _prove(self, turn: int) -> None:
-        for engine, lemmas in self.provers:
+        for engine, keys in self.provers:
             if self.best is None and (proof := engine.run(turn)):
-                self.best = certificates.certificate("proved", proof, lemmas=lemmas, example=self.example)
+                example = self.example if keys.get("assumptions", self._first) == self._first else None
+                self.best = certificates.certificate("proved", proof, **keys, example=example)
                 if self.claim.limit is not None:
-                    self.best["proof"] = encode(made_explicit(self.oracle, engine.root.goal, proof))
+                    proof = made_explicit(self.oracle, engine.root.goal, proof)
+                    self.best["proof"] = encode(proof)
+                self._proof = proof
+
+    def drop_unneeded(self) -> None:
+        """Leave out assumptions while the same proof still fits: many at once, then one by one, the last first."""
+        if self.best is None or self._proof is None or self.best["verdict"] != "proved":
+            return
+        proof, best = self._proof, self.best
+        kept = list(best.get("assumptions", range(len(self.claim.assume))))
+        pending = [kept[: len(kept) // 2], kept[len(kept) // 2 :]]
+        while pending:
+            trial = pending.pop()
+            fewer = best | {"assumptions": [place for place in kept if place not in trial]}
+            if trial and certificates.still_fits(self.oracle, self.claim, fewer, self.lemmas, proof):
+                kept = fewer["assumptions"]
+                self.best = certificates.with_example_cut_down(self.oracle, self.claim, fewer)
+            elif len(trial) > 1:
+                pending += [trial[: len(trial) // 2], trial[len(trial) // 2 :]]
 
     def unknown(self) -> Decision:
-        tried = [name for engine, _ in self.provers for name in engine.tried]
+        tried = [name for prover in self.provers for name in prover.engine.tried]
         return Decision(
             "unknown",
             method="search",
-            left=stated(self.provers[0][0].stuck_at()) if self.provers else None,
+            left=stated(self.provers[0].engine.stuck_at()) if self.provers else None,
             slack=self.failing.slack() if self.failing else None,
-            tried=list(dict.fromkeys(["a search for counterexamples", "Z3", *tried])),
+            tried=list(
+                dict.fromkeys([*(["a search for counterexamples"] if self.failing else []), "Z3", *tried])
+            ),
             stopped_by_clock=self.oracle.effort.stopped_by_clock,
         )

@@ -21,10 +21,11 @@ from evoproof.kernel.judgement import main_goal
 from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rules import RULES, apply_rule, inequalities
 from evoproof.language import Claim
-from evoproof.search import effort
 from evoproof.search.certificates import certificate
-from evoproof.search.engine import Engine
-from evoproof.search.oracle import Oracle
+from evoproof.search.engine.best_first import Engine
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.forms import effort
+from evoproof.search.methods.table import METHODS
 from tests.fuzzer.arguments import Arguments, NoArgument
 from tests.fuzzer.claims import KINDS, claim_keys
 from tests.fuzzer.trial import Trial, described, samples_of
@@ -132,7 +133,7 @@ class Forger:
             if not apply_rule("evident", goal, ()):
                 return Proof("evident")
         with suppress(effort.Exhausted, ProofError, RecursionError):
-            oracle = Oracle(effort.Effort(_SECONDS_FOR_A_GOAL), pruning=False)
+            oracle = Oracle(effort.Effort(_SECONDS_FOR_A_GOAL), METHODS, pruning=False)
             return oracle.proofs[goal] if oracle.proves(goal) else Engine(oracle, goal).run()
         return None
 

@@ -13,7 +13,8 @@ from unittest.mock import patch
 from evoproof.errors import InputError
 from evoproof.kernel import Judgement
 from evoproof.language import Claim
-from evoproof.search import Decision, decide, effort
+from evoproof.search import Decision, decide
+from evoproof.search.forms import effort
 from tests.fuzzer.claims import MIXED, generated
 from tests.fuzzer.expressions import SORTS
 from tests.fuzzer.points import fitted, point

@@ -16,10 +16,11 @@ from evoproof.kernel.series import _unrounded
 from evoproof.language import parse_term
 from evoproof.language.terms import EULER, substitute, variable
 from evoproof.language.types import Sort
-from evoproof.search.display import written
-from evoproof.search.effort import Effort
-from evoproof.search.oracle import Oracle
-from evoproof.search.rates.expanding import Recorded, function_of
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.forms.display import written
+from evoproof.search.forms.effort import Effort
+from evoproof.search.methods.limits.expanding import Recorded, function_of
+from evoproof.search.methods.table import METHODS
 from tests.independent import truth
 from tests.kernel.notation import lines
 
@@ -88,7 +89,7 @@ def term(source):
 
 def expansion(length, given=""):
     goal = Goal.of([term(formula) for formula in given.split(";") if formula.strip()], term("a + b > j"))
-    return Recorded(Oracle(Effort(60)), goal, N, length)
+    return Recorded(Oracle(Effort(60), METHODS), goal, N, length)
 
 
 def total(terms):

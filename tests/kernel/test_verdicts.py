@@ -11,8 +11,9 @@ from evoproof.kernel.sides import sides
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Lemma
 from evoproof.search import certificates
-from evoproof.search.effort import Effort
-from evoproof.search.oracle import Oracle
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.forms.effort import Effort
+from evoproof.search.methods.table import METHODS
 from tests.fuzzer.expressions import SORTS, names_in
 from tests.independent import check
 from tests.kernel.notation import goal, term, written
@@ -171,7 +172,9 @@ def test_a_step_may_use_every_earlier_value():
 def test_no_search_makes_a_counterexample_of_a_bad_sequence():
     for source, point in NO_COUNTEREXAMPLES:
         if "recurrence" in point.get("a", {}):
-            assert not certificates.refutation(Oracle(Effort(60), pruning=False), claim(source), point), point
+            assert not certificates.refutation(
+                Oracle(Effort(60), METHODS, pruning=False), claim(source), point
+            ), point
 
 
 def test_the_sides_at_a_counterexample():

@@ -8,10 +8,11 @@ from evoproof.kernel.meaning import proof_goal
 from evoproof.kernel.proofs import check
 from evoproof.language import Claim
 from evoproof.search import decide
-from evoproof.search.effort import Effort
-from evoproof.search.oracle import Oracle
-from evoproof.search.squares.gram import Block, decompose
-from evoproof.search.tactics.squares import EXACT, SMALL, certify
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.forms.effort import Effort
+from evoproof.search.methods.squares.certifying import EXACT, SMALL, certify
+from evoproof.search.methods.squares.gram import Block, decompose
+from evoproof.search.methods.table import METHODS
 
 POSITIVE = ["a > 0", "b > 0", "c > 0"]
 
@@ -19,7 +20,7 @@ POSITIVE = ["a > 0", "b > 0", "c > 0"]
 def rules_of(show, assume, level, *, pruning=True):
     goal = proof_goal(Claim.parse(show, assume=assume))
     goal = goal.then(conjuncts(goal.show)[-1])
-    oracle = Oracle(Effort(60), pruning=pruning)
+    oracle = Oracle(Effort(60), METHODS, pruning=pruning)
     list(certify(oracle, goal, level=level, names=range(2, 10)))
     if goal not in oracle.proofs:
         return None

@@ -10,14 +10,15 @@ from evoproof.kernel.algebra import add, divide, minus, negative, scaled
 from evoproof.kernel.calculus import derivative, smooth
 from evoproof.kernel.definedness import domain
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import INEQUALITIES, at_least, both, compare, is_whole, positive
+from evoproof.kernel.formulas import INEQUALITIES, at_least, both, compare, equal, is_whole, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, put
+from evoproof.kernel.gradients import gradient
+from evoproof.kernel.normal import bind, normal, put
 from evoproof.kernel.rules.logic import projected
-from evoproof.kernel.rules.registry import rule
+from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, TRUE, Term, fresh
-from evoproof.language.types import Sort
+from evoproof.language.terms import INFINITY, ONE, TRUE, Term, fresh, make
+from evoproof.language.types import REAL, Sort
 
 End = tuple[Term, bool]
 END = ("end", bool)
@@ -109,3 +110,16 @@ def minimum(goal: Goal, x: Term, low: End, high: End) -> list[Goal]:
         inside,
         inside.assuming(compare(Op.EQ, slope), at_least(derivative(slope, x))).then(goal.show),
     ]
+
+
+@rule("function", "new variable", "number")
+def differentiate(goal: Goal, function: Term, u: Term, formula: Term) -> list[Goal]:
+    """A function that equals a differentiable formula in u everywhere has that formula's gradient."""
+    require(u.type is (*function.kind.parameters, REAL)[0], "differentiate: the name has another type")
+    require(u.sort in (Sort.REAL, Sort.VECTOR), "differentiate: the name is no point")
+    require_apart("differentiate", u, function)
+    slope, condition = gradient(formula, u)
+    value, found = (make(op, [function, u]) for op in (Op.APPLY, Op.GRAD))
+    is_right = both(domain(formula), equal(normal(value), formula), condition, domain(slope))
+    known = make(Op.DIFFERENTIABLE, [function]), bind(Op.EVERY, equal(found, slope), u)
+    return [goal.side(domain(function)), goal.then(bind(Op.EVERY, is_right, u)), goal.assuming(*known)]

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from evoproof.kernel.algebra import exp, log, minus, mul, power, primitive
+from evoproof.kernel.algebra import add, exp, log, minus, mul, power, primitive
+from evoproof.kernel.arrays import combination
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.boxes import boxes_needed
 from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, both, compare, positive
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, both, compare, equal, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.linearity import Lineariser
+from evoproof.kernel.normal import surely
 from evoproof.kernel.polynomials import Citation, problem
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.registry import rule
 from evoproof.kernel.simplify import Simplifier
 from evoproof.kernel.solver import METHODS, is_unsatisfiable
 from evoproof.language.operators import Op
-from evoproof.language.terms import Term, number
+from evoproof.language.terms import ZERO, Term, number
+from evoproof.language.types import ARRAYS
 
 MOST_BOXES = 100_000
 
@@ -72,6 +75,40 @@ def factor(goal: Goal, multiplier: Term, rest: Term) -> list[Goal]:
         goal.side(defined(multiplier, rest)),
         goal.then(needs.get(op, both())),
         goal.then(compare(op, rest)),
+    ]
+
+
+@rule([("random", "statement")], "value")
+def combine(goal: Goal, weighted: tuple[tuple[Term, Term], ...], rest: Term) -> list[Goal]:
+    """What the conclusion compares with 0 is a sum of multiples of what some formulas do, and `rest`.
+
+    The conclusion and the formulas may be equations between vectors or matrices, and may hold almost surely.
+    For f > 0, a strict formula with a positive multiplier will do if it comes first; otherwise rest > 0.
+    """
+    show = goal.show.args[0] if goal.show.op is Op.SURELY else goal.show
+    allowed = (*INEQUALITIES, Op.EQ) if show.op in INEQUALITIES else (show.op,)
+    is_linear = show.op in (*INEQUALITIES, Op.EQ) or (show.op is Op.SAME and show.args[0].sort in ARRAYS)
+    require(
+        is_linear and all(formula.op in allowed for _, formula in weighted),
+        "combine: the relations do not fit",
+    )
+    gap = minus(show.args[0], add(rest, *(mul(weight, formula.args[0]) for weight, formula in weighted)))
+    require(
+        all(map(is_zero, combination(gap).values() if gap.sort in ARRAYS else [gap])),
+        "combine: not an identity",
+    )
+    is_strict = show.op is Op.GT and bool(weighted) and weighted[0][1].op is Op.GT
+    signs = [
+        at_least(weight, strict=is_strict and place == 0)
+        for place, (weight, formula) in enumerate(weighted)
+        if formula.op in INEQUALITIES
+    ]
+    left = (
+        equal(rest, ZERO) if show.op not in INEQUALITIES else compare(Op.GE if is_strict else show.op, rest)
+    )
+    return [
+        goal.side(surely(defined(rest, *(term for pair in weighted for term in pair)))),
+        *(goal.then(surely(formula)) for formula in (*(formula for _, formula in weighted), *signs, left)),
     ]
 
 

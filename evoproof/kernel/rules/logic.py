@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from evoproof.kernel.algebra import add, minus, scaled, split, summands
-from evoproof.kernel.arrays import dot
+from evoproof.kernel.arrays import dot, matmul, trace, transpose
 from evoproof.kernel.definedness import defined, domain, holds
 from evoproof.kernel.errors import require
 from evoproof.kernel.facts import admissible, fact_instance
@@ -15,7 +15,7 @@ from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.language.operators import Op
 from evoproof.language.signatures import fits
 from evoproof.language.terms import ONE, TRUE, Term, as_kind
-from evoproof.language.types import INT, Sort
+from evoproof.language.types import ARRAYS, INT, Sort
 
 
 @rule()
@@ -32,6 +32,15 @@ def alternatives(goal: Goal, hypothesis: Term) -> list[Goal]:
     """Go through the parts of a disjunction among the hypotheses."""
     require(hypothesis in goal.given and hypothesis.op is Op.OR, "alternatives: no such disjunction is given")
     return [goal.without(hypothesis).assuming(part) for part in hypothesis.args]
+
+
+@rule("formula")
+def detach(goal: Goal, hypothesis: Term) -> list[Goal]:
+    """Use the last part of a disjunction, which may hold almost surely, once the others are refuted."""
+    formula = hypothesis.args[0] if hypothesis.op is Op.SURELY else hypothesis
+    require(hypothesis in goal.given and formula.op is Op.OR, "detach: no such disjunction is given")
+    *guards, last = formula.args
+    return [goal.side(surely(both(*map(negate, guards)))), goal.assuming(surely(last))]
 
 
 @rule("formula")
@@ -120,9 +129,10 @@ def congruence(goal: Goal, binder: Term, index: Term, body: Term) -> list[Goal]:
 
 @rule("formula")
 def unfold(goal: Goal, formula: Term) -> list[Goal]:
-    """Replace a property such as `convex`, or an equation between vectors, by what it means."""
-    if formula.op is Op.SAME and formula.args[0].sort is Sort.VECTOR:
-        meaning = compare(Op.EQ, dot(formula.args[0], formula.args[0]))
+    """Replace a property such as `convex`, or an equation between vectors or matrices, by what it means."""
+    if formula.op is Op.SAME and (gap := formula.args[0]).sort in ARRAYS:
+        size = dot(gap, gap) if gap.sort is Sort.VECTOR else trace(matmul(transpose(gap), gap))
+        meaning = compare(Op.EQ, size)
     else:
         require(formula.op.record.definition, "unfold: that has no definition")
         meaning = normal(stated(formula.op, formula.op.record.definition, formula.args))
@@ -151,7 +161,7 @@ def forget(goal: Goal, name: Term) -> list[Goal]:
     return [projected(goal, name)]
 
 
-def _range_of(quantifier: Term, value: Term) -> Term:
+def range_of(quantifier: Term, value: Term) -> Term:
     """That a value is one of those through which a quantifier runs."""
     index, *limits = quantifier.args[1:]
     require(
@@ -172,7 +182,7 @@ def introduce(goal: Goal, index: Term) -> list[Goal]:
     """Prove `all` for an arbitrary value in its range."""
     require(goal.show.op in (Op.ALL, Op.EVERY), "introduce: the conclusion is not all(...)")
     _require_stand_in("introduce", goal.show, index)
-    return [goal.assuming(_range_of(goal.show, index)).then(instance(goal.show, index))]
+    return [goal.assuming(range_of(goal.show, index)).then(instance(goal.show, index))]
 
 
 @rule("formula", "value")
@@ -180,7 +190,7 @@ def instantiate(goal: Goal, hypothesis: Term, value: Term) -> list[Goal]:
     """Use a hypothesis `all` at a value in its range. If either is random, the instance holds almost surely."""
     formula = hypothesis.args[0] if hypothesis.op is Op.SURELY else hypothesis
     require(hypothesis in goal.given and formula.op in (Op.ALL, Op.EVERY), "instantiate: no such hypothesis")
-    return [goal.side(surely(_range_of(formula, value))), goal.assuming(surely(instance(formula, value)))]
+    return [goal.side(surely(range_of(formula, value))), goal.assuming(surely(instance(formula, value)))]
 
 
 @rule("formula", "new variable")
@@ -188,7 +198,7 @@ def obtain(goal: Goal, hypothesis: Term, index: Term) -> list[Goal]:
     """Name the value that a hypothesis `exists` promises."""
     require(hypothesis in goal.given and hypothesis.op in (Op.EXISTS, Op.SOME), "obtain: no such hypothesis")
     _require_stand_in("obtain", hypothesis, index)
-    return [goal.without(hypothesis).assuming(_range_of(hypothesis, index), instance(hypothesis, index))]
+    return [goal.without(hypothesis).assuming(range_of(hypothesis, index), instance(hypothesis, index))]
 
 
 @rule("value")
@@ -196,7 +206,7 @@ def exhibit(goal: Goal, value: Term) -> list[Goal]:
     """Prove `exists` by giving the value."""
     require(goal.show.op in (Op.EXISTS, Op.SOME), "exhibit: the conclusion is not exists(...)")
     require(not value.random, "exhibit: the value is random")
-    return [goal.side(_range_of(goal.show, value)), goal.then(instance(goal.show, value))]
+    return [goal.side(range_of(goal.show, value)), goal.then(instance(goal.show, value))]
 
 
 @rule("formula", "new index", "number", "number", {1, -1}, bool)

@@ -24,6 +24,8 @@ RULES: dict[str, Rule] = {}
 _VALUES = frozenset({Sort.REAL, Sort.INT, Sort.VECTOR, Sort.MATRIX, Sort.ITEM, Sort.SET})
 _TERM_KINDS: dict[str, Callable[[Term], bool]] = {
     "formula": lambda term: term.sort is Sort.FORMULA and not term.random,
+    "statement": lambda term: term.sort is Sort.FORMULA,
+    "function": lambda term: term.sort is Sort.FUNCTION and not term.random,
     "number": lambda term: term.sort in NUMBERS and not term.random,
     "end": lambda term: term is INFINITY or (term.sort in NUMBERS and not term.random),
     "random": lambda term: term.sort in NUMBERS,

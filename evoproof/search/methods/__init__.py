@@ -1,0 +1,1 @@
+"""The tactics. They only propose plans; the kernel's rules check them."""

@@ -1,0 +1,1 @@
+"""Tactics for sequences: instances, recurrences and induction."""

@@ -1,0 +1,1 @@
+"""Tactics for any type, which use hypotheses and facts by matching."""

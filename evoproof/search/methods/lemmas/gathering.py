@@ -1,0 +1,207 @@
+"""The instances of hypotheses and facts that bear on a goal. A plan takes in only those that a proof needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from evoproof.kernel.bounds import bounds_of
+from evoproof.kernel.errors import ProofError
+from evoproof.kernel.facts import fact_instance
+from evoproof.kernel.formulas import both, conjuncts, negate, tighten
+from evoproof.kernel.goal import Goal, implicit
+from evoproof.kernel.normal import instance, surely
+from evoproof.kernel.rules.logic import range_of
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, TRUE, Term, ordered
+from evoproof.language.types import Size, Sort
+from evoproof.search.engine.lemmas import Pool, Schema, facts, of_hypothesis, shapes_in
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.engine.plan import Plan
+from evoproof.search.forms.shapes import TRANSCENDENTAL, is_scalar
+
+Step = tuple[Any, ...]  # a rule and its arguments
+_MOST_IN_A_ROUND = 24
+_MOST_OF_A_LEMMA = 12
+_MOST_OF_FACTS = 70
+
+
+class Instance(NamedTuple):
+    """A formula that `steps` make a hypothesis, at the price of `conditions`. If random, it holds almost surely."""
+
+    formula: Term
+    steps: tuple[Step, ...] = ()
+    conditions: tuple[Term, ...] = ()
+
+
+def bare(formula: Term) -> Term:
+    return formula.args[0] if formula.op is Op.SURELY else formula
+
+
+def spelt_out(stated: Instance, values: Sequence[Term] = ()) -> Iterator[Instance]:
+    """What a formula says at these values of its bound names, once its guards are lifted."""
+    for hypothesis in map(tighten, conjuncts(surely(stated.formula))):
+        formula, steps, conditions = bare(hypothesis), stated.steps, stated.conditions
+        if formula.op in (Op.ALL, Op.EVERY) and values:
+            with suppress(ProofError):
+                inside = surely(range_of(formula, values[0]))
+                there = Instance(
+                    instance(formula, values[0]),
+                    (*steps, ("instantiate", hypothesis, values[0])),
+                    (*conditions, *conjuncts(inside)),
+                )
+                yield from spelt_out(there, values[1:]) if inside is not FALSE else ()
+            continue
+        if not values:
+            yield Instance(formula, steps, conditions)
+        if formula.op is Op.OR:
+            guards = conjuncts(surely(both(*map(negate, formula.args[:-1]))))
+            yield from spelt_out(
+                Instance(formula.args[-1], (*steps, ("detach", hypothesis)), (*conditions, *guards)), values
+            )
+
+
+def taking(plan: Plan, instances: Iterable[Instance]) -> Plan:
+    """Go on with the instances as hypotheses."""
+    for step in dict.fromkeys(step for each in instances for step in each.steps):
+        plan = plan.apply(*step)
+    return plan
+
+
+def sizes_of(goal: Goal) -> tuple[Size, ...]:
+    return tuple(dict.fromkeys(size for name in ordered(goal.free) for size in name.kind.all_sizes))
+
+
+def _telling(formula: Term) -> set[Term]:
+    """What ties a formula to others: its shapes, and its names of anything but functions."""
+    names = (name for name in formula.free if name.sort is not Sort.FUNCTION)
+    return {*names, *(part for part in shapes_in(formula) if not is_scalar(part))}
+
+
+class Gathering:
+    """`found` has the instances, the nearest to the conclusion first."""
+
+    def __init__(self, oracle: Oracle, goal: Goal) -> None:
+        self.oracle, self.goal = oracle, goal
+        self.found: dict[Term, Instance] = {}
+        self.pool = Pool(shapes_in(goal.show))
+        self._names = set(goal.show.free)
+        self._ground = [each for h in goal.given if not is_scalar(h) for each in spelt_out(Instance(h))]
+        self._ground += [Instance(h) for h in goal.given if is_scalar(h) and h.op is Op.EQ]
+        self._lemmas = [(lemma, Instance(h)) for h in goal.given for lemma in of_hypothesis(h)]
+        self._tried: set[object] = set()
+        self._bounds = bounds_of(goal.given)
+        oracle.effort.spend(40 * len(goal.given))
+        self._take_statements(self._ground)
+
+    def _take_statements(self, instances: Iterable[Instance]) -> None:
+        """Properties and quantified formulas are what the facts' triggers look for."""
+        for each in instances:
+            if (
+                not each.formula.args
+                or each.formula.args[0].sort is Sort.FUNCTION
+                or each.formula.op in (Op.EVERY, Op.ALL)
+            ):
+                self.pool.add([each.formula])
+            elif each.formula.op.record.definition or each.formula.op in (Op.INDEPENDENT, Op.DISTRIBUTED):
+                self.pool.add([each.formula])
+
+    def novelty(self, formula: Term) -> int:
+        return sum(1 for part in _telling(formula) if part not in self.pool.terms and part not in self._names)
+
+    def see(self, *terms: Term) -> None:
+        for term in terms:
+            self.pool.add(part for part in shapes_in(term) if part.sort is not Sort.FORMULA)
+            self._names |= term.free
+
+    def _is_hopeless(self, each: Instance) -> bool:
+        return any(
+            c is FALSE or (c.args and is_scalar(c) and self._bounds.shows(negate(c))) for c in each.conditions
+        )
+
+    def _keep(self, instances: Iterable[Instance], most: int, most_novel: float) -> list[Instance]:
+        fresh = {
+            each.formula: each
+            for each in instances
+            if each.formula not in self.found and each.formula is not TRUE
+        }
+        ranked = sorted(((self.novelty(f), each) for f, each in fresh.items()), key=lambda pair: pair[0])
+        kept = [each for novelty, each in ranked if novelty <= most_novel and not self._is_hopeless(each)][
+            :most
+        ]
+        self.found |= {each.formula: each for each in kept}
+        self._take_statements(kept)
+        return kept
+
+    def _of_lemma(self, lemma: Schema, stated: Instance) -> Iterator[Instance]:
+        if lemma.triggers:
+            choices: Iterable[tuple[Term, ...]] = self.pool.instances(lemma, _MOST_OF_A_LEMMA)
+        else:
+            choices = [
+                (name,)
+                for name in ordered(self._names)
+                if (name.kind,) == tuple(own.kind for own in lemma.names)
+            ][:3]
+        for values in choices:
+            self.oracle.effort.spend(40 + 6 * stated.formula.size)
+            yield from spelt_out(stated, values)
+
+    def widen(self, most_novel: float = float("inf"), *, seeing: bool = True) -> None:
+        """Take the hypotheses that share something with what has been seen so far."""
+        near = [
+            each
+            for each in self._ground
+            if not _telling(each.formula).isdisjoint(self.pool.terms) or self._shares_a_name(each.formula)
+        ]
+        self.oracle.effort.spend(30 * len(self._lemmas))
+        near += [each for lemma, stated in self._lemmas for each in self._of_lemma(lemma, stated)]
+        kept = self._keep(
+            (each for each in near if each.formula.op not in (Op.ALL, Op.EVERY)), _MOST_IN_A_ROUND, most_novel
+        )
+        if seeing:
+            self.see(*(each.formula for each in kept))
+
+    def _shares_a_name(self, formula: Term) -> bool:
+        """Numbers such as a step size are everywhere, so they tie only an equation to the rest."""
+        shared = formula.free & self._names
+        return any(
+            name.sort in (Sort.VECTOR, Sort.MATRIX)
+            or name.random
+            or formula.op is Op.EQ
+            or name.sort is Sort.FORMULA
+            for name in shared
+            if name.sort is not Sort.FUNCTION
+        )
+
+    def cite(self, level: int) -> list[Instance]:
+        """Take the facts whose triggers match, and return those that are new."""
+        heads = frozenset(
+            term.op
+            for term in self.pool.terms
+            if not is_scalar(term) and term.op not in TRANSCENDENTAL - {Op.SUM}
+        )
+        cited = []
+        for lemma in facts(level, heads - {Op.POW}, sizes_of(self.goal)):
+            self.oracle.effort.spend(150)
+            for values in self.pool.instances(lemma, _MOST_OF_A_LEMMA):
+                if (lemma.source, values) not in self._tried:
+                    self._tried.add((lemma.source, values))
+                    self.oracle.effort.spend(300 + 30 * sum(value.size for value in values))
+                    cited += citing(str(lemma.source), values)
+        return self._keep(cited, _MOST_OF_FACTS, float("inf"))
+
+    def is_plain(self, condition: Term) -> bool:
+        return condition in implicit(self.goal) or self._bounds.shows(condition)
+
+    def is_usable(self, each: Instance) -> bool:
+        """Whether its conditions have short proofs."""
+        return all(self.is_plain(c) or self.oracle.holds(self.goal, c) for c in each.conditions)
+
+
+def citing(name: str, values: tuple[Term, ...]) -> list[Instance]:
+    try:
+        premise, consequence = fact_instance(name, values)
+    except ProofError:
+        return []
+    return list(spelt_out(Instance(consequence, (("cite", name, values),), conjuncts(premise))))

@@ -1,0 +1,1 @@
+"""Tactics for large values: expansions, thresholds and growth rates."""

@@ -1,0 +1,1 @@
+"""Tactics for sums, products and series."""

@@ -1,0 +1,1 @@
+"""Counterexamples and examples, built by type."""

@@ -1,1 +1,0 @@
-"""Growth rates: hints for expansions, counterexamples along sequences, constants and thresholds."""

@@ -1,0 +1,1 @@
+"""Points of numbers that prune the search and suggest signs."""

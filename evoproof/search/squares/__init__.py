@@ -1,1 +1,0 @@
-"""Polynomial inequalities as sums of squares and products of hypotheses, which the kernel expands."""

@@ -1,0 +1,307 @@
+"""A proof as a short argument that a referee can follow. Routine side conditions are left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any
+
+from evoproof.kernel.algebra import divide, minus, mul
+from evoproof.kernel.bounds import bounds_of
+from evoproof.kernel.formulas import both, conjuncts
+from evoproof.kernel.goal import Goal
+from evoproof.kernel.normal import put
+from evoproof.kernel.proofs import Proof
+from evoproof.kernel.rings import is_zero
+from evoproof.kernel.rules import apply_rule
+from evoproof.language import text
+from evoproof.language.operators import Op
+from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, Term
+from evoproof.language.types import Sort
+from evoproof.search.forms.display import plain, written
+from evoproof.search.wording.limits import leading_terms, routine_parts
+from evoproof.search.wording.squares import certificate_sentence
+from evoproof.search.wording.structures import structure_sentence
+
+_MOST_LINES = 40
+_LONGEST_FORMULA = 500
+# The rules that give a proof its character, with the name of each as a method.
+METHODS = {
+    "induction": "induction",
+    "termwise": "comparison of terms",
+    "partial_sums": "partial sums",
+    "holder": "Hölder's inequality",
+    "average": "a pointwise inequality",
+    "coordinatewise": "a quadratic form",
+    "triangle": "the triangle inequality",
+    "cauchy_schwarz": "Cauchy-Schwarz",
+    "cauchy_schwarz_sums": "Cauchy-Schwarz",
+    "gram": "a Gram matrix",
+    "monotone": "monotonicity",
+    "concave": "concavity",
+    "minimum": "local minima",
+    "dominant": "asymptotic expansion",
+    "orders": "orders of growth",
+    "take_logs": "logarithms",
+    "cite": "textbook bounds",
+    "estimate": "estimates",
+    "bisect": "interval bisection",
+    "z3": "Z3",
+}
+_NOTABLE = METHODS.keys() - {"z3"}
+
+
+def method(rules: list[str]) -> str:
+    names = [name for rule, name in METHODS.items() if rule in rules]
+    return ", ".join(names[:3]) or ("algebra" if "factor" in rules else "interval arithmetic")
+
+
+def narrate(goal: Goal, proof: Proof) -> list[str]:
+    lines = list(islice(_tell(goal, proof), _MOST_LINES + 1))
+    if len(lines) > _MOST_LINES:
+        lines[-1] = "The stored proof has the remaining steps."
+    return lines or ["Evaluation confirms it."]
+
+
+@lru_cache(maxsize=4096)
+def _uses(step: Proof) -> frozenset[str]:
+    return frozenset([step.rule]).union(*map(_uses, step.premises))
+
+
+def is_notable(step: Proof) -> bool:
+    """Whether it is more than algebra and bookkeeping."""
+    return not _uses(step).isdisjoint(_NOTABLE)
+
+
+def _indented(heading: str, lines: Iterable[str]) -> Iterator[str]:
+    first, *rest = list(lines) or ["It is plain."]
+    if rest:
+        yield from (heading, *(f"  {line}" for line in (first, *rest)))
+    else:
+        yield f"{heading} {first[0].lower() if first[1].islower() else first[0]}{first[1:]}"
+
+
+def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
+    """`stated` says that the reader has just seen the goal's conclusion."""
+    if (sentence := certificate_sentence(step, partial(_code, goal.show))) is not None:
+        yield sentence
+        return
+    if not is_notable(step):
+        yield from _routine(goal, step, stated)
+        return
+    branches = _branches(goal, step)
+    if rest := _after_detour(step, branches):
+        yield from _tell(*rest, stated=stated)
+        return
+    if step.rule in ("cases", "alternatives", "parts"):
+        yield from _tell_branches(goal, step.rule, branches[step.rule == "cases" :], stated)
+        return
+    sentence = _sentence(goal, step, [subgoal for subgoal, _ in branches])
+    yield from [sentence] if sentence else []
+    if step.rule in ("dominant", "orders") or not branches:
+        return
+    for subgoal, premise in branches[:-1]:
+        is_limit = step.rule not in ("cut", "induction") and _is_eventual(subgoal.show)
+        if is_notable(premise) and not is_limit and not (step.rule == "estimate" and _cited(premise)):
+            yield from _indented(
+                f"To show {_code(_last_part(subgoal.show))}:", _tell(subgoal, premise, stated=True)
+            )
+    last = _last_part(_reduced(*branches[-1]).show)
+    yield from _tell(
+        *branches[-1],
+        stated=stated
+        if sentence is None
+        else _code(last) in sentence or (stated and last.size == goal.show.size),
+    )
+
+
+def _branches(goal: Goal, step: Proof) -> list[tuple[Goal, Proof]]:
+    return list(zip(apply_rule(step.rule, goal, step.arguments), step.premises, strict=True))
+
+
+def _after_detour(step: Proof, branches: list[tuple[Goal, Proof]]) -> tuple[Goal, Proof] | None:
+    """Where the proof goes on, if its first steps only lead back to the same statement."""
+    if step.rule == "rewrite" and branches[-1][0].show is TRUE:
+        return next((branch for branch in branches if is_notable(branch[1])), None)
+    if step.rule == "factor" and branches[-1][1].rule == "factor":
+        inner = branches[-1][1]
+        if not mul(step.arguments[0], inner.arguments[0]).free:
+            return _branches(*branches[-1])[-1]
+    return None
+
+
+def _routine(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
+    """One line for a proof that is only algebra and bookkeeping."""
+    subject, rules = "This" if stated else _code(_last_part(goal.show)), _uses(step)
+    if goal.show is FALSE:
+        yield "The hypotheses contradict each other" + (", as Z3 confirms." if "z3" in rules else ".")
+    elif "z3" in rules:
+        yield f"{subject} follows by algebra, which Z3 confirms."
+    elif "rewrite" in rules and "cases" in rules:
+        yield f"{subject} holds for each of the few values, by evaluation."
+    elif "factor" in rules:
+        yield f"{subject} is plain after expanding and factoring."
+    elif goal.show is not TRUE:
+        yield f"{subject} is plain from the hypotheses."
+
+
+def _tell_branches(goal: Goal, rule: str, branches: list[tuple[Goal, Proof]], stated: bool) -> Iterator[str]:
+    routine = routine_parts(goal.show) if rule == "parts" else set()
+    live = [b for b in branches if b[0].show not in routine and not bounds_of(b[0].given).contradictory]
+    live = [b for b in live if rule != "parts" or b[1].rule != "evident"]
+    if len(live) == 1:
+        yield from _tell(*live[0], stated=stated)
+        return
+    for subgoal, premise in live:
+        added = " and ".join(_code(h) for h in subgoal.given if h not in goal.given)
+        heading = (
+            f"To show {_code(subgoal.show)}:"
+            if rule == "parts"
+            else f"If {added}:"
+            if added
+            else "Otherwise:"
+        )
+        yield from _indented(heading, _tell(subgoal, premise, stated=True))
+
+
+def _last_part(formula: Term) -> Term:
+    """A conjunction's earlier parts mostly say that its last is defined."""
+    routine = routine_parts(formula) if formula.op is Op.AND else set()
+    return both(*(part for part in conjuncts(formula) if part not in routine))
+
+
+def _cited(step: Proof) -> str | None:
+    """The fact from which a bound follows at once, if it does."""
+    if step.rule == "cite":
+        return str(step.arguments[0])
+    return next(filter(None, map(_cited, step.premises)), None) if step.rule in ("factor", "cut") else None
+
+
+def _is_eventual(formula: Term) -> bool:
+    return formula.op is Op.EVENTUALLY or (formula.op is Op.AND and any(map(_is_eventual, formula.args)))
+
+
+def _code(term: Term) -> str:
+    if term.size > _LONGEST_FORMULA:
+        return "a long formula (in the stored proof)"
+    if term.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
+        body, index = plain(term).args
+        return f"`{text(body)}`" + f" for large `{index.value}`" * (term.op is Op.EVENTUALLY)
+    return f"`{written(term)}`"
+
+
+def _at_end(goal: Goal, x: Term, end: tuple[Term, bool], side: int) -> str:
+    place, attained = end
+    if attained:
+        tight = is_zero(put(goal.show.args[0], {x: place}))
+        return f"{'with equality ' * tight}at `{x.value} = {written(place)}`"
+    if place is INFINITY:
+        return f"as `{x.value}` tends to {'minus ' * (side > 0)}infinity"
+    return f"as `{x.value}` tends to {_code(place)}"
+
+
+def _reduced(goal: Goal, step: Proof) -> Goal:
+    """The goal after the routine steps that its proof begins with."""
+    while step.rule in ("simplify", "split_range", "drop", "forget") or (
+        step.rule == "factor" and not step.arguments[0].free
+    ):
+        onward = apply_rule(step.rule, goal, step.arguments)[-1]
+        if onward.show is TRUE:
+            break
+        goal, step = onward, step.premises[-1]
+    return goal
+
+
+def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
+    """What a step does; None for mere bookkeeping."""
+    arguments: tuple[Any, ...] = step.arguments
+    left = _code(_last_part(_reduced(subgoals[-1], step.premises[-1]).show)) if subgoals else ""
+    match step.rule, arguments:
+        case "bisect", _:
+            return f"Interval bisection confirms {_code(goal.show)}."
+        case "cut", (lemma,) if is_notable(step.premises[1]):
+            return f"We first need {_code(lemma)}."
+        case "cite", (name, _):
+            return f"Use the fact: {name}."
+        case "factor", (multiplier, _) if multiplier.free:
+            inverse = divide(ONE, multiplier)
+            clears = inverse.size < multiplier.size
+            return (
+                f"{'Multiply' if clears else 'Divide'} by {_code(inverse if clears else multiplier)}: {left}."
+            )
+        case "estimate", _:
+            fact, bound = _cited(step.premises[1]), _code(subgoals[1].show)
+            if subgoals[-1].show is TRUE:
+                return f"This is a textbook bound ({fact})." if fact else f"This follows from {bound}."
+            reason = f"By a textbook bound ({fact})" if fact else f"Since {bound}"
+            return f"{reason}, it is enough to show {left}."
+        case "take_logs", _:
+            return f"Take logarithms: {left}."
+        case "exponentiate", _:
+            return f"Exponentiate both sides: {left}."
+        case "raise_sides", (_, _, degree):
+            action = "Square both sides" if degree == 2 else f"Raise both sides to the power {degree}"
+            return f"{action}: {left}."
+        case "rewrite", (old, new):
+            return f"Substitute `{written(old)} = {written(new)}`."
+        case "define", (name, term):
+            return f"Let `{name.value} = {written(term)}`."
+        case "generalise", (name, term):
+            if term.op is Op.VAR:
+                return f"Treat `{name.value}` as real."
+            return f"Write `{name.value}` for {_code(term)}."
+        case "contradict", _:
+            return f"Suppose not; it is enough to show {left}."
+        case "introduce", (index,):
+            return f"Take any `{index.value}` in the range."
+        case "instantiate", (hypothesis, value):
+            return f"Use {_code(hypothesis)} at {_code(value)}."
+        case "monotone", (x, end, side, _):
+            slope = "difference" if x.sort is Sort.INT else "derivative"
+            condition = "" if subgoals[-1].show is TRUE else f" if {left}"
+            start = f"It holds {_at_end(goal, x, end, side)}"
+            return f"{start}, and the {slope} in `{x.value}` has the right sign{condition}."
+        case "concave" | "minimum", (x, low, high, *_):
+            ends = f"It holds {_at_end(goal, x, low, 1)} and {_at_end(goal, x, high, -1)}"
+            if step.rule == "minimum":
+                return f"{ends}, so look only where the derivative in `{x.value}` is 0."
+            return f"{ends}, and the gap is concave in `{x.value}` if {left}."
+        case "induction", (motive, k, start, stop, _, _):
+            return f"By induction on `{k.value}` from {_code(start)} to {_code(stop)}, {_code(motive)}."
+        case "termwise", (_, k, low, high, _, _) if subgoals[1].show is not TRUE:
+            each = _code(_last_part(subgoals[1].show))
+            return f"Add up {each} for `{k.value}` from {_code(low)} to {_code(high)}."
+        case "cauchy_schwarz_sums", _:
+            news = " and ".join(_code(h) for h in subgoals[-1].given if h not in goal.given)
+            return f"By Cauchy-Schwarz, {news}." if news else None
+        case "split_range", (total, middle) if middle is not minus(total.args[3], ONE):
+            return f"Split {_code(total)} after index {_code(middle)}."
+        case "reindex", (total, direction, _):
+            return f"{'Shift the index of' if direction > 0 else 'Reverse'} {_code(total)}."
+        case "exchange", (total, *_):
+            return f"Exchange the order of summation in {_code(total)}."
+        case "dominant" | "orders", (recipe, *_):
+            return leading_terms(goal, recipe)
+        case "subsequences", (modulus,):
+            return f"Take the residues modulo {modulus} one by one."
+        case "each_term", _:
+            return f"The number of terms is fixed, so it is enough to show {left}."
+        case "divergent", _:
+            return f"The series diverges if {left}."
+        case "summable", _:
+            return f"The series converges if {left}."
+        case "use_growth", (hypothesis, constant):
+            return f"Use {_code(hypothesis)} with the constant {_code(constant)}."
+        case "for_large", (x, condition):
+            return f"Take `{x.value}` so large that {_code(condition)}." if condition is not TRUE else None
+        case "big_o", (constant,):
+            return f"Take the constant {_code(constant)}."
+        case "little_o", (constant,):
+            return f"Take any constant `{constant.value} > 0`."
+        case "partial_sums", _:
+            fresh = sorted(name.value for name in subgoals[-1].free - goal.free if name.sort is Sort.REAL)
+            return "Pass to partial sums" + "".join(f", with any `{name} > 0`" for name in fresh) + "."
+        case "bounded_series", (bound,):
+            return f"The series converges, since {_code(bound)} bounds its absolute partial sums."
+    return structure_sentence(goal, step, subgoals)
