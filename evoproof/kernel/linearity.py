@@ -7,20 +7,32 @@ terms, and `mean` is such an extension of E. For a sigma, it can be chosen so th
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import permutations
 
-from evoproof.kernel.algebra import add, base_and_exponent, expand, factors, mul, summands
+from evoproof.kernel.algebra import (
+    add,
+    affine,
+    base_and_exponent,
+    expand,
+    factors,
+    minus,
+    mul,
+    scaled,
+    summands,
+)
 from evoproof.kernel.arrays import MULTILINEAR
 from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.formulas import at_least, both, is_whole
-from evoproof.kernel.normal import bind, normal, opened, rebuild
+from evoproof.kernel.normal import bind, normal, opened, put, rebuild
 from evoproof.kernel.simplify import Oracle, Simplifier, index_pieces
 from evoproof.language.operators import AVERAGING, Op
-from evoproof.language.terms import INFINITY, ONE, TRUE, TWO, Term, make, subterms
-from evoproof.language.types import ARRAYS
+from evoproof.language.terms import INFINITY, ONE, TRUE, TWO, Term, make, number, subterms
+from evoproof.language.types import ARRAYS, INT
 
 Range = tuple[Term, Term, Term]  # an index and its limits
 _MOST_EXCHANGED = 3
+_MOST_PEELED = 3
 
 
 def _is_finite_sum(term: Term) -> bool:
@@ -101,7 +113,9 @@ class Lineariser(Simplifier):
         return term.kind.result is None and self._holds(make(Op.KNOWN, [term, given[0]]))
 
     def _sum(self, body: Term, index: Term, low: Term, high: Term) -> Term:
-        """Sums within sums come in one order, whichever way they were written."""
+        """A sum comes in one form, however its index is shifted and in whatever order it is nested."""
+        if (aligned := self._aligned(body, index, low, high)) is not None:
+            return self.visit(aligned)
         plain = super()._sum(body, index, low, high)
         product, ranges = self._flattened(body, [(index, low, high)])
         if not 1 < len(ranges) <= _MOST_EXCHANGED:
@@ -116,6 +130,40 @@ class Lineariser(Simplifier):
         if not is_total and not all(self._holds(at_least(last, first)) for _, first, last in ranges):
             return plain
         return mul(constant, min((_nested(varying, order) for order in permutations(ranges)), key=_weight))
+
+    def _aligned(self, body: Term, index: Term, low: Term, high: Term) -> Term | None:
+        """One step towards a sum of a(i) from 1, or from a limit without a constant, to another such limit."""
+        places = (
+            affine(arg)
+            for call in subterms(body)
+            if call.op is Op.APPLY
+            for arg in call.args[1:]
+            if arg.kind is INT
+        )
+        offsets = [offset for slope, core, offset in places if core is index and slope == 1]
+        if not offsets or low.kind is not INT or high.kind is not INT:
+            return None
+        if shift := min(offsets):
+            moved = put(body, {index: minus(index, number(shift))})
+            return bind(Op.SUM, moved, index, add(low, number(shift)), add(high, number(shift)))
+        excesses: dict[int, Fraction | int] = {
+            1: affine(high)[2] if high.free else 0,
+            -1: -affine(low)[2] if low.free else 1 - affine(low)[2],
+        }
+        # Terms are added before any is taken away, so that the range stays as long as it can.
+        for side, excess in sorted(excesses.items(), key=lambda pair: pair[1]):
+            if not 0 < abs(excess) <= _MOST_PEELED:
+                continue
+            end, sign = high if side > 0 else low, 1 if excess > 0 else -1
+            new_end = minus(end, number(side * sign))
+            at = {index: end if excess > 0 else new_end}
+            limits = (low, new_end) if side > 0 else (new_end, high)
+            longer = (low, high) if excess > 0 else limits
+            if self._holds(at_least(longer[1], longer[0])) and (
+                excess > 0 or self._holds(put(domain(body), at))
+            ):
+                return add(bind(Op.SUM, body, index, *limits), scaled(sign, put(body, at)))
+        return None
 
     def _flattened(self, product: Term, ranges: list[Range]) -> tuple[Term, list[Range]]:
         """The product as one term of a sum over a box, with the sums among its factors drawn in."""

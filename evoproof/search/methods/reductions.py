@@ -14,6 +14,7 @@ from evoproof.kernel.algebra import (
     negative,
     power,
     primitive,
+    remembered,
     scaled,
     split,
     summands,
@@ -79,6 +80,7 @@ def naming(plan: Plan, names: dict[Term, Term]) -> Plan:
     return plan
 
 
+@remembered
 def is_opaque(term: Term) -> bool:
     """Whether the tactics for numbers and for names of vectors know nothing of its value."""
     if not term.args and term.op not in (Op.DIMENSION, Op.IDENTITY):
@@ -92,6 +94,16 @@ def is_opaque(term: Term) -> bool:
             mentions_functions(term) or needs_lemmas(term) or mentions_randomness(term)
         )
     return term.op is Op.DIMENSION or any(arg.sort not in (*SCALARS, Sort.FORMULA) for arg in term.args)
+
+
+@remembered
+def outermost(term: Term) -> tuple[Term, ...]:
+    """Its names and opaque terms, other than those inside an opaque term."""
+    if term.op is Op.VAR or is_opaque(term):
+        return (term,)
+    if term.op.record.binds:
+        return ()
+    return tuple(dict.fromkeys(atom for arg in term.args for atom in outermost(arg)))
 
 
 def _is_readable(formula: Term) -> bool:

@@ -207,18 +207,19 @@ _GENERAL = (Tactic("connectives", 0.3, cases.connectives), Tactic("cases", 0.8, 
 
 
 _LEMMAS = (
-    Tactic("hypotheses and facts", -3.0, chaining.chain, shadow=1.5),
-    Tactic("definitions", -2.5, descending.unfold, shadow=1),
-    Tactic("definitions", -2.0, rewriting.inside_binders, shadow=0.5),
-    Tactic("derivatives", -2.8, descending.differentiate, shadow=1.5),
-    Tactic("hypotheses and facts", -1.2, descending.by_conclusion, shadow=0.3),
-    Tactic("what the sides share", -0.8, descending.descend),
-    Tactic("hypotheses and facts", -0.6, chaining.all_instances, shadow=0.3),
-    Tactic("examples", -1.0, descending.exhibit),
+    Tactic("hypotheses and facts", 0.0, chaining.chain, shadow=1),
+    Tactic("definitions", 0.0, descending.unfold, shadow=1),
+    Tactic("definitions", 0.01, rewriting.inside_binders, shadow=0.5),
+    Tactic("derivatives", -0.01, descending.differentiate, shadow=1.5),
+    Tactic("hypotheses and facts", 0.3, descending.by_conclusion),
+    Tactic("what the sides share", 0.35, descending.descend),
+    Tactic("hypotheses and facts", 0.9, chaining.all_instances),
+    Tactic("examples", 0.1, descending.exhibit),
 )
 # Beside the tactics that know sequences and random numbers well, these come later.
-_LEMMAS_LATER = tuple(tactic._replace(cost=tactic.cost + 2.2, shadow=0) for tactic in _LEMMAS)
+_LEMMAS_LATER = tuple(tactic._replace(cost=tactic.cost + 0.6, shadow=0) for tactic in _LEMMAS[:-2])
 _WITH_FUNCTIONS = tuple(tactic for tactic in TACTICS if not tactic.for_numbers)
+_BESIDE_LEMMAS = tuple(tactic for tactic in _WITH_FUNCTIONS if tactic.cost > 0)
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:
@@ -227,7 +228,7 @@ def suited_to(goal: Goal) -> tuple[Tactic, ...]:
     if all(map(is_scalar, formulas)):
         return TACTICS
     if any(map(needs_lemmas, formulas)):
-        return (*_LEMMAS, *_WITH_FUNCTIONS, *(_AVERAGES if has_randomness(goal) else ()))
+        return (*_LEMMAS, *_BESIDE_LEMMAS, *(_AVERAGES if has_randomness(goal) else ()))
     general = _WITH_FUNCTIONS if mentions_functions(goal.show) else TACTICS
     if mentions_functions(*formulas):
         general += _LEMMAS_LATER

@@ -34,6 +34,7 @@ from evoproof.search.forms.shapes import (
     is_power,
     is_recurrence,
     mentions_functions,
+    needs_lemmas,
     parts,
     scalar_names,
 )
@@ -128,6 +129,8 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
         yield by(goal, "drop", tuple(filter(mentions_functions, goal.given)))
         if all(name.sort is Sort.INT for name in goal.show.free):
             return
+    if any(map(needs_lemmas, formulas_of(goal))):
+        return
     if (aligned := align(oracle, goal)) is not None:
         yield aligned
         return

@@ -23,11 +23,11 @@ from evoproof.kernel.normal import put, surely
 from evoproof.kernel.rings import is_zero
 from evoproof.language.operators import Op
 from evoproof.language.terms import FALSE, TRUE, ZERO, Term, subterms, variable
-from evoproof.language.types import ARRAYS
+from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.engine.lemmas import shapes_in
 from evoproof.search.engine.oracle import Oracle, Proposals
-from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import formulas_of, is_scalar, needs_lemmas, parts
+from evoproof.search.engine.plan import Plan, by
+from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, needs_lemmas, parts
 from evoproof.search.methods.base import recording
 from evoproof.search.methods.lemmas.combining import Combination, Combiner, is_hard
 from evoproof.search.methods.lemmas.gathering import Gathering, Instance, bare, citing, taking
@@ -40,11 +40,12 @@ from evoproof.search.methods.lemmas.rewriting import (
     rewritten,
     solve,
 )
-from evoproof.search.methods.reductions import as_names, dropping, is_opaque
+from evoproof.search.methods.reductions import as_names, dropping, is_opaque, outermost
 
 _MOST_FORMULAS = 60
-_MOST_ENDINGS = 3
+_MOST_ENDINGS, _MOST_TESTED = 3, 12
 _MOST_LEFT_TO_VECTORS = 6
+_SMALL = 40
 _LARGEST = 4_000
 
 
@@ -206,19 +207,33 @@ def _seems_positive(oracle: Oracle, goal: Goal, multiplier: Term) -> bool:
     )
 
 
-def _fails_on_a_line(oracle: Oracle, goal: Goal) -> bool:
-    """Whether a goal about names fails with numbers for its vectors, or with all of them orthogonal."""
-    products = parts(*formulas_of(goal), ops=(Op.DOT,))
+def _seems_true(oracle: Oracle, goal: Goal, show: Term, given: Sequence[Term]) -> bool:
+    """With numbers for all atoms, and the vectors on one line or all orthogonal, no sample refutes it."""
+    inner = [
+        atom for term in (show, *given) for atom in outermost(term) if atom.op is not Op.VAR or atom.random
+    ]
+    atoms = [*inner, *parts(show, *given, ops=(Op.DOT,))]
+    names = {
+        atom: variable(f"atom.{place}", Sort.INT if atom.sort is Sort.INT else Sort.REAL)
+        for place, atom in enumerate(
+            dict.fromkeys([*atoms, *(v for a in atoms if a.op is Op.DOT for v in a.args)])
+        )
+    }
+    hard = {atom: names[atom] for atom in atoms if atom.op is not Op.DOT and atom.sort not in ARRAYS}
+    within = bounds_of(goal.given)
+    signs = [at_least(name) for atom, name in hard.items() if within.shows(at_least(atom))]
+    scalars = [h for h in goal.given if is_scalar(h)]
     for is_line in (True, False):
-        numbers = {
-            atom: mul(*(variable(f"{v.value}.") for v in atom.args))
+        products = {
+            atom: mul(*(names[vector] for vector in atom.args))
             if is_line or atom.args[0] is atom.args[1]
             else ZERO
-            for atom in products
+            for atom in atoms
+            if atom.op is Op.DOT
         }
-        if oracle.is_false(goal.put(numbers)):
-            return True
-    return False
+        if oracle.is_false(Goal.of([*scalars, *signs, *given], show).put(hard | products)):
+            return False
+    return True
 
 
 def _finished(
@@ -243,18 +258,23 @@ def _finished(
     return plan, onward
 
 
-def _attempts(chain: _Chain) -> Iterator[tuple[float, Plan]]:
-    """Plans that leave nothing, at no cost; then a few that leave something which may be true."""
+class _Ending(NamedTuple):
+    """A combination that leaves something."""
+
+    rank: tuple[int, ...]
+    chain: _Chain
+    known: list[_Form]
+    found: Combination
+
+
+def _completed(chain: _Chain, endings: list[_Ending]) -> Plan | None:
+    """A plan that leaves nothing, if there is one. Otherwise `endings` gains what else might be tried."""
     oracle, goal, target = chain.oracle, chain.goal, chain.form(chain.shown).formula
     if target is TRUE or (target.op is Op.SAME and all(map(is_zero, combination(target.args[0]).values()))):
-        yield 0, _finished(chain, [], Combination((), ZERO))[0]
-        return
+        return _finished(chain, [], Combination((), ZERO))[0]
     if target.op not in (*INEQUALITIES, Op.EQ):
-        plan, onward = chain.start([])
-        yield from [(1.0, plan)] if onward.goal.show is not goal.show and target is not FALSE else ()
-        return
-    known = chain.comparisons()
-    endings: list[tuple[int, int, int, Combination]] = []
+        return None
+    known, within = chain.comparisons(), bounds_of(goal.given)
     combiner = Combiner(
         oracle.effort,
         target.args[0],
@@ -263,46 +283,66 @@ def _attempts(chain: _Chain) -> Iterator[tuple[float, Plan]]:
     )
     for found in combiner.combinations():
         used = [known[place].source for _, place in found.weighted]
-        is_done = found.rest is ZERO or (
-            target.op is not Op.EQ and bounds_of(goal.given).shows(compare(target.op, found.rest))
+        is_strict = target.op is not Op.GT or any(
+            known[place].formula.op is Op.GT for _, place in found.weighted
+        )
+        is_done = (found.rest is ZERO and is_strict) or (
+            target.op is not Op.EQ and within.shows(compare(target.op, found.rest))
         )
         if is_done and all(map(chain.gathering.is_usable, used)):
-            yield 0, _finished(chain, known, found)[0]
-            return
+            return _finished(chain, known, found)[0]
         doubts = sum(not chain.gathering.is_plain(c) for each in used for c in each.conditions)
-        endings.append(
-            (0 if is_done else 1 + sum(map(is_hard, parts(found.rest))), doubts, len(endings), found)
+        hardness = -1 if is_done else sum(map(is_hard, outermost(found.rest)))
+        endings.append(_Ending((hardness, doubts, len(used), found.rest.size), chain, known, found))
+    return None
+
+
+def _ended(ending: _Ending) -> tuple[float, Plan] | None:
+    """A plan that leaves the rest to the tactics for numbers and vectors, with a few formulas to help them."""
+    _, chain, known, found = ending
+    oracle, goal, op = chain.oracle, chain.goal, chain.form(chain.shown).formula.op
+    if ending.rank[0] < 0:
+        return 0, _finished(chain, known, found)[0]
+    atoms = _atoms(found.rest)
+    used = {place for _, place in found.weighted}
+    near = [form for place, form in enumerate(known) if place not in used and _is_about(form.formula, atoms)]
+    near.sort(key=lambda form: len(_atoms(form.formula) - atoms))
+    mentioned = {atom for form in near for atom in parts(form.formula)}
+    free = [
+        atom
+        for atom in atoms
+        if is_hard(atom)
+        and atom not in mentioned
+        and not atom.random
+        and len(bounds_of(goal.given).range(atom).signs) == 3
+    ]
+    if not any(coefficients(found.rest, [atom]) for atom in free):
+        near = list(
+            islice((form for form in near if chain.gathering.is_usable(form.source)), _MOST_LEFT_TO_VECTORS)
         )
-    yield from islice(_endings(chain, known, [ending[-1] for ending in sorted(endings)[:14]]), _MOST_ENDINGS)
+        options = [tuple(near), (), *((form,) for form in near)]
+        is_true = partial(_seems_true, oracle, goal, compare(op, found.rest))
+        if is_true([form.formula for form in near]):
+            left = next((o for o in options[1:] if is_true([form.formula for form in o])), options[0])
+            plan, rest = _finished(chain, known, found, left)
+            as_names(rest)
+            return 0.1 * len(left), plan
+    is_about_sums = all(
+        atom.op in (Op.SUM, Op.SUP, Op.INF) or atom in parts(goal.show) for atom in atoms if is_hard(atom)
+    )
+    if is_about_sums and found.weighted and any(atom.op is Op.SUM for atom in atoms):
+        # What is left of a sum is for other tactics, which need the hypotheses as they are.
+        return 0.5, _finished(chain, known, found, keeping=True)[0]
+    return None
 
 
-def _endings(chain: _Chain, known: Sequence[_Form], combinations: Sequence[Combination]) -> Proposals:
-    for found in combinations:
-        atoms = {atom for atom in parts(found.rest) if is_opaque(atom) or atom.sort in ARRAYS}
-        used = {place for _, place in found.weighted}
-        near = [
-            form for place, form in enumerate(known) if place not in used and _is_about(form.formula, atoms)
-        ]
-        near = [form for form in near if chain.gathering.is_usable(form.source)]
-        for left in dict.fromkeys([(), tuple(near[:1]), tuple(near[:_MOST_LEFT_TO_VECTORS])]):
-            with suppress(ProofError):
-                plan, rest = _finished(chain, known, found, left)
-                chain.oracle.effort.spend(3_000)
-                if not _fails_on_a_line(chain.oracle, as_names(rest).goal):
-                    yield 0.2 + 0.1 * len(left), plan
-                    break
-        else:
-            if any(atom.op in (Op.SUM, Op.SUP, Op.INF) for atom in atoms) and (
-                found.weighted or chain.form(chain.shown).after
-            ):
-                # What is left of a sum is for other tactics, which need the hypotheses as they are.
-                with suppress(ProofError):
-                    yield 1.2, _finished(chain, known, found, keeping=True)[0]
+def _atoms(term: Term) -> set[Term]:
+    return {atom for atom in outermost(term) if atom.sort in ARRAYS or atom.op is not Op.VAR or atom.random}
 
 
 def _is_about(formula: Term, atoms: set[Term]) -> bool:
     """Whether it mentions some of the atoms, and hardly any others."""
-    own = {atom for atom in parts(formula) if is_opaque(atom) or (atom.sort in ARRAYS and atom.op is Op.VAR)}
+    own = _atoms(formula)
     return not own.isdisjoint(atoms) and not any(map(is_hard, own - atoms)) and len(own - atoms) <= 2
 
 
@@ -339,20 +379,27 @@ def chain(oracle: Oracle, goal: Goal) -> Proposals:
     if bare(goal.show).op not in (*INEQUALITIES, Op.EQ, Op.SAME):
         yield from ((0, plan) for plan in short_plans(oracle, goal))
         return
-    later: list[tuple[float, Plan]] = []
+    endings: list[_Ending] = []
     for eager in (False, True):
-        passed_over = False
+        chains = []
         for each in _gathered(oracle, goal, eager=eager):
-            passed_over |= each.passed_over
+            chains.append(each)
             with suppress(ProofError):
-                for extra, plan in _attempts(each):
-                    if extra == 0:
-                        yield -1, plan
-                        return
-                    later.append((extra + 0.1 * len(later), plan))
-        if not passed_over:
+                if (plan := _completed(each, endings)) is not None:
+                    yield -1, plan
+                    return
+        if not any(each.passed_over for each in chains):
             break
-    yield from ((extra - later[0][0] if extra < 1 else extra, plan) for extra, plan in later)
+    if bare(goal.show).op is Op.SAME and (simpler := chains[-1].start([]))[1].goal.show is not goal.show:
+        yield 0.3, simpler[0]
+    # Of two with the same rest, the later one knows more.
+    best = sorted({ending.found.rest: ending for ending in endings}.values(), key=lambda ending: ending.rank)
+    count = 0
+    for ending in best[:_MOST_TESTED]:
+        with suppress(ProofError):
+            if count < _MOST_ENDINGS and (proposal := _ended(ending)) is not None:
+                yield proposal[0] + 0.2 * count, proposal[1]
+                count += 1
 
 
 def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
@@ -380,7 +427,10 @@ def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
 
 def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
     """What the sign oracle tries: one instance that is the conclusion, or makes it evident."""
-    if not any(map(needs_lemmas, formulas_of(goal))) or is_scalar(goal.show):
+    if not any(map(needs_lemmas, formulas_of(goal))):
+        return
+    if is_scalar(goal.show):
+        yield by(goal, "drop", tuple(h for h in goal.given if not is_scalar(h)))
         return
     gathering = Gathering(oracle, goal)
     gathering.widen(seeing=False)
@@ -391,3 +441,9 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
             plan = Plan(goal)
             taking(plan, [each])
             yield plan
+    if bare(goal.show).op in COMPARISONS and goal.show.size < _SMALL and not parts(goal.show, ops=(Op.DOT,)):
+        signs = [each for each in gathering.found.values() if each.formula.size < _SMALL and not gathering.novelty(each.formula)]
+        plan = Plan(goal)
+        onward = taking(plan, (each for each in signs if all(map(gathering.is_plain, each.conditions))))
+        as_names(dropping(onward, [h for h in onward.goal.given if h.size >= _SMALL and not is_scalar(h)]))
+        yield plan
