@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from evoproof.errors import InputError
-from evoproof.kernel import ProofError, verify
+from evoproof.kernel import ProofError, solver, verify
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.judgement import main_goal
 from evoproof.kernel.proofs import Proof
@@ -142,14 +143,24 @@ class Forger:
         return proof if step.goal == self.root else self._finished(self.ways[step.goal])
 
 
+@contextmanager
+def _short_work() -> Iterator[None]:
+    """Counts end the work. The kernel sets itself no such limits, and would toil at a false goal."""
+    with (
+        patch.object(effort, "_SHARE_OF_CLOCK", 10_000),
+        patch.object(inequalities, "MOST_BOXES", 20),
+        patch.object(solver, "solve", partial(solver.solve, effort=20_000, seconds=1)),
+    ):
+        yield
+
+
 def forged(seed: int, scale: float = 1) -> Trial:
     """`verdicts` holds the wrong verdict, and then each rule that the kernel applied."""
     keys, claim, head = target(seed)
     forger = Forger(Random(seed), main_goal(claim, head, ()))
     applied, faults, crashes = [], [], []
     try:
-        # Only counts end the work; and bisecting a false goal would use up every box.
-        with patch.object(effort, "_SHARE_OF_CLOCK", 10_000), patch.object(inequalities, "MOST_BOXES", 20):
+        with _short_work():
             for step in islice(forger.steps(), int(scale * STEPS)):
                 applied.append(step.rule)
                 if proof := forger.follow(step):
