@@ -22,6 +22,7 @@ from evoproof.kernel.judgement import main_goal
 from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rules import RULES, apply_rule, inequalities
 from evoproof.language import Claim
+from evoproof.language.terms import FALSE
 from evoproof.search import effort
 from evoproof.search.certificates import certificate
 from evoproof.search.engine import Engine
@@ -52,8 +53,9 @@ def target(seed: int) -> tuple[dict[str, Any], Claim, dict[str, Any]]:
         keys = claim_keys(random, random.choice(KINDS))
         with suppress(InputError, ProofError):
             claim = Claim.parse(**keys)
-            if head := _wrong_verdict(random, keys, wanted):
-                main_goal(claim, head, ())
+            head = _wrong_verdict(random, keys, wanted)
+            # A goal with nothing in it gives the rules no purchase.
+            if head and main_goal(claim, head, ()) != Goal((), FALSE):
                 return keys, claim, head
 
 
@@ -62,10 +64,13 @@ def _wrong_verdict(random: Random, keys: Mapping[str, Any], verdict: str) -> dic
         return None
     samples = list(islice(samples_of(keys, random.randrange(10**6)), 1 if "limit" in keys else 8))
     against = [(values, outcome) for values, outcome in samples if outcome in _AGAINST[verdict]]
-    # A claim that fails only here and there is the likelier to get through.
-    if not against or (verdict == "proved" and len(against) > 4 and random.random() < 0.7):
+    if not against:
         return None
     values, outcome = against[0]
+    # A claim that is defined, and fails only here and there, is the likeliest to get through.
+    is_gross = outcome == "undefined" or len(against) > 3
+    if verdict == "proved" and is_gross and random.random() < 0.85:
+        return None
     if check(keys, values, ties=True) != outcome:
         return None
     if verdict == "refuted":
@@ -97,7 +102,7 @@ class Forger:
                 yield from islice(self._applications(rule, goal), 1 + len(RULES[rule].kinds))
 
     def _applications(self, rule: str, goal: Goal) -> Iterator[Step]:
-        choices, tried = Arguments(self.random, goal), set()
+        choices, tried = Arguments(self.random, goal, rule), set()
         for _ in range(_DRAWS if RULES[rule].kinds else 1):
             try:
                 arguments = choices.of(RULES[rule].kinds)
