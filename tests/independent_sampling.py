@@ -49,7 +49,7 @@ def of_type(kind: str, size: int, own: list[Any]) -> list[Any]:
     """`own` holds values of any type that are worth a try."""
     scalars = [x for x in own if not isinstance(x, tuple)]
     if kind == "real":
-        return [*_REALS, *scalars]
+        return [*_REALS, *scalars, *(mul(x, share) for x in scalars for share in (1 - _TINY, 1 + _TINY))]
     if kind == "int":
         return _INTEGERS + [x for x in scalars if isinstance(x, Fraction) and x.denominator == 1]
     axes = [mul(length, unit) for unit in _units(size) for length in _ON_AN_AXIS]

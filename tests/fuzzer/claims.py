@@ -11,19 +11,20 @@ from typing import Any
 
 from tests.fuzzer import expressions as shapes
 from tests.fuzzer import mixtures
-from tests.fuzzer.expressions import NUMBERS, SORTS, WHOLE_NUMBERS, expression, names_in, replaced
+from tests.fuzzer.expressions import NUMBERS, SORTS, TYPES, WHOLE_NUMBERS, expression, names_in, replaced
 
 Formulas = list[str]  # the assumptions, then what to show
 TRUTHS: dict[str, list[Formulas]] = {
     kind: [line.split("; ") for line in lines.strip().splitlines()]
     for kind, lines in tomllib.loads(Path(__file__).with_name("truths.toml").read_text("utf-8")).items()
 }
-MIXED = ["mixed", "mixed limits"]
+MIXED = ["mixed", "mixed limits", "mixed types"]
 KINDS = [*TRUTHS, *MIXED]
 _SHAPES = {
     "algebra": [*shapes.RATIONAL, *shapes.PIECEWISE],
     "powers": [*shapes.RATIONAL, *shapes.POWERS * 2],
     "analysis": [*shapes.RATIONAL, *shapes.ANALYTIC * 2, "sqrt(@)", "abs(@)"],
+    "trigonometry": [*shapes.RATIONAL, *shapes.CIRCULAR * 3, "sqrt(@)", "abs(@)"],
     "counting": [*shapes.RATIONAL, *shapes.COUNTING * 3],
     "sums": [*shapes.RATIONAL, *shapes.BINDERS * 4, "log(@)"],
     "sequences": [*shapes.RATIONAL, *shapes.BINDERS * 2, *["a(&)", "a(@)"] * 6, "abs(@)", "sqrt(@)"],
@@ -43,8 +44,17 @@ _LOOK_ALIKES = [
     ["and", "or"],
     ["abs", ""],
     ["sum", "prod"],
+    ["sin", "cos"],
+    ["tan", "atan"],
+    ["inf(", "sup("],
+    ["all", "exists"],
+    ["convex", "concave", "differentiable"],
+    ["smooth", "lipschitz", "strongly_convex"],
+    ["u", "v"],
+    ["f", "g"],
+    ["L", "M"],
 ]
-_PIECE = re.compile(r"[<>=!]=|[<>+]|(?<= )-|[A-Za-z]\w*|[\d.]+")
+_PIECE = re.compile(r"[<>=!]=|[<>+]|(?<= )-|(?:inf|sup)\(|[A-Za-z]\w*|[\d.]+")
 
 
 def _bent(random: Random, formula: str) -> str:
@@ -78,7 +88,7 @@ def _near_miss(random: Random, kind: str) -> Formulas:
             )
         elif name in SORTS["vector"]:
             values[name] = random.choice([name] * 3 + [f"{random.choice(NUMBERS)}*{name}", f"{name} - v"])
-        elif name not in SORTS["function"]:
+        elif name in SORTS["real"] + SORTS["random"]:
             moved = f"{random.choice(NUMBERS[1:])}*{name} + {random.choice(NUMBERS)}"
             values[name] = random.choice([name, moved, moved, expression(random, [name], 1)])
     return [replaced(formula, {k: v for k, v in values.items() if k != v}) for formula in formulas]
@@ -121,10 +131,15 @@ _MAKERS: list[Callable[[Random, str], Formulas]] = [_near_miss, _near_miss, _tig
 
 
 def _mixed(random: Random, kind: str) -> Formulas:
-    author = mixtures.writer(random, mixtures.LEAVES, mixtures.SHAPES)
-    way = random.choice(["law"] * 5 + ["signs"] * 4 + ["chance"])
+    laws = mixtures.LAWS[random.choice(["plain", "instances"])]
+    if kind == "mixed types":
+        author = mixtures.writer(random, mixtures.TYPED_LEAVES, mixtures.TYPED_SHAPES)
+        laws = random.choice([laws, mixtures.LAWS["typed"], mixtures.LAWS["typed"]])
+    else:
+        author = mixtures.writer(random, mixtures.LEAVES, mixtures.SHAPES)
+    way = random.choice(["law"] * 7 + ["signs"] * 4 + ["chance"])
     if way == "law":
-        formulas = mixtures.by_law(author, mixtures.LAWS["released"])
+        formulas = mixtures.by_law(author, laws)
     else:
         formulas = mixtures.by_signs(author) if way == "signs" else mixtures.by_chance(author)
     if random.random() < 0.2:
@@ -138,12 +153,17 @@ def generated(seed: int, kind: str) -> dict[str, Any]:
 
 
 def claim_keys(random: Random, kind: str) -> dict[str, Any]:
-    maker = _mixed if kind in MIXED else random.choice(_MAKERS)
+    maker = random.choice(_MAKERS) if kind in _SHAPES else _near_miss
+    if kind in MIXED:
+        maker = _mixed
     *assume, show = map(shapes.without_idle_brackets, maker(random, kind))
     limit = "n" if kind.endswith("limits") else ""
-    unused = random.sample("zmbwY", random.choice([0, 0, 0, 1, 2]))
+    unused = random.sample(
+        "zmbwYgdS" if kind in ("descent", "mixed types") else "zmbwY", random.choice([0, 0, 0, 1, 2])
+    )
     names = names_in(*assume, show, limit, *unused)
     claim: dict[str, Any] = {sort: [name for name in names if name in SORTS[sort]] for sort in SORTS}
+    claim["types"] = {name: TYPES[name] for name in names if name in TYPES}
     if claim["int"] and random.random() < 0.08:
         claim["real"].append(claim["int"].pop())
     if limit:

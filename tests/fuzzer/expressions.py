@@ -7,6 +7,19 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 SORTS = {"real": "xyzpc", "int": "nmk", "function": "ab", "vector": "uvw", "random": "XY"}
+TYPES = {
+    **dict.fromkeys("LMQ", "real"),
+    **dict.fromkeys("VW", "vector"),
+    **dict.fromkeys("fg", "vector -> real"),
+    **dict.fromkeys("sd", "int -> vector"),
+    "h": "int, vector -> real",
+    "q": "int -> int",
+    "T": "vector -> vector",
+    "N": "random int",
+    "Z": "random vector",
+    "R": "int -> random real",
+    "S": "int -> random vector",
+}
 NUMBERS = ["0", "1", "1", "2", "2", "3", "(-1)", "(-2)", "(1/2)", "(-1/2)", "(1/3)", "(3/2)", "4"]
 WHOLE_NUMBERS = ["0", "1", "2", "3", "-1", "-2", "4", "5"]
 
@@ -18,6 +31,7 @@ RATIONAL = [
 PIECEWISE = ["abs(@)", "abs(@)", "min(@, @)", "max(@, @)", "floor(@)", "ceil(@)"]
 POWERS = ["sqrt(@)", "sqrt(@)", "@^(1/3)", "@^(-1/2)", "@^(3/2)", "@^@", "@^&", "2^@", "(-1)^&", "0^@"]
 ANALYTIC = [*["exp(@)", "log(@)"] * 3, "log(1 + @)", "log2(@)", "log(@, @)", "sinh(@)", "cosh(@)", "tanh(@)"]
+CIRCULAR = ["sin(@)", "cos(@)", "tan(@)", "atan(@)", "sin(pi*@)", "cos(pi*@)", "tan(pi*@)"]
 COUNTING = ["factorial(&)", "binomial(&, &)", "harmonic(&)", "factorial(@)", "2^&", "(@/&)"]
 BINDERS = ["sum($, i, &, &)", "sum($, i, 1, &)", "sum($, i, 0, &)", "prod($, i, 1, &)"]
 SCALAR = [*RATIONAL, *PIECEWISE, *POWERS, *ANALYTIC, *COUNTING, *BINDERS]
@@ -40,7 +54,7 @@ def expression(random: Random, names: Sequence[str], depth: int, shapes: Sequenc
 
 
 def names_in(*formulas: str) -> list[str]:
-    return sorted(set(re.findall(rf"\b[{''.join(SORTS.values())}]\b", " ".join(formulas))))
+    return sorted(set(re.findall(rf"\b[{''.join([*SORTS.values(), *TYPES])}]\b", " ".join(formulas))))
 
 
 def replaced(formula: str, values: Mapping[str, str]) -> str:
@@ -63,7 +77,7 @@ def _rewritten_moments(formula: str, rewrite: Callable[[str, str], str]) -> str:
 
 def is_random(formula: str) -> bool:
     outside = _rewritten_moments(formula, lambda name, body: "0")
-    return re.search(r"\b[XYZSR]\b", outside) is not None
+    return re.search(r"\b[XYNZRS]\b", outside) is not None
 
 
 def without_idle_brackets(formula: str) -> str:

@@ -24,8 +24,8 @@ LAWS: dict[str, list[str]] = {
 # A hole is a sort between braces. A "signed" term looks as if it could not be negative, and a "chance" is a
 # number with something random in it. `{real@}` may use the index `@`, which runs from `{low}` to `{high}`.
 LEAVES: Grammar = {
-    "whole": ["0", "1", "2", "3", "(-1)", "n", "n", "k", "floor(X)", "ceil(Y)", "floor(abs(X))"],
-    "real": ["x", "c", "X", "X", "Y", "1", "2", "(1/2)"],
+    "whole": ["0", "1", "2", "3", "(-1)", "n", "n", "k", "floor(X)", "ceil(Y)", *["floor(abs(X))"] * 2],
+    "real": ["x", "c", "X", "X", "Y", "1", "2", "(1/2)", "a({whole})", "a({whole})"],
     "chance": ["X", "Y"],
     "signed": ["1", "2", "abs(X)", "(x^2)"],
     "vector": ["u", "v"],
@@ -53,9 +53,36 @@ SHAPES: Grammar = {
         "all({formula@}, @, {low}, {high})",
     ],
 }
+TYPED_LEAVES: Grammar = {
+    **LEAVES,
+    "whole": [*LEAVES["whole"], "N", "N", "q(n)", "floor(R(0))"],
+    "chance": ["X", "N", "R({whole})", "dot(Z, u)", "f(S({whole}))"],
+    "vector": ["u", "v", "Z", "s({whole})", "S({whole})"],
+}
+_MORE_SHAPES: Grammar = {
+    "whole": ["q({whole})"],
+    "real": [
+        *["f({vector})", "h({whole}, {vector})", "R({whole})", "dot({vector}, {vector})", "norm({vector})"]
+        * 2,
+        *["sin({real})", "atan({real})", "inf({real@}, @, {low}, {high})", "sup({real@}, @, {low}, {high})"],
+    ],
+    "signed": ["inf({signed@}, @, {low}, {high})", "sup({signed@}, @, {low}, {high})", "(1 - cos({real}))"],
+    "vector": [
+        *["s({whole})", "S({whole})", "T({vector})", "E[{vector} + Z]", "sum({vector@}, @, {low}, {high})"],
+        *["grad(f, {vector})", "grad(h({whole}, _), {vector})"],
+    ],
+    "formula": [
+        *["implies({formula}, {formula})", "exists({formula@}, @, {low}, {high})", "{vector} == {vector}"],
+        *["convex(h({whole}, _))", "smooth(f, {real})"],
+    ],
+}
+TYPED_SHAPES: Grammar = {sort: [*SHAPES[sort], *_MORE_SHAPES[sort]] for sort in SHAPES}
 _HOLE = re.compile(r"\{(\w+)(@?)\}")
 _LAW_HOLE = re.compile(r"\{([A-Z])(?::([^{}]*))?\}")
-_LAW_SORTS = {"ABCFG": "real", "JKL": "whole", "UVW": "vector", "P": "formula"}
+_LAW_SORTS = {"ABCFG": "real", "JKL": "whole", "I": "natural", "UVW": "vector", "P": "formula"}
+# What keeps a sign, and ways for an index to meet another term inside a bracket.
+_CARRIERS = ["E[%s]", "E[%s]", "(abs({real})*%s)", "(abs({real})*%s)", "sum(%s, l, 1, {whole})"]
+_MEETINGS = ["E[%s - %s]", "E[%s + %s]", "E[%s*%s]", "Pr[%s <= %s]", "Pr[%s == %s]"]
 _ARGUMENT = "§"
 
 
@@ -73,6 +100,9 @@ class Writer:
     def term(self, sort: str, depth: int) -> str:
         if sort in ("chance", "event"):
             return self._with_chance(sort, depth)
+        if sort == "natural":
+            whole = self._leaf_again()
+            return whole if whole.startswith("floor(abs") else f"abs({whole})"
         if sort in self.leaves and (depth <= 0 or self.random.random() < 0.15):
             return self._leaf(sort)
         options = self.shapes[sort]
@@ -83,7 +113,12 @@ class Writer:
     def _leaf(self, sort: str) -> str:
         random = self.random
         if sort == "signed" and self.known and random.random() < 0.75:
-            return random.choice(self.known)
+            known = random.choice(self.known)
+            for carrier in random.sample(_CARRIERS, random.randint(0, 2)):
+                known = self.filled(carrier, 0) % known
+            return known
+        if sort == "real" and self.indices and random.random() < 0.25:
+            return random.choice(_MEETINGS) % (random.choice(self.indices), self._leaf_again())
         if sort == "real" and random.random() < (0.6 if self.indices else 0.3):
             sort = "whole"
         if sort == "whole" and self.indices and random.random() < 0.6:
@@ -135,7 +170,7 @@ def writer(random: Random, leaves: Grammar, shapes: Grammar) -> Writer:
     def some(options: Sequence[str]) -> list[str]:
         return random.sample(options, min(len(options), random.randint(3, 8)))
 
-    motifs = [random.choice(leaves["whole"][3:]) for _ in range(random.randint(1, 2))]
+    motifs = [random.choice(leaves["whole"][4:]) for _ in range(random.randint(1, 2))]
     return Writer(random, leaves, {sort: some(options) for sort, options in shapes.items()}, motifs=motifs)
 
 
@@ -152,7 +187,7 @@ def by_law(author: Writer, laws: Sequence[str]) -> list[str]:
         letter, argument = hole.groups()
         if letter not in chosen:
             sort = next(sort for letters, sort in _LAW_SORTS.items() if letter in letters)
-            depth = random.choice([0, 0, 0, 1] if sort == "whole" else [1, 1, 2, 2, 3])
+            depth = random.choice([0, 0, 0, 1] if sort == "whole" else [0, 1, 1, 2, 2, 3])
             chosen[letter] = _depending(author, sort, depth) if argument else author.term(sort, depth)
         return f"({chosen[letter].replace(_ARGUMENT, f'({argument})')})" if argument else chosen[letter]
 
@@ -175,11 +210,12 @@ def by_signs(author: Writer) -> list[str]:
             gap = author.filled("({real} - {real})", 1)
             assume.append(f"{gap} >= 0")
         else:
-            body, place = _depending(author, "real", random.randint(1, 2)), author.term("whole", 0)
+            body, place = _depending(author, "real", random.randint(1, 2)), author.term("natural", 0)
             assume.append(f"all({body.replace(_ARGUMENT, 'i')} >= 0, i, 0, inf)")
-            gap = body.replace(_ARGUMENT, f"abs({place})")
+            gap = body.replace(_ARGUMENT, place)
         author = replace(author, known=(*author.known, gap))
-    signed = random.choice(["%s", "E[%s]"]) % author.term("signed", random.randint(2, 4))
+    shape = random.choice(["{signed}", "sum({signed@}, @, {low}, {high})"])
+    signed = random.choice(["%s", "E[%s]", "E[%s]"]) % author.filled(shape, random.randint(0, 3))
     if random.random() < 0.15:
         return [*assume, f"{signed} < 0", author.term("formula", 1)]
     return [*assume, f"{signed} {random.choice(['>=', '>=', '>=', '>'])} 0"]

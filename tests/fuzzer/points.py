@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from tests.fuzzer.expressions import WHOLE_NUMBERS, names_in
+from tests.fuzzer.expressions import SORTS, TYPES, WHOLE_NUMBERS, names_in
 
 _REALS = ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "1/3", "3", "3/2", "1/4", "3/4", "2/3", "4"]
 _FAR_REALS = ["1/1000", "-1/1000", "999/1000", "1001/1000", "1/10^9", "10", "-10", "100", "e", "1/e", "10^4"]
 _SEQUENCES = ["0", "1", "-1", "1/2", "t", "-t", "t^2", "2^t", "2^(-t)", "1/(1 + t^2)", "(-1)^floor(t)"]
+_SEQUENCES += ["abs(t)", "-t^2/2"]
 _LAWS = [
     ["1"],
     ["1/2", "1/2"],
@@ -20,49 +21,117 @@ _LAWS = [
     ["1/4", "1/4", "1/2"],
     ["999/1000", "1/1000"],
 ]
+# Formulas in u[1] to u[d], whose convexity and constants the evaluator's samples bring out.
+_OF_A_VECTOR = [
+    *["dot(u, u)/2", "dot(u, u)/2", "u[1]^2", "u[1]^2/4 + u[d]", "(u[1] - 1)^2/2", "(u[1]^2 + 2*u[d]^2)/2"],
+    *[
+        "-dot(u, u)/2",
+        "u[1]*u[d]/2",
+        "u[1]",
+        "1 - u[d]/2",
+        "0",
+        "1",
+        "abs(u[1])",
+        "-abs(u[d] - 1)",
+        "norm(u)",
+    ],
+    *["max(u[1], 0)^2/2", "sqrt(1 + u[1]^2)", "sin(u[1])", "u[1]^4"],
+]
+_OF_A_FAMILY = ["%s", "%s", "(-1)^t*(%s)", "t*(%s)", "%s + t*u[1]", "(%s)/(1 + t^2)"]
+_COORDINATES = ["u[j]", "u[j]/2", "-u[j]", "u[1]", "u[d]/2 + 1", "abs(u[j])", "2*u[j]", "0"]
+_WHOLE_SEQUENCES = ["0", "1", "t", "-t", "t^2", "2*t + 1", "floor(t/2)"]
+_CONSTANTS = ["1", "1", "1", "2", "2", "1/2", "4", "0", "-1", "1/4"]
+
+
+class _Drawer:
+    """The values of one point, which share a law and a dimension."""
+
+    def __init__(self, random: Random, claim: Mapping[str, Any], near: Sequence[str]) -> None:
+        self.random, self.near, self.has_limit = random, near, "limit" in claim
+        self.weights = random.choice(_LAWS)
+        self.dimension = random.choice([1, 1, 2] if "types" in claim else [1, 2, 3])
+
+    def real(self) -> str:
+        random = self.random
+        if self.has_limit:
+            # Samples cannot tell how n^c grows if c is tiny.
+            return random.choice(_REALS)
+        if self.near and random.random() < 0.4:
+            return random.choice(self.near) + random.choice(["", "", "", " + 1/10^7", " - 1/10^7", " + 1/9"])
+        return random.choice(_REALS if random.random() < 0.75 else _FAR_REALS)
+
+    def small(self, kind: str) -> Any:
+        if kind == "vector":
+            return [self.small("real") for _ in range(self.dimension)]
+        if kind == "int":
+            return self.random.choice(WHOLE_NUMBERS)
+        return self.random.choice(_REALS[:7]) if self.random.random() < 0.8 else self.real()
+
+    def of_type(self, kind: str) -> Any:
+        if "random " in kind:
+            plain = kind.replace("random ", "")
+            draw = self.function if "->" in plain else self.small
+            return {"weights": self.weights, "values": [draw(plain) for _ in self.weights]}
+        if "->" in kind:
+            return self.function(kind)
+        if kind == "vector":
+            return self.small(kind) if self.random.random() < 0.85 else ["0"] * self.dimension
+        if kind == "int":
+            return self.random.choice([*WHOLE_NUMBERS, "0", "1", "2", "6", "7", "12", "33"])
+        return self.real()
+
+    def function(self, kind: str) -> dict[str, Any]:
+        random, (domain, result) = self.random, kind.split(" -> ")
+        if "vector" in domain:
+            if result == "vector":
+                shape = random.choice(_COORDINATES)
+                otherwise = [self._written(shape, j + 1) for j in range(self.dimension)]
+            else:
+                family = random.choice(_OF_A_FAMILY) if "int" in domain else "%s"
+                otherwise = self._written(family % random.choice(_OF_A_VECTOR), 1)
+            return {"arguments": ["t", "u"] if "int" in domain else ["u"], "otherwise": otherwise}
+        options = _WHOLE_SEQUENCES if result == "int" else _SEQUENCES
+        terms = [random.choice(options) for _ in range(self.dimension)]
+        share = random.choice([0, 0.25, 0.4])
+        table = {str(t): self.small(result) for t in range(-1, 5) if random.random() < share}
+        return {"arguments": ["t"], "values": table, "otherwise": terms if result == "vector" else terms[0]}
+
+    def _written(self, shape: str, j: int) -> str:
+        return shape.replace("[d]", f"[{self.dimension}]").replace("[j]", f"[{j}]")
 
 
 def point(random: Random, claim: Mapping[str, Any], near: Sequence[str] = ()) -> dict[str, Any]:
     """A value for each of a claim's names, often one of the numbers `near` or just beside it."""
-
-    def real() -> str:
-        if "limit" in claim:
-            # Samples cannot tell how n^c grows if c is tiny.
-            return random.choice(_REALS)
-        if near and random.random() < 0.4:
-            return random.choice(near) + random.choice(["", "", "", " + 1/10^7", " - 1/10^7", " + 1/9"])
-        return random.choice(_REALS if random.random() < 0.75 else _FAR_REALS)
-
-    def small(count: int) -> list[str]:
-        return [random.choice(_REALS[:7]) if random.random() < 0.8 else real() for _ in range(count)]
-
-    weights, dimension = random.choice(_LAWS), random.randint(1, 3)
-    makers = {
-        "real": real,
-        "int": lambda: random.choice([*WHOLE_NUMBERS, "0", "1", "2", "6", "7", "12", "33"]),
-        "vector": lambda: small(dimension),
-        "random": lambda: {"weights": weights, "values": small(len(weights))},
-        "function": lambda: {
-            "arguments": ["t"],
-            "values": {str(t): small(1)[0] for t in range(-1, 5) if random.random() < 0.25},
-            "otherwise": random.choice(_SEQUENCES),
-        },
-    }
-    values: dict[str, Any] = {name: make() for sort, make in makers.items() for name in claim.get(sort, [])}
+    short_forms = {"function": "real -> real", "random": "random real"}
+    types = {name: short_forms.get(sort, sort) for sort in SORTS for name in claim.get(sort, [])}
+    drawer = _Drawer(random, claim, near)
+    values = {name: drawer.of_type(kind) for name, kind in (types | claim.get("types", {})).items()}
+    values |= {name: random.choice(_CONSTANTS) for name in "LM" if name in values}
     if "limit" in claim:
         values[claim["limit"]] = {"index": "k", "along": random.choice(["k", "k + 1", "3*k - 1"])}
     return values
 
 
-_RULE = re.compile(r"all\((\w)\((\w)( \+ 1)?\) (?:==|<=|>=) (.*), \2, ([^,]*), [^,]*\)")
+_RULE = re.compile(r"all\((\w)\((\w)( \+ 1)?\)( \+ .*)? (?:==|<=|>=) (.*), \2, ([^,]*), [^,]*\)")
+
+
+def _is_whole_term(text: str) -> bool:
+    """Whether the text ends outside every bracket that it opens."""
+    return text.count("(") == text.count(")") and text.count("[") == text.count("]")
 
 
 def fitted(values: Mapping[str, Any], claim: Mapping[str, Any]) -> dict[str, Any]:
     """With each sequence made to follow, with equality, what an assumption `all` says of its terms."""
     values = dict(values)
     for rule in filter(None, map(_RULE.fullmatch, claim.get("assume", []))):
-        name, index, ahead, step, low = rule.groups()
-        if name not in values or "arguments" not in values[name] or claim.get("limit") in names_in(step):
+        name, index, ahead, beside, step, low = rule.groups()
+        step = f"{step} - (0{beside})" if beside else step
+        if (
+            not _is_whole_term(beside or "")
+            or name not in values
+            or index in TYPES
+            or claim.get("limit") in names_in(step)
+        ):
             continue
         start = int(low) if low.isdigit() else -2
         place = "t - 1" if ahead else "t"
@@ -71,5 +140,12 @@ def fitted(values: Mapping[str, Any], claim: Mapping[str, Any]) -> dict[str, Any
             "from": str(start + 1 if ahead else start),
             "step": f"sum({step}, {index}, {place}, {place})",
         }
-        values[name] = {**values[name], "recurrence": recurrence}
+        given = values[name]
+        if "weights" in given:
+            values[name] = {
+                **given,
+                "values": [{**table, "recurrence": recurrence} for table in given["values"]],
+            }
+        else:
+            values[name] = {**given, "recurrence": recurrence}
     return values

@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 def samples_of(keys: Mapping[str, Any], seed: int) -> Iterator[tuple[Mapping[str, Any], str]]:
     """Points, each with what the evaluator says of the claim there at a quick look."""
     random, near = Random(seed), re.findall(r"-?\d+(?:/\d+)?", " ".join(keys.get("assume", [])))
-    names = sum(len(keys.get(sort, [])) for sort in SORTS)
+    names = sum(len(keys.get(sort, [])) for sort in (*SORTS, "types"))
     points = (point(random, keys, near) for _ in range(4 if "limit" in keys else min(40, 1 + 20 * names)))
     points = (fitted(values, keys) if random.random() < 0.6 else values for values in points)
     return (
