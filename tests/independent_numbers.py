@@ -118,9 +118,10 @@ def divide(x: Any, y: Any) -> Any:
 
 
 def dot(x: Any, y: Any) -> Any:
-    return (
-        add(*(mul(a, b) for a, b in zip(x, y, strict=True))) if type(x) is type(y) is tuple else Fraction(0)
-    )
+    if isinstance(x, tuple) and isinstance(y, tuple):
+        return add(*(mul(a, b) for a, b in zip(x, y, strict=True)))
+    # Beside a vector, a number is the zero vector.
+    return Fraction(0) if isinstance(x, tuple) or isinstance(y, tuple) else mul(x, y)
 
 
 def _exp(x: Any) -> Any:

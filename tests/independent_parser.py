@@ -80,6 +80,8 @@ class _Reader:
         if sign := self.take("+", "-"):
             return self.signed() if sign == "+" else negative(self.signed())
         tree = self.atom()
+        while self.take("["):
+            tree = ("entry", tree, *self.listed("]"))
         if self.take("!"):
             tree = ("call", "factorial", tree)
         return ("call", "^", tree, self.signed()) if self.take("^") else tree
@@ -100,4 +102,6 @@ class _Reader:
             return ("number", Fraction(Decimal(token)))
         if self.take("("):
             return ("call", token, *self.listed(")"))
-        return ("moment", token, *self.listed("]")) if self.take("[") else ("name", token)
+        if token in ("E", "Var", "Pr", "P") and self.take("["):
+            return ("moment", token, *self.listed("]"))
+        return ("name", token)

@@ -5,8 +5,6 @@ A failure at a sample is sure. A pass is evidence.
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -19,30 +17,26 @@ from tests.independent_numbers import Undefined, Unsure, add, iv, mul, sign, sub
 Function = Callable[[Any], Any]
 _TINY, _FAR = Fraction(1, 10**4), Fraction(10**4)
 _INTEGERS = list(map(Fraction, [*range(-4, 9), 33, -33, 1000, -1000]))
-# Neighbours are compared, so some lie close together: at 0, where functions tend to bend most, and far out.
-_REALS = [-_FAR - 1, -_FAR, *map(Fraction, ["-3", "-2", "-1", "-1/2"]), -_TINY, Fraction(0), _TINY]
-_REALS += [*map(Fraction, ["1/3", "1/2", "1", "3/2", "2", "3", "10"]), _FAR, _FAR + 1]
-_ON_AN_AXIS = [-_FAR - 1, -_FAR, Fraction(-1), Fraction(0), _TINY, Fraction(1), Fraction(3), _FAR, _FAR + 1]
+# Neighbours are compared, so some lie close together: where functions tend to bend most, and far out.
+_CLOSE = [x + gap for x in (-_FAR, Fraction(0), Fraction(11, 7), _FAR) for gap in (0, _TINY)]
+_ON_AN_AXIS = sorted([*_CLOSE, Fraction(-1), Fraction(1), Fraction(3)])
+_REALS = sorted([*_ON_AN_AXIS, -_TINY, *map(Fraction, ["-3", "-2", "-1/2", "1/3", "1/2", "3/2", "2", "10"])])
 _OFF_THE_AXES = [(1, 1, 0), (-1, -1, 0), (1, -1, 0), (-1, 1, 0), (2, 1, -1), (1, 1, 1)]
 _KINK = Fraction(1, 2**16)
 
 
 def dimension(point: Mapping[str, Any]) -> int:
-    """The length of the point's vectors, or else the highest coordinate that a function reads."""
+    """The length of the point's vectors, or what a function says of its argument's."""
 
     def lengths(given: Any) -> Iterator[int]:
         if isinstance(given, list):
             yield len(given)
+        elif isinstance(given, dict) and "dimension" in given:
+            yield int(given["dimension"])
         elif isinstance(given, dict):
-            values = given.get("values", {})
-            inner = values if "weights" in given else values.values()
-            for part in [*inner, given.get("otherwise")]:
-                yield from lengths(part)
+            yield from lengths(given["values"][0] if "weights" in given else given.get("otherwise"))
 
-    for given in point.values():
-        for length in lengths(given):
-            return length
-    return max(map(int, re.findall(r"\w\[(\d+)\]", json.dumps(point, default=str))), default=1)
+    return next((length for given in point.values() for length in lengths(given)), 1)
 
 
 def of_type(kind: str, size: int, own: list[Any]) -> list[Any]:

@@ -100,8 +100,11 @@ class Scope:
                 if self.strict_order:
                     return (all if op == "and" else any)(map(self.of, parts))
                 return _kleene(self.of, parts, settles=op == "or")
-            case ("moment", name, ("number", place)) if name in self.indices:
-                return self.indices[name][int(place) - 1]
+            case ("entry", vector, place):
+                coordinates, i = self.as_type(self.of(vector), "vector"), whole(self.of(place))
+                if not 1 <= i <= len(coordinates):
+                    raise Undefined
+                return coordinates[i - 1]
             case ("moment", "Var", body):
                 centre = self.mean(lambda scope: scope.of(body))
                 return self.mean(
@@ -125,6 +128,8 @@ class Scope:
                 return self.total(op, body, index, low, high)
             case ("implies", premise, consequence):
                 return self.of(("or", ("not", premise), consequence))
+            case ("cases", condition, one, other):
+                return self.of(one if self.of(condition) else other)
             case ("surely", body):
                 return self.surely(body)
             case ("finite", body):

@@ -5,24 +5,25 @@ from __future__ import annotations
 import inspect
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import Any
 
 from evoproof.kernel import ProofError
-from evoproof.kernel.facts import FACTS
+from evoproof.kernel.facts import FACTS, readings
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import normal
+from evoproof.kernel.normal import normal, put
 from evoproof.kernel.rules import RULES
 from evoproof.kernel.rules.registry import _is as is_of_kind
-from evoproof.language import parse_term
-from evoproof.language.sorts import mismatch
-from evoproof.language.terms import Sort, Term, make, subterms, variable
+from evoproof.language import IllTyped, Op, parse_term
+from evoproof.language.terms import Term, make, ordered, subterms, variable
+from evoproof.language.types import INT, REAL, VECTOR
 
 _CONSTANTS = ["0", "1", "-1", "2", "1/2", "inf", "0 < 1", "1 < 0", "1/0"]
-_JOINS = {"add": 2, "mul": 2, "div": 2, "neg": 1, "ge": 2, "gt": 2, "eq": 2, "not": 1, "E": 1, "floor": 1}
-_SORTS = [*[Sort.REAL, Sort.INT] * 4, Sort.VECTOR, Sort.RANDOM]
+_JOINS = {Op.ADD: 2, Op.MUL: 2, Op.DIV: 2, Op.NEG: 1, Op.GE: 2, Op.GT: 2, Op.EQ: 2, Op.NOT: 1, Op.FLOOR: 1}
+_TYPES = [*[REAL, INT] * 4, VECTOR, REAL.with_randomness(True)]
 
 
 class NoArgument(Exception):
@@ -53,42 +54,74 @@ class Arguments:
     def __init__(self, random: Random, goal: Goal, rule: str) -> None:
         self.random = random
         parts = list(subterms(goal.show, *goal.given))
-        own_names = [part for part in parts if part.op == "var"]
+        own_names = [part for part in parts if part.op is Op.VAR]
         spellings = [*_made_up_anywhere(), "#1", "#2", *(name.value for name in own_names)]
         near = _made_up(RULES[rule].function.__module__) or spellings
         strangers = [
-            variable(random.choice(names), random.choice(_SORTS)) for names in [near, near, spellings]
+            variable(random.choice(names), random.choice(_TYPES)) for names in [near, near, spellings]
         ]
         self.constants = [normal(parse_term(source)) for source in _CONSTANTS]
         self.pools = [parts, [*goal.given, goal.show], own_names, strangers, self.constants]
         self.pools.append(self._joined([*parts, *own_names, *strangers, *self.constants]))
+        self.pools.append(self._opened(parts, goal, [*strangers, *ordered(goal.free)]))
+        self.fact = ""
 
     def _joined(self, terms: list[Term]) -> list[Term]:
         joined = []
         for op, count in _JOINS.items():
-            parts = tuple(self.random.choices(terms, k=count))
-            if mismatch(op, parts) is None:
-                with suppress(ProofError):
-                    joined.append(normal(make(op, parts)))
+            with suppress(ProofError, IllTyped):
+                joined.append(normal(make(op, self.random.choices(terms, k=count))))
         return joined
+
+    def _opened(self, parts: list[Term], goal: Goal, names: list[Term]) -> list[Term]:
+        """Parts of the bodies of binders, with other names for the bound ones."""
+        free, opened = goal.free, []
+        inner = [part for part in parts if part.args and not part.free <= free]
+        for part in self.random.sample(inner, min(4, len(inner))):
+            values = {}
+            for bound in ordered(part.free - free):
+                values[bound] = self.random.choice(
+                    [name for name in names if name.kind is bound.kind] or [bound]
+                )
+            with suppress(ProofError, IllTyped):
+                opened.append(put(part, values))
+        return opened
 
     def of(self, kind: Any) -> Any:
         random = self.random
         if isinstance(kind, tuple):
             return tuple(map(self.of, kind))
+        if kind is str:
+            self.fact = random.choice(list(FACTS))
+            return self.fact
         if isinstance(kind, list):
-            return tuple(self.of(kind[0]) for _ in range(random.choice([0, 1, 1, 1, 2, 2, 3])))
+            return self._list(kind[0])
         if isinstance(kind, set):
             return random.choice(sorted(kind, key=str))
         if isinstance(kind, type):
-            return random.choice({bool: [False, True], int: [-1, 0, 1, 2, 3], str: list(FACTS)}[kind])
+            return random.choice([False, True] if kind is bool else [-1, 0, 1, 2, 3])
         # What few kinds allow, such as infinity, is a corner that the rule must think of.
         corners = [
             term for term in self.constants if is_of_kind(kind, term) and not is_of_kind("number", term)
         ]
         if corners and random.random() < 0.25:
             return random.choice(corners)
-        for pool in random.sample(self.pools, len(self.pools)):
-            if fitting := [term for term in pool if is_of_kind(kind, term)]:
-                return random.choice(fitting)
+        return self._term(partial(is_of_kind, kind))
+
+    def _list(self, kind: Any) -> tuple[Any, ...]:
+        """A list after the name of a fact holds its values, which are mostly of the right sorts."""
+        fact, self.fact = self.fact, ""
+        if fact and self.random.random() < 0.9:
+            names = self.random.choice(readings(fact)).names
+            return tuple(self._term(partial(_is_like, name)) for name in names)
+        return tuple(self.of(kind) for _ in range(self.random.choice([0, 1, 1, 1, 2, 2, 3])))
+
+    def _term(self, fits: Callable[[Term], bool]) -> Term:
+        for pool in self.random.sample(self.pools, len(self.pools)):
+            if fitting := list(filter(fits, pool)):
+                return self.random.choice(fitting)
         raise NoArgument
+
+
+def _is_like(name: Term, term: Term) -> bool:
+    return term.sort is name.sort or {term.kind, name.kind} == {REAL, INT}

@@ -20,6 +20,7 @@ TYPES = {
     "R": "int -> random real",
     "S": "int -> random vector",
 }
+BOUND = ("Q", "V", "W")  # these are never free
 NUMBERS = ["0", "1", "1", "2", "2", "3", "(-1)", "(-2)", "(1/2)", "(-1/2)", "(1/3)", "(3/2)", "4"]
 WHOLE_NUMBERS = ["0", "1", "2", "3", "-1", "-2", "4", "5"]
 

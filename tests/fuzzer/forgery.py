@@ -41,7 +41,7 @@ _AGAINST = {
 }
 _DRAWS = 20
 # `verify` takes each of these for a malformed certificate.
-_REFUSALS = (ProofError, AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
+_REFUSALS = (ProofError, InputError, AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
 _SECONDS_FOR_A_GOAL = 0.004
 
 

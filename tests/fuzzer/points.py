@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from tests.fuzzer.expressions import SORTS, TYPES, WHOLE_NUMBERS, names_in
+from tests.fuzzer.expressions import BOUND, SORTS, WHOLE_NUMBERS, names_in
 
 _REALS = ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "1/3", "3", "3/2", "1/4", "3/4", "2/3", "4"]
 _FAR_REALS = ["1/1000", "-1/1000", "999/1000", "1001/1000", "1/10^9", "10", "-10", "100", "e", "1/e", "10^4"]
@@ -89,7 +89,11 @@ class _Drawer:
             else:
                 family = random.choice(_OF_A_FAMILY) if "int" in domain else "%s"
                 otherwise = self._written(family % random.choice(_OF_A_VECTOR), 1)
-            return {"arguments": ["t", "u"] if "int" in domain else ["u"], "otherwise": otherwise}
+            return {
+                "arguments": ["t", "u"] if "int" in domain else ["u"],
+                "dimension": self.dimension,
+                "otherwise": otherwise,
+            }
         options = _WHOLE_SEQUENCES if result == "int" else _SEQUENCES
         terms = [random.choice(options) for _ in range(self.dimension)]
         share = random.choice([0, 0.25, 0.4])
@@ -105,7 +109,8 @@ def point(random: Random, claim: Mapping[str, Any], near: Sequence[str] = ()) ->
     short_forms = {"function": "real -> real", "random": "random real"}
     types = {name: short_forms.get(sort, sort) for sort in SORTS for name in claim.get(sort, [])}
     drawer = _Drawer(random, claim, near)
-    values = {name: drawer.of_type(kind) for name, kind in (types | claim.get("types", {})).items()}
+    types |= {name: kind for name, kind in claim.get("types", {}).items() if name not in BOUND}
+    values = {name: drawer.of_type(kind) for name, kind in types.items()}
     values |= {name: random.choice(_CONSTANTS) for name in "LM" if name in values}
     if "limit" in claim:
         values[claim["limit"]] = {"index": "k", "along": random.choice(["k", "k + 1", "3*k - 1"])}
@@ -129,7 +134,7 @@ def fitted(values: Mapping[str, Any], claim: Mapping[str, Any]) -> dict[str, Any
         if (
             not _is_whole_term(beside or "")
             or name not in values
-            or index in TYPES
+            or index in BOUND
             or claim.get("limit") in names_in(step)
         ):
             continue

@@ -90,7 +90,7 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
         else None
     )
     seconds = scale * (SECONDS if seed % 50 else MORE_SECONDS)
-    if kind in MIXED:
+    if kind in MIXED or "types" in keys:
         seconds *= 3
     verdicts, judgements, crashes = [], {}, []
     for pruning in (True, False):

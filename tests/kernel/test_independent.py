@@ -26,9 +26,13 @@ OUTCOMES = {
 }
 
 
+def listed(text):
+    return [part.strip() for line in text.strip().splitlines() for part in line.split(";")]
+
+
 @pytest.mark.parametrize("outcome", OUTCOMES)
 def test_formulas(outcome):
-    formulas = [part.strip() for line in OUTCOMES[outcome].strip().splitlines() for part in line.split(";")]
+    formulas = listed(OUTCOMES[outcome])
     assert {formula: truth(formula, POINT) for formula in formulas} == dict.fromkeys(formulas, outcome)
 
 
@@ -83,3 +87,73 @@ def test_only_an_assumption_about_the_limit_alone_restricts_it(assume, along, ou
     claim = {"int": ["n"], "function": ["a"], "limit": "n", "assume": assume, "show": "a(n) < 0"}
     point = {"n": {"index": "k", "along": along}, "a": {"arguments": ["t"], "otherwise": "(-1)^floor(t)"}}
     assert check(claim, point) == outcome
+
+
+def of_a_vector(formula):
+    return {"arguments": ["u"], "otherwise": formula}
+
+
+HALVES = ["1/2", "1/2"]
+TYPED = {
+    "u": ("vector", ["3", "4"]),
+    "f": ("vector -> real", of_a_vector("u[1]^2 + u[2]^2/2")),
+    "g": ("vector -> real", of_a_vector("norm(u)")),
+    "w": ("vector -> real", of_a_vector("sin(u[1])")),
+    "T": ("vector -> vector", of_a_vector(["u[2]", "-u[1]/2"])),
+    "h": ("int, vector -> real", {"arguments": ["i", "u"], "otherwise": "i*u[1]^2"}),
+    "b": ("real -> real", {"arguments": ["t"], "otherwise": "cases(t > 0, t^2, 0)"}),
+    "q": ("int -> int", {"arguments": ["t"], "values": {"2": "-7"}, "otherwise": "t^2"}),
+    "s": (
+        "int -> vector",
+        {
+            "arguments": ["t"],
+            "otherwise": ["4", "t + 8"],
+            "recurrence": {"from": "1", "step": ["s(t - 1)[1]/2", "s(t - 1)[2] - grad(f, s(t - 1))[2]/4"]},
+        },
+    ),
+    "Z": ("random vector", {"weights": HALVES, "values": [["1", "0"], ["-1", "2"]]}),
+    "R": (
+        "int -> random real",
+        {"weights": HALVES, "values": [{"arguments": ["t"], "otherwise": body} for body in ("t", "3*t")]},
+    ),
+}
+TYPED_OUTCOMES = {
+    "true": """
+        0.84 < sin(1) < 0.85; 0.54 < cos(1) < 0.55; 1.55 < tan(1) < 1.56; 4*atan(1) == pi; atan(-9) < -1.46
+        f(u) == 17; f(0) == 0; T(u)[1] == 4; h(2, u) == 18; q(q(2)) == 49; s(2)[1] == 1; s(2)[2] == 9/2
+        sum(s(i), i, 0, 1)[2] == 14; sum(s(i), i, 1, 0) == 0; E[Z][2] == 1; E[f(Z)] == 2; E[R(2)] == 4
+        E[R(Z[2])] == 3; grad(f, u)[1] == 6; grad(h(5, _), u)[1] == 30; grad(g, u) == u/5; grad(b, 0) == 0
+        convex(f); convex(g); convex(b); concave(h(-1, _)); differentiable(w); smooth(f, 2); smooth(w, 1)
+        strongly_convex(f, 1); lipschitz(g, 1); lipschitz(T, 1); all(smooth(h(i, _), 6), i, -3, 3)
+        inf(q(i), i, 0, 3) == -7; sup(q(i), i, 1/2, 7/2) == 9; exists(q(i) < 0, i, 0, 3); implies(1 < 0, 1/0 > 0)
+        all(f(V) >= 0, V); exists(f(V) > 9, V); all(Q^2 <= Q, Q, 0, 1); all(Q < 0, Q, 1, 0); all(i^2 >= i, i)""",
+    "false": """
+        concave(f); convex(w); convex(h(-1, _)); differentiable(g); smooth(g, 9); smooth(f, 1.99)
+        smooth(w, 0.99); strongly_convex(f, 1.01); lipschitz(f, 100); lipschitz(T, 0.9); smooth(h(0, _), -1)
+        all(f(V) > 0, V); all(Q^2 >= Q, Q, 0, 1); all(Q < 1, Q, 0, 1); all(q(i) >= 0, i); Z == 0
+        all(i > -3, i, -inf, 0); exists(q(i) < 0, i, 3, 9); implies(0 < 1, 1 < 0)""",
+    "undefined": "tan(pi/2) > 0; grad(g, 0) == 0; q(1/2) > 0; u[3] > 0; inf(i, i, 1, 0) > 0; all(1/Q != 0, Q)",
+    "unsure": "exists(Q^2 == 2, Q)",
+}
+
+
+@pytest.mark.parametrize("outcome", TYPED_OUTCOMES)
+def test_typed_formulas(outcome):
+    types = {name: kind for name, (kind, _) in TYPED.items()} | {"Q": "real", "V": "vector"}
+    point = {name: given for name, (_, given) in TYPED.items()}
+    formulas = listed(TYPED_OUTCOMES[outcome])
+    found = {formula: truth(formula, point, types=types, ties=True) for formula in formulas}
+    assert found == dict.fromkeys(formulas, outcome)
+
+
+@pytest.mark.parametrize(
+    ("kind", "table"),
+    [
+        ("int -> int", {"otherwise": "t/2"}),
+        ("int -> real", {"otherwise": "1/(t - 1)"}),
+        ("int -> real", {"otherwise": "0", "recurrence": {"from": "0", "step": "X"}}),
+    ],
+)
+def test_a_function_must_be_total_and_of_its_type(kind, table):
+    claim = {"types": {"a": kind, "X": "random real"}, "show": "a(1) > 9"}
+    assert check(claim, {"a": {"arguments": ["t"], **table}, "X": LAW}) == "excluded"
