@@ -170,8 +170,6 @@ def claim_keys(random: Random, kind: str) -> dict[str, Any]:
         # A gap of n^(1/1000) shows too late for the evaluator's samples.
         show = show.replace("1/1000", "1/4")
         beside_limit = names_in(*(formula for formula in assume if limit in names_in(formula)))
-        claim["fixed"] = [
-            name for name in beside_limit if name in claim["real"] + claim["int"] and name != limit
-        ]
+        claim["fixed"] = [name for name in beside_limit if name != limit]
     claim |= {"assume": assume, "limit": limit, "show": show}
     return {key: value for key, value in claim.items() if value}

@@ -82,7 +82,8 @@ _LAW_HOLE = re.compile(r"\{([A-Z])(?::([^{}]*))?\}")
 _LAW_SORTS = {"ABCFG": "real", "JKL": "whole", "I": "natural", "UVW": "vector", "P": "formula"}
 # What keeps a sign, and ways for an index to meet another term inside a bracket.
 _CARRIERS = ["E[%s]", "E[%s]", "(abs({real})*%s)", "(abs({real})*%s)", "sum(%s, l, 1, {whole})"]
-_MEETINGS = ["E[%s - %s]", "E[%s + %s]", "E[%s*%s]", "Pr[%s <= %s]", "Pr[%s == %s]"]
+_MEETINGS = ["E[%s(%s - %s)]", "E[%s(%s + %s)]", "E[%s(%s*%s)]", "Pr[%s(%s - %s) <= 0]", "Var[%s(%s - %s)]"]
+_BENDS = ["", "", "abs", "exp", "2^"]
 _ARGUMENT = "§"
 
 
@@ -118,7 +119,11 @@ class Writer:
                 known = self.filled(carrier, 0) % known
             return known
         if sort == "real" and self.indices and random.random() < 0.25:
-            return random.choice(_MEETINGS) % (random.choice(self.indices), self._leaf_again())
+            return random.choice(_MEETINGS) % (
+                random.choice(_BENDS),
+                random.choice(self.indices),
+                self._leaf_again(),
+            )
         if sort == "real" and random.random() < (0.6 if self.indices else 0.3):
             sort = "whole"
         if sort == "whole" and self.indices and random.random() < 0.6:
