@@ -67,6 +67,25 @@ def _objection(
     return None, any(outcome == expected for _, outcome, _ in checks)
 
 
+def _hints(
+    keys: Mapping[str, Any], samples: Iterable[tuple[Mapping[str, Any], str]], seed: int
+) -> dict[bool, Any]:
+    """A point for the search with pruning to try first, and one for the search without.
+
+    The first is a decoy, which the kernel must not take for a counterexample. The second is admissible, so
+    that no effort goes into vacuity.
+    """
+    hints = {True: None, False: None}
+    for values, outcome in samples if "assume" in keys or seed % 2 else ():
+        if "recurrence" in str(values):
+            continue  # a fitted sequence is no legal witness
+        if seed % 2 and outcome in ("holds", "excluded"):
+            hints[True] = hints[True] or values
+        if outcome == "holds":
+            return {**hints, False: values}
+    return hints
+
+
 def described(error: Exception) -> str:
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} in {place.name}: {str(error)[:80]}"
@@ -82,13 +101,7 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
     except InputError:
         return Trial(seed, kind, ("refused",))
     first, *samples = tee(samples_of(keys, seed), 3)
-    # Given an admissible point, the search without pruning does not spend its effort on vacuity.
-    admissible = (values for values, outcome in islice(first, 12) if outcome == "holds")
-    hint = (
-        next((values for values in admissible if "recurrence" not in str(values)), None)
-        if claim.assume
-        else None
-    )
+    hints = _hints(keys, islice(first, 12), seed)
     seconds = scale * (SECONDS if seed % 50 else MORE_SECONDS)
     if kind in MIXED or "types" in keys:
         seconds *= 3
@@ -97,7 +110,7 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
         try:
             # Only the count ends a search, so that a busy machine gives the same result.
             with patch.object(effort, "_SHARE_OF_CLOCK", 10_000):
-                decision = decide(claim, seconds=seconds, pruning=pruning, hint=None if pruning else hint)
+                decision = decide(claim, seconds=seconds, pruning=pruning, hint=hints[pruning])
         except Exception as error:
             crashes.append(described(error))
             decision = Decision("crashed")

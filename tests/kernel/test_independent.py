@@ -125,14 +125,16 @@ TYPED_OUTCOMES = {
         E[R(Z[2])] == 3; grad(f, u)[1] == 6; grad(h(5, _), u)[1] == 30; grad(g, u) == u/5; grad(b, 0) == 0
         convex(f); convex(g); convex(b); concave(h(-1, _)); differentiable(w); smooth(f, 2); smooth(w, 1)
         strongly_convex(f, 1); lipschitz(g, 1); lipschitz(T, 1); all(smooth(h(i, _), 6), i, -3, 3)
-        inf(q(i), i, 0, 3) == -7; sup(q(i), i, 1/2, 7/2) == 9; exists(q(i) < 0, i, 0, 3); implies(1 < 0, 1/0 > 0)
-        all(f(V) >= 0, V); exists(f(V) > 9, V); all(Q^2 <= Q, Q, 0, 1); all(Q < 0, Q, 1, 0); all(i^2 >= i, i)""",
+        inf(q(i), i, 0, 3) == -7; sup(q(i), i, 1/2, 7/2) == 9; exists(q(i) < 0, i, 0, 3)
+        implies(1 < 0, 1/0 > 0); all(f(V) >= 0, V); exists(f(V) > 9, V)
+        all(Q^2 <= Q, Q, 0, 1); all(Q < 0, Q, 1, 0); all(i^2 >= i, i)""",
     "false": """
         concave(f); convex(w); convex(h(-1, _)); differentiable(g); smooth(g, 9); smooth(f, 1.99)
         smooth(w, 0.99); strongly_convex(f, 1.01); lipschitz(f, 100); lipschitz(T, 0.9); smooth(h(0, _), -1)
         all(f(V) > 0, V); all(Q^2 >= Q, Q, 0, 1); all(Q < 1, Q, 0, 1); all(q(i) >= 0, i); Z == 0
         all(i > -3, i, -inf, 0); exists(q(i) < 0, i, 3, 9); implies(0 < 1, 1 < 0)""",
-    "undefined": "tan(pi/2) > 0; grad(g, 0) == 0; q(1/2) > 0; u[3] > 0; inf(i, i, 1, 0) > 0; all(1/Q != 0, Q)",
+    "undefined": """
+        tan(pi/2) > 0; grad(g, 0) == 0; q(1/2) > 0; u[3] > 0; inf(i, i, 1, 0) > 0; all(1/Q != 0, Q)""",
     "unsure": "exists(Q^2 == 2, Q)",
 }
 

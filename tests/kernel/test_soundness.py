@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evoproof.kernel import rules
 from evoproof.kernel.rules.registry import Rule
-from tests.fuzzer.claims import KINDS, TRUTHS, claim_keys
+from tests.fuzzer.claims import KINDS, MIXED, TRUTHS, claim_keys
 from tests.fuzzer.forgery import forged
 from tests.fuzzer.trial import judged, trial
 
@@ -23,7 +23,7 @@ def troubles(results):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_verdict_is_disputed(kind):
-    results = [trial(seed, kind) for seed in range(1, 31 if kind in TRUTHS else 50)]
+    results = [trial(seed, kind) for seed in range(1, 50 if kind in (*MIXED, "descent") else 31)]
     assert troubles(results) == []
     verdicts = Counter(verdict for result in results if result.confirmed for verdict in set(result.verdicts))
     assert verdicts["proved"] >= 2 and verdicts["refuted"] >= 2
