@@ -20,7 +20,7 @@ from evoproof.latex.pieces import (
     spelt,
     split,
 )
-from evoproof.latex.tex import Node, Unreadable, without_spaces, written
+from evoproof.latex.old_tex import Node, Unreadable, without_spaces, written
 
 CONDITION = re.compile(
     r"(for( all| every| each| any)?|if|when(ever)?|provided( that)?|where|with|assuming|as long as|such that)"

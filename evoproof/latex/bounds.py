@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evoproof.latex.pieces import COMPARISONS, depths, split
-from evoproof.latex.tex import Node, Unreadable, without_spaces, written
+from evoproof.latex.old_tex import Node, Unreadable, without_spaces, written
 from evoproof.latex.tidying import commands
 from evoproof.latex.typesetting import GREEK
 

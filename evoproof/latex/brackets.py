@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from evoproof.language.terms import Term
 from evoproof.latex.notation import Factor, leaves, lone
-from evoproof.latex.tex import Unreadable, two_readings
+from evoproof.latex.old_tex import Unreadable, two_readings
 from evoproof.latex.typesetting import typeset
 
 

@@ -20,7 +20,7 @@ from evoproof.latex.roots import with_plain_roots
 from evoproof.latex.sorts import growing_name, random_names, whole_names, with_vectors
 from evoproof.latex.statements import statements
 from evoproof.latex.syntax import parse
-from evoproof.latex.tex import Node, Unreadable, written
+from evoproof.latex.old_tex import Node, Unreadable, written
 from evoproof.latex.tidying import formula_nodes
 from evoproof.latex.typesetting import typeset
 

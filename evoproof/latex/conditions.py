@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from evoproof.latex.bounds import check_comma, is_name
 from evoproof.latex.pieces import COMPARISONS, GAPS, Piece, Words, cut, has_relation, split
-from evoproof.latex.tex import Node, Unreadable, nested, tokens, two_readings, without_spaces, written
+from evoproof.latex.old_tex import Node, Unreadable, nested, tokens, two_readings, without_spaces, written
 
 _NUMBER_SET = re.compile(r"\{?\\math(?:bb|bf) ?\{?([NZR])\}?\}?(?:[_^]\{?(.+?)\}?)?")
 _SIGNS = {"0": r"\ge 0", r"\ge0": r"\ge 0", ">0": "> 0", "++": "> 0", r"\ge1": r"\ge 1", "+": "> 0"}

@@ -27,7 +27,7 @@ from evoproof.latex.roots import with_plain_roots
 from evoproof.latex.sorts import growing_name
 from evoproof.latex.source import Source
 from evoproof.latex.statements import Statement, statements
-from evoproof.latex.tex import Node, Unreadable, expanded, tokens, written
+from evoproof.latex.old_tex import Node, Unreadable, expanded, tokens, written
 from evoproof.latex.tidying import tidied
 
 MOST_SYMBOLS = 1_000_000

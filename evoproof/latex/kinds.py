@@ -12,7 +12,7 @@ from evoproof.language.terms import PI, E, subterms
 from evoproof.latex.notation import plain
 from evoproof.latex.pieces import COMPARISONS, split
 from evoproof.latex.syntax import letter_of
-from evoproof.latex.tex import Node, Unreadable, written
+from evoproof.latex.old_tex import Node, Unreadable, written
 
 # An "element" lies in a set of which nothing is known; claims have nothing for what is "foreign".
 # A "name" is an e or a pi that the text introduces, and so no constant.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from evoproof.latex.tex import Macro, Stream
+from evoproof.latex.old_tex import Macro, Stream
 from evoproof.latex.tidying import commands
 
 _COMMANDS = commands("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd")

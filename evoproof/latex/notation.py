@@ -12,7 +12,7 @@ from lark import Token, Tree
 
 from evoproof.language.terms import Sort
 from evoproof.latex.syntax import letter_of, parse, suffixed
-from evoproof.latex.tex import Node, Unreadable
+from evoproof.latex.old_tex import Node, Unreadable
 from evoproof.latex.typesetting import GREEK
 
 Branch = Any  # a Tree or a Token

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from evoproof.latex.syntax import FENCES, RELATIONS
-from evoproof.latex.tex import Node, without_spaces, written
+from evoproof.latex.old_tex import Node, without_spaces, written
 from evoproof.latex.tidying import commands
 
 COMPARISONS = frozenset({*RELATIONS, ":="}) | commands(

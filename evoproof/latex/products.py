@@ -14,7 +14,7 @@ from evoproof.language.terms import MOMENTS, TWO, E, Sort, Term, make, subterms,
 from evoproof.latex.brackets import groups, idle
 from evoproof.latex.notation import Branch, Factor, holds_arguments, leaves
 from evoproof.latex.sorts import is_vector, may_be_random
-from evoproof.latex.tex import Unreadable, two_readings
+from evoproof.latex.old_tex import Unreadable, two_readings
 from evoproof.latex.typesetting import typeset, typeset_factor
 
 if TYPE_CHECKING:

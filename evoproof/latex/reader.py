@@ -15,7 +15,7 @@ from evoproof.latex.products import Product, joined, negated, quotient
 from evoproof.latex.roots import radical
 from evoproof.latex.sorts import is_count
 from evoproof.latex.syntax import RELATIONS, suffixed
-from evoproof.latex.tex import Unreadable, two_readings
+from evoproof.latex.old_tex import Unreadable, two_readings
 from evoproof.latex.typesetting import GREEK, typeset
 
 _FENCED = {r"\lvert": "abs", r"\lVert": "norm", r"\lfloor": "floor", r"\lceil": "ceil", r"\langle": "dot"}

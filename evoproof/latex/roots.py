@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from evoproof.language import Claim
 from evoproof.language.terms import BINDERS, ONE, TWO, ZERO, Term, links, make, number, subterms
-from evoproof.latex.tex import Unreadable
+from evoproof.latex.old_tex import Unreadable
 from evoproof.latex.typesetting import typeset
 
 MOST_NESTED = 6  # each odd root writes its argument twice

@@ -20,7 +20,7 @@ from evoproof.language.terms import (
 )
 from evoproof.latex.notation import FUNCTION_LETTERS
 from evoproof.latex.syntax import letter_of
-from evoproof.latex.tex import Unreadable
+from evoproof.latex.old_tex import Unreadable
 from evoproof.latex.typesetting import GREEK, typeset
 
 _SPELT = {"+": " plus ", "-": " minus ", "/": " over ", "*": " times ", "^": " sup ", ".": "p", "'": "p"}

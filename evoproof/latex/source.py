@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evoproof.errors import InputError
 from evoproof.latex.macros import DEFINERS, Macros
-from evoproof.latex.tex import TOKEN, Macro, Stream, Unreadable
+from evoproof.latex.old_tex import TOKEN, Macro, Stream, Unreadable
 from evoproof.latex.tidying import commands
 
 MOST_BYTES = 1_500_000

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from evoproof.latex.tex import PROBLEM
+from evoproof.latex.old_tex import PROBLEM
 from evoproof.latex.typesetting import GREEK
 
 WORD_FONTS = (r"\text", r"\mathrm", r"\mathit")

@@ -29,7 +29,7 @@ from evoproof.latex.pieces import (
     has_relation,
     split,
 )
-from evoproof.latex.tex import PROBLEM, Node, Unreadable, without_spaces, written
+from evoproof.latex.old_tex import PROBLEM, Node, Unreadable, without_spaces, written
 
 _STRAY = PROBLEM + "a stretch after a break or a gap is joined on by no sign; add the operator"
 _BY_CHANCE = re.compile(r"\bw\. ?(h\. ?)?p\b|\bwhp\b|with (high )?prob")

@@ -10,7 +10,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from evoproof.latex.spacing import WORD_FONTS
-from evoproof.latex.tex import (
+from evoproof.latex.old_tex import (
     MOST_NESTING,
     PROBLEM,
     Node,

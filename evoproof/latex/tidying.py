@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from evoproof.latex.spacing import THIN, WIDE, with_plain_spaces
-from evoproof.latex.tex import MOST_TOKENS, PROBLEM, Node, Stream, Unreadable, nested, tokens, written
+from evoproof.latex.old_tex import MOST_TOKENS, PROBLEM, Node, Stream, Unreadable, nested, tokens, written
 from evoproof.latex.typesetting import GREEK
 
 

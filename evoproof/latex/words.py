@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from lark import Token
 
-from evoproof.latex.tex import Unreadable
+from evoproof.latex.old_tex import Unreadable
 
 ENDS_OPERAND = {"NUMBER", "NAME", "JOINED_NAME", "CLOSE", "_END", "FACTORIAL", "INFINITY", "TRANSPOSE"}
 _STARTS_OPERAND = {"NUMBER", "NAME", "JOINED_NAME", "FUNCTION", "OPERATOR", "INFINITY", "OPEN"}

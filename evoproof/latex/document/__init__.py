@@ -1,0 +1,1 @@
+"""A paper as prose and formulas in reading order, within sections, theorems and proofs."""

@@ -1,0 +1,1 @@
+"""Formulas as trees with places and no meaning. No symbol is refused."""

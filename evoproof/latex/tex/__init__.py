@@ -1,0 +1,1 @@
+"""TeX itself: tokens with their places, macros, conditionals and files."""
