@@ -9,7 +9,9 @@ from functools import cached_property
 
 from evoproof.latex.formula.reading import read_formula
 from evoproof.latex.formula.tree import Blank, Chain, Clause, Formula, Node, Relation
-from evoproof.latex.tex.places import Notice, Span
+from evoproof.latex.tex.environments import ONE_NUMBER
+from evoproof.latex.tex.macros import Meaning
+from evoproof.latex.tex.places import Notice, SourceFile, Span
 from evoproof.latex.tex.tokens import Token
 
 
@@ -27,7 +29,7 @@ class Kind(Enum):
 
 @dataclass(eq=False)
 class Scope:
-    """Holds `Paper.items[first:end]`, those of its title first."""
+    """Holds `Paper.items[first:end]`, those of its title first. `serves` is a theorem as first stated."""
 
     kind: Kind
     name: str
@@ -38,7 +40,7 @@ class Scope:
     title: str = ""
     number: str = ""  # of a theorem, as far as it can be counted
     labels: list[str] = field(default_factory=list)
-    serves: Scope | None = field(default=None, repr=False)  # of a proof: the theorem as first stated
+    serves: Scope | None = field(default=None, repr=False)  # of a proof, or a "Proof of" section
     restates: Scope | None = field(default=None, repr=False)  # of a theorem: its first statement
 
     def outwards(self) -> Iterator[Scope]:
@@ -154,8 +156,16 @@ class Link:
         return self.relation.span
 
     @property
+    def extent(self) -> Span:
+        """From its left side, if that is in the same display, to the end of its right side."""
+        assert isinstance(self.clause.body, Chain)
+        return self.span.joined(self.clause.body.sides[self.place].span).joined(self.right.span)
+
+    @property
     def labels(self) -> tuple[str, ...]:
-        """Those of its row."""
+        """Those of its row, or of the whole display if that has one number."""
+        if self.display.environment in ONE_NUMBER:
+            return tuple(self.display.labels)
         return self.display.formula.rows[self.relation.row].labels
 
 
@@ -168,6 +178,8 @@ class Paper:
     labels: dict[str, Display | Scope]
     notices: list[Notice]
     title: str = ""
+    sources: list[SourceFile] = field(default_factory=list, repr=False)
+    macros: dict[str, Meaning] = field(default_factory=dict, repr=False)  # for `parse_formula`
 
     @property
     def displays(self) -> list[Display]:

@@ -45,6 +45,14 @@ class Symbol(Node):
 
 
 @dataclass(frozen=True)
+class Command(Node):
+    r"""An unknown command with arguments in braces, or an operator sign with scripts between two operands."""
+
+    name: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
 class Number(Node):
     digits: str  # "12" or "0.5"
 
@@ -128,10 +136,10 @@ class Product(Node):
 
 @dataclass(frozen=True)
 class Infix(Node):
-    r"""`\cdot \times / * \circ \otimes \cup \cap \setminus \wedge \vee \bmod` and the like, grouped leftwards.
+    r"""`\cdot \times / * \circ \otimes \cup \cap \setminus \wedge \vee` and the like, grouped leftwards.
 
-    `a/bc` has the product `bc` on its right. Between comparisons, the operator may be `\land`, `\lor`,
-    `\implies`, `\impliedby` or `\iff`.
+    `a/bc` has the product `bc` on its right. `\bmod` and `\pmod` are looser than a sum. Between comparisons,
+    the operator may be `\land`, `\lor`, `\implies`, `\impliedby` or `\iff`.
     """
 
     operator: str

@@ -1,0 +1,409 @@
+"""Walk through a paper's tokens, and sort them into prose, formulas and scopes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from evoproof.latex.document import headings
+from evoproof.latex.document.algorithms import rewrite_keyword
+from evoproof.latex.document.model import Citation, Comment, Display, Inline, Kind, Reference, Scope
+from evoproof.latex.document.scopes import Outline
+from evoproof.latex.tex import environments
+from evoproof.latex.tex.files import UNDECODED
+from evoproof.latex.tex.places import Notice, Span
+from evoproof.latex.tex.stream import Runaway, Stream
+from evoproof.latex.tex.text import (
+    CITATIONS,
+    REFERENCES,
+    inline_maths,
+    labels_after,
+    plain_words,
+    printed_text,
+)
+from evoproof.latex.tex.tokens import COMMENT, PARAGRAPH, PICTURES, Token, commands, spelled
+
+_MOST_NESTING = 100
+_WITH_AN_ARGUMENT = environments.starred("alignat xalignat IEEEeqnarray empheq minipage tabular multicols")
+_UNREAD = PICTURES | {"thebibliography", "biblist"}
+_END_MARKS = commands("qed QED qedsymbol blacksquare square Box")
+
+
+@dataclass
+class _Frame:
+    """An open environment. `outer` is the scope that was open before it."""
+
+    name: str
+    outer: Scope
+    is_plain: bool = True  # it opens no scope of its own
+
+
+class Builder:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.outline = Outline()
+        self.stream = Stream(tokens)
+        self.notices: list[Notice] = []
+        self.title = ""
+        self.cited: dict[Scope, tuple[str, ...]] = {}  # the labels in each title
+        self.relabelled: dict[Scope, Scope] = {}  # a theorem with the label of an earlier one
+        self.unfenced: set[Scope] = set()  # proofs that only a heading opened
+        self._frames: list[_Frame] = []
+        self._restatable: dict[str, Scope] = {}
+        self._counters: Counter[str] = Counter()
+        self._appendix_from: int | None = None
+        self._depth = 0
+
+    def read_all(self) -> None:
+        rest, outline = self.stream.rest, self.outline
+        while rest:
+            token = rest.pop()
+            text = token.text
+            if text[0].isalpha() or text == " ":
+                if text[0] in "PSCBIA" and outline.is_fresh:
+                    self._heading_in_prose(token)
+                outline.write(text, token)
+                continue
+            try:
+                self._read(token)
+            except Runaway as error:
+                self.notices.append(Notice(token.span, f"after {text}, {error}"))
+
+    def _read(self, token: Token) -> None:
+        text, outline = token.text, self.outline
+        self.stream.last = token
+        is_command = text[0] == "\\"
+        if is_command and outline.scope.within(Kind.ALGORITHM) and rewrite_keyword(token, self.stream):
+            return
+        if reader := _READERS.get(text):
+            reader(self, token)
+        elif text.startswith(r"\begin{"):
+            self._begin(token, text[7:-1])
+        elif text.startswith(r"\end{"):
+            self._end(text[5:-1])
+        elif text[0] == COMMENT:
+            outline.add(Comment, token.span, text[1:])
+        elif text in self._restatable:
+            self._restate(token)
+        elif words := printed_text(token):
+            outline.write(words, token)
+
+    def _inside(self, tokens: Sequence[Token]) -> None:
+        if self._depth > _MOST_NESTING:
+            raise Runaway(f"titles or footnotes nest deeper than {_MOST_NESTING}")
+        outer, self.stream = self.stream, Stream(tokens)
+        self._depth += 1
+        self.read_all()
+        self._depth -= 1
+        self.stream = outer
+
+    def _span_from(self, token: Token) -> Span:
+        return token.span.joined((self.stream.last or token).span)
+
+    def _entitle(self, scope: Scope, tokens: Sequence[Token] | None) -> None:
+        if not tokens:
+            return
+        scope.title, cited = plain_words(tokens)
+        self.cited[scope] = self.cited.get(scope, ()) + cited
+        self.outline.words.append("")  # so that a title is not taken for a heading in prose
+        self.outline.write(" ", tokens[0])
+        self._inside(tokens)
+        self.outline.new_paragraph()
+
+    # Maths
+
+    def inline(self, token: Token) -> None:
+        rest = self.stream.rest
+        if token.text == "$" and rest and rest[-1].text == "$":
+            rest.pop()
+            self.display(token, "$$")
+            return
+        tokens = inline_maths(token, self.stream)
+        if tokens is None:
+            self.notices.append(Notice(token.span, f"a {token.text} is not closed in its paragraph"))
+        elif spelled(tokens) in _END_MARKS:
+            self.end_mark(token)
+        elif spelled(tokens):
+            self._comments_in(tokens)
+            self.outline.add(Inline, self._span_from(token), tokens)
+
+    def display(self, token: Token, name: str = r"\[") -> None:
+        tokens = self._display_body(name)
+        self._comments_in(tokens)
+        display = self.outline.add(Display, self._span_from(token), tokens, name)
+        stream = Stream(tokens)
+        while stream.rest:
+            if stream.rest.pop().text == r"\label":
+                stream.option()
+                display.labels.append(spelled(stream.argument()))
+        for label in display.labels:
+            self.outline.labels.setdefault(label, display)
+
+    def _display_body(self, name: str) -> list[Token]:
+        """Up to its own end, or to the end of the paragraph if that is missing."""
+        closers = {"$$": ("$", r"\]"), r"\[": (r"\]",)}.get(name, (rf"\end{{{name}}}",))
+        rest = self.stream.rest
+        for place in range(len(rest) - 1, -1, -1):
+            text = rest[place].text
+            if text in closers and (text != "$" or (place and rest[place - 1].text == "$")):
+                tokens = self.stream.cut(place)
+                if text == "$":
+                    self.stream.last = rest.pop()
+                return tokens
+            if text in (r"\[", rf"\begin{{{name}}}", r"\end{proof}") or (name == "$$" and text == PARAGRAPH):
+                break
+        raise Runaway("the display is never closed")
+
+    def _comments_in(self, tokens: Sequence[Token]) -> None:
+        for token in tokens:
+            if token.text[0] == COMMENT:
+                self.outline.add(Comment, token.span, token.text[1:])
+
+    # Commands
+
+    def reference(self, token: Token) -> None:
+        labels = labels_after(self.stream)
+        self.outline.add(Reference if token.text in REFERENCES else Citation, self._span_from(token), labels)
+
+    def label(self, token: Token) -> None:
+        self.stream.option()
+        label = spelled(self.stream.argument())
+        scope = self.outline.scope
+        scope.labels.append(label)
+        earlier = self.outline.labels.setdefault(label, scope)
+        if isinstance(earlier, Scope) and earlier is not scope and earlier.kind is scope.kind is Kind.THEOREM:
+            self.relabelled[scope] = earlier
+
+    def section(self, token: Token) -> None:
+        name = token.text[1:]
+        is_numbered = not self.stream.accept("*")
+        self.stream.option()
+        title = self.stream.argument()
+        lower = headings.SECTIONS[headings.SECTIONS.index(name) :]
+        words = plain_words(title)[0]
+        if name.endswith("paragraph") and self._heading(words, token):
+            self._entitle(self.outline.scope, title)
+            return
+        if not name.endswith("paragraph") or not self.outline.scope.within(Kind.PROOF):
+            self._close_unfenced()
+        for scope in list(self.outline.scope.outwards()):
+            if scope.kind not in (Kind.SECTION, Kind.CASE):
+                break
+            if scope.name in lower:
+                self.outline.close(scope)
+        if is_numbered:
+            self._counters[name] += 1
+            for part in lower[1:] if name != "part" else ():
+                self._counters[part] = 0
+        self._entitle(self.outline.open(Kind.SECTION, name, token.span), title)
+
+    def appendix(self, token: Token) -> None:
+        self._appendix_from = self._counters["chapter"] or self._counters["section"]
+
+    def item(self, token: Token) -> None:
+        outline = self.outline
+        holder = next((scope for scope in outline.scope.outwards() if scope.kind is not Kind.CASE), None)
+        if holder and holder.kind is Kind.ITEM:
+            outline.close(holder)
+        title = self.stream.option()
+        if outline.scope.kind is not Kind.LIST:
+            outline.new_paragraph()
+            self.stream.push(title or [])
+            return
+        self._entitle(outline.open(Kind.ITEM, "item", token.span), title)
+
+    def footnote(self, token: Token) -> None:
+        self.stream.option()
+        tokens = self.stream.argument()
+        paragraph = self.outline.paragraph
+        scope = self.outline.open(Kind.ASIDE, token.text[1:], token.span)
+        self._inside(tokens)
+        self.outline.close(scope)
+        self.outline.paragraph = paragraph
+
+    def paper_title(self, token: Token) -> None:
+        self.stream.option()
+        self.title = self.title or plain_words(self.stream.argument())[0]
+
+    def space(self, token: Token) -> None:
+        if token.text == UNDECODED:
+            message = "a character is not UTF-8, and was read as a space; save the file as UTF-8"
+            if not any(old.message == message and old.span.source is token.source for old in self.notices):
+                self.notices.append(Notice(token.span, message))
+        elif token.text == r"\hspace":
+            self.stream.accept("*")
+            self.stream.argument()
+        elif self.stream.rest and self.stream.rest[-1].text == "[":
+            self.stream.option()
+        self.outline.write(" ", token)
+
+    def end_mark(self, token: Token) -> None:
+        proof = self.outline.scope.within(Kind.PROOF)
+        if proof in self.unfenced:
+            self.outline.close(proof)
+
+    # Headings typed by hand
+
+    def _heading_in_prose(self, token: Token) -> None:
+        if "".join(self.outline.words).strip(" (") or "" in self.outline.words:
+            return
+        ahead = [token, *self.stream.rest[:-16:-1]]
+        words = re.split(r"[$\n]", "".join("\n" if t.text == PARAGRAPH else printed_text(t) for t in ahead))[
+            0
+        ]
+        is_set_off = len(ahead) > 1 and ahead[1].text == "}"
+        self._heading("Proof." if token.text == "Proof" and is_set_off else words, token)
+
+    def _heading(self, words: str, token: Token) -> bool:
+        """Open the proof or case that a paragraph's first words announce."""
+        outline = self.outline
+        if found := headings.CASE_HEADING.match(words):
+            name = "subcase" if found["sub"] else "case"
+            for scope in list(outline.scope.outwards()):
+                if scope.kind is not Kind.CASE:
+                    break
+                if name == "case" or scope.name == name:
+                    outline.close(scope)
+            outline.open(Kind.CASE, name, token.span)
+            return True
+        if not headings.PROOF_HEADING.match(words):
+            return False
+        if outline.scope.kind is Kind.PROOF and outline.scope.first == len(outline.items):
+            return False
+        self._close_unfenced()
+        self.unfenced.add(outline.open(Kind.PROOF, "proof", token.span))
+        return True
+
+    def _close_unfenced(self) -> None:
+        for scope in list(self.outline.scope.outwards()):
+            if scope in self.unfenced:
+                self.outline.close(scope)
+            elif scope.kind not in (Kind.CASE, Kind.SECTION):
+                break
+
+    # Environments
+
+    def _begin(self, token: Token, name: str) -> None:
+        outline, stream = self.outline, self.stream
+        if name in _WITH_AN_ARGUMENT:
+            stream.option()
+            stream.argument()
+        if name in environments.DISPLAYS:
+            if name.startswith("dmath") and stream.rest and stream.rest[-1].text == "[":
+                stream.option()
+            self.display(token, name)
+        elif name == "math":
+            outline.add(Inline, token.span, stream.until(r"\end{math}"))
+        elif name in _UNREAD:
+            stream.until(rf"\end{{{name}}}", token.text)
+        elif len(self._frames) > _MOST_NESTING:
+            raise Runaway(f"environments nest deeper than {_MOST_NESTING}")
+        elif name != "document":
+            scope = self._open(token, name)
+            self._frames.append(_Frame(name, (scope.parent if scope else None) or outline.scope, not scope))
+
+    def _open(self, token: Token, name: str) -> Scope | None:
+        outline, stream = self.outline, self.stream
+        if name == "restatable" or name == "restatable*":
+            title = stream.option()
+            kind, command = spelled(stream.argument()), spelled(stream.argument())
+            scope = self._theorem(token, headings.standard_name(kind) or kind, title)
+            self._restatable["\\" + command.lstrip("\\")] = scope
+            return scope
+        if stream.accept(environments.THEOREM):
+            return self._declared_theorem(token, name)
+        if headings.is_proof(name):
+            if outline.scope.kind is Kind.PROOF and outline.scope.first == len(outline.items):
+                self._entitle(outline.scope, stream.option())
+                return None
+            self._close_unfenced()
+            scope = outline.open(Kind.PROOF, "proof", token.span)
+            self._entitle(scope, stream.option())
+            return scope
+        if (standard := headings.standard_name(name)) and not stream.peek().startswith(r"\begin{"):
+            return self._theorem(token, standard, stream.option())
+        for kind, names in _PLAIN_SCOPES:
+            if name in names:
+                stream.option()
+                return outline.open(kind, name.rstrip("*"), token.span)
+        return None
+
+    def _declared_theorem(self, token: Token, name: str) -> Scope:
+        heading, cited = plain_words(self.stream.argument())
+        counter, within = spelled(self.stream.argument()), spelled(self.stream.argument())
+        if heading.lower().startswith("proof"):
+            scope = self.outline.open(Kind.PROOF, "proof", token.span)
+            self._entitle(scope, self.stream.option())
+            return scope
+        kind = headings.name_in(heading) or headings.standard_name(name) or heading.lower() or name
+        scope = self._theorem(token, kind, self.stream.option())
+        self.cited[scope] = self.cited.get(scope, ()) + cited
+        if written := re.search(r"\b[A-Z]?[\d.]*\d", heading):
+            scope.number = written[0]
+        elif counter and not cited:
+            scope.number = self._next_number(counter, within)
+        if cited:
+            scope.title = f"{scope.title} restated".strip()
+        return scope
+
+    def _next_number(self, counter: str, within: str) -> str:
+        if within in headings.SECTIONS:
+            self._counters[f"{counter} within"] = headings.SECTIONS.index(within)
+        levels = headings.SECTIONS[1 : self._counters[f"{counter} within"] + 1]
+        if counter in headings.SECTIONS:
+            return ""
+        numbers = [self._counters[level] for level in levels if level != "chapter" or self._counters[level]]
+        prefix = [str(number) for number in numbers]
+        if prefix and self._appendix_from is not None and 0 < numbers[0] - self._appendix_from <= 26:
+            prefix[0] = chr(ord("A") + numbers[0] - self._appendix_from - 1)
+        key = f"{counter} in {'.'.join(prefix)}"
+        self._counters[key] += 1
+        return ".".join([*prefix, str(self._counters[key])])
+
+    def _theorem(self, token: Token, name: str, title: list[Token] | None) -> Scope:
+        self._close_unfenced()
+        scope = self.outline.open(Kind.THEOREM, name, token.span)
+        self._entitle(scope, title)
+        return scope
+
+    def _restate(self, token: Token) -> None:
+        self.stream.accept("*")
+        original = self._restatable[token.text]
+        scope = self._theorem(token, original.name, None)
+        scope.restates = original
+        self.outline.close(scope)
+
+    def _end(self, name: str) -> None:
+        places = [place for place, frame in enumerate(self._frames) if frame.name == name]
+        if not places:
+            return
+        frame = self._frames[places[-1]]
+        del self._frames[places[-1] :]
+        opened = list(self.outline.scope.outwards())
+        if frame.outer not in opened:
+            return
+        for scope in opened[: opened.index(frame.outer)]:
+            if not frame.is_plain or scope in self.unfenced:
+                self.outline.close(scope)
+
+
+_PLAIN_SCOPES = (
+    (Kind.LIST, environments.LISTS),
+    (Kind.ALGORITHM, environments.ALGORITHMS),
+    (Kind.ASIDE, environments.ASIDES),
+)
+_READERS: dict[str, Callable[[Builder, Token], None]] = {
+    **dict.fromkeys(["$", r"\(", r"\ensuremath"], Builder.inline),
+    **dict.fromkeys(REFERENCES | CITATIONS, Builder.reference),
+    **dict.fromkeys([f"\\{name}" for name in headings.SECTIONS], Builder.section),
+    **dict.fromkeys(commands("footnote footnotetext thanks caption"), Builder.footnote),
+    **dict.fromkeys([UNDECODED, r"\hspace", r"\\"], Builder.space),
+    **dict.fromkeys(_END_MARKS, Builder.end_mark),
+    PARAGRAPH: lambda builder, _: builder.outline.new_paragraph(),
+    r"\[": Builder.display,
+    r"\label": Builder.label,
+    r"\item": Builder.item,
+    r"\appendix": Builder.appendix,
+    r"\title": Builder.paper_title,
+}

@@ -1,0 +1,242 @@
+"""Cut the rows of a formula into clauses, and let a chain go on from row to row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from evoproof.latex.formula.atoms import (
+    BETWEEN_OPERANDS,
+    LAYOUT,
+    Atom,
+    Role,
+    extent,
+    has_relation,
+    printed,
+    split,
+)
+from evoproof.latex.formula.brackets import nested
+from evoproof.latex.formula.parsing import chain, shared_sides, with_logic, with_scripts, without_echoes
+from evoproof.latex.formula.remarks import is_remark, merged, with_settled_words, words_atom
+from evoproof.latex.formula.tree import Clause, Formula, Row, Text
+
+_WEAKEST_FIRST = ("", r"\quad", ",", ";", ":", r"\\", r"\lor", r"\land", r"\iff", r"\impliedby", r"\implies")
+_BREAKS = frozenset({Role.WORDS, Role.CONNECTIVE, Role.SEPARATOR, Role.STOP})
+_AWAITS_OPERAND = BETWEEN_OPERANDS | {Role.BIG}
+
+
+@dataclass
+class _Draft:
+    joint: str
+    words: Atom | None
+    row: int
+    atoms: list[Atom] = field(default_factory=list)
+    comma: Atom | None = None  # the one before it, if nothing else parts it from the draft before
+
+    @property
+    def is_unfinished(self) -> bool:
+        return bool(self.atoms) and self.atoms[-1].role in _AWAITS_OPERAND
+
+
+def formula_of(atoms: Sequence[Atom]) -> Formula:
+    rows = _number_rows(atoms)
+    kept = [atom for atom in atoms if atom.role not in (Role.LABEL, Role.TAG, Role.INTERTEXT)]
+    settled = with_logic(with_settled_words(with_scripts(without_echoes(nested(kept)))))
+    cutter = _Cutter()
+    for row in split(settled, lambda atom: atom.role is Role.ROW)[0]:
+        if printed(row):
+            cutter.read_row(row)
+    return Formula(tuple(_clause(draft) for draft in _with_shared_sides(cutter.drafts)), rows)
+
+
+def _number_rows(atoms: Sequence[Atom]) -> tuple[Row, ...]:
+    rows = [Row()]
+    for atom in atoms:
+        atom.row = len(rows) - 1
+        text = atom.node if isinstance(atom.node, Text) else None
+        if atom.role is Role.ROW:
+            rows.append(Row())
+        elif atom.role is Role.LABEL:
+            rows[-1] = replace(rows[-1], labels=(*rows[-1].labels, atom.text))
+        elif atom.role is Role.TAG:
+            rows[-1] = replace(rows[-1], tag=text)
+        elif atom.role is Role.INTERTEXT:
+            rows[-1] = replace(rows[-1], between=text)
+    return tuple(rows)
+
+
+class _Cutter:
+    """`main` is the clause that a row continues, unless its column says otherwise."""
+
+    def __init__(self) -> None:
+        self.drafts: list[_Draft] = []
+        self.main: _Draft | None = None
+        self.current: _Draft | None = None
+        self.columns: dict[int, _Draft] = {}
+        self.joint = ""
+        self.words: Atom | None = None
+        self.comma: Atom | None = None
+        self.is_punctuated = False
+
+    def read_row(self, row: list[Atom]) -> None:
+        self._begin_row(row)
+        column = 0
+        for place, atom in enumerate(row):
+            if atom.role is Role.COLUMN:
+                column += 1
+                self._enter_column(column, row[place + 1 :])
+            elif atom.role is Role.GAP:
+                self._gap(row[place + 1 :])
+            elif atom.role is not Role.SPACE:
+                self._read(atom, row[place + 1 :])
+                if atom.role is Role.RELATION and self.current and column:
+                    self.columns.setdefault(column, self.current)
+        if self.words:
+            self._start(self.words.row)
+            self.current = None
+
+    def _begin_row(self, row: list[Atom]) -> None:
+        unfinished = self.current if self.current and self.current.is_unfinished else None
+        if unfinished:
+            return
+        if self.main and self.main.atoms and self._continues(self.main, row):
+            self.current, self.joint, self.comma = self.main, "", None
+        elif self.drafts:
+            self._part(r"\\")
+            if has_relation(row) or printed(row)[0].role is not Role.WORDS:
+                self.main, self.columns = None, {}
+        self.is_punctuated = False
+
+    def _continues(self, main: _Draft, row: list[Atom]) -> bool:
+        first = printed(row)[0]
+        if first.role in (Role.RELATION, Role.OPERATOR, Role.MODULO) or main.is_unfinished:
+            return first.role is not Role.WORDS
+        if first.role in _BREAKS or is_remark(first):
+            return False
+        if first.text == "+" and first.role is Role.SIGN:
+            return True
+        if self.is_punctuated:
+            return False
+        opening = _first_clause(row)
+        if not has_relation(opening) or not has_relation(main.atoms):
+            return first.role is Role.SIGN or self.current is main
+        # A row that begins with a minus goes on with a side if it is indented, and is a statement otherwise.
+        marks = [atom for atom in opening if atom.role in (Role.COLUMN, Role.GAP, Role.RELATION)]
+        is_indented = row.index(marks[0]) < row.index(first)
+        return first.role is Role.SIGN and is_indented and not _is_aligned_at_its_sign(opening)
+
+    def _enter_column(self, column: int, rest: list[Atom]) -> None:
+        following = printed(rest)[:1]
+        earlier = self.columns.get(column)
+        if following and following[0].role is Role.RELATION and earlier and earlier is not self.current:
+            if not self.words and self.joint in ("", r"\quad", ","):
+                self.current, self.joint, self.comma = earlier, "", None
+        elif column > 1 and self.current and self.current.atoms:
+            if self.current.atoms[-1].row == (following[0].row if following else -1):
+                self._gap(rest, is_column=True)
+
+    def _gap(self, rest: list[Atom], *, is_column: bool = False) -> None:
+        self.comma = None
+        following = printed(rest)[:1]
+        if not self.current or not self.current.atoms or self.current.is_unfinished or not following:
+            return
+        first = following[0]
+        if first.role in BETWEEN_OPERANDS or first.role in _BREAKS or self.current.atoms[-1].row != first.row:
+            if first.role is Role.WORDS:
+                self._part(r"\quad")
+            return
+        stretch = _first_clause(rest, at_gaps=True)
+        is_bracketed = first.role is Role.GROUP and len(printed(stretch)) == 1 and first.text in "(["
+        if first.is_word and len(printed(stretch)) == 1:
+            first.role, first.node = Role.WORDS, words_atom(first.text, first.span).node
+        is_statement = has_relation(_first_clause(rest, through_commas=True))
+        if has_relation(self.current.atoms) and (is_statement or is_bracketed or is_column):
+            self._part(r"\quad")
+
+    def _read(self, atom: Atom, rest: list[Atom]) -> None:
+        if atom.role is Role.WORDS:
+            self._part("")
+            self.words = merged(self.words, atom) if self.words else atom
+        elif atom.role is Role.CONNECTIVE:
+            self._part(atom.text)
+            self.main, self.columns = None, {}
+        elif atom.role is Role.SEPARATOR and atom.text in ",;:":
+            is_alone = self.current is not None
+            self._part(atom.text)
+            self.comma = atom if atom.text == "," and is_alone else None
+            self.is_punctuated = True
+        elif atom.role is Role.STOP and _ends_a_sentence(rest):
+            self._part(";")
+            self.is_punctuated = True
+        else:
+            if is_remark(atom) and self.current and not self.current.is_unfinished:
+                self._part(r"\quad")
+            if atom.role is Role.SEPARATOR:
+                atom = replace(atom, role=Role.RELATION, text=r"\mid" if atom.text == "|" else r"\parallel")
+            (self.current or self._start(atom.row)).atoms.append(atom)
+            self.is_punctuated = False
+
+    def _part(self, joint: str) -> None:
+        self.current, self.comma = None, None
+        self.joint = max(self.joint, joint, key=_WEAKEST_FIRST.index)
+
+    def _start(self, row: int) -> _Draft:
+        draft = self.current = _Draft(self.joint, self.words, row, comma=self.comma)
+        self.drafts.append(draft)
+        if self.main is None or not has_relation(self.main.atoms):
+            self.main = draft
+        self.joint, self.words, self.comma = "", None, None
+        return draft
+
+
+def _ends_a_sentence(rest: list[Atom]) -> bool:
+    following = [atom for atom in rest if atom.role is not Role.SPACE][:1]
+    return not following or following[0].role in LAYOUT | _BREAKS
+
+
+def _first_clause(atoms: list[Atom], *, at_gaps: bool = False, through_commas: bool = False) -> list[Atom]:
+    clause: list[Atom] = []
+    for atom in atoms:
+        is_gap = atom.role in (Role.GAP, Role.COLUMN) and bool(printed(clause[-1:]))
+        if (at_gaps and is_gap) or (atom.role in _BREAKS and not (through_commas and atom.text == ",")):
+            break
+        clause.append(atom)
+    return clause
+
+
+def _is_aligned_at_its_sign(row: list[Atom]) -> bool:
+    """Whether the row has its alignment mark at its relation sign, as a statement of its own would."""
+    kept = [atom for atom in row if atom.role not in (Role.SPACE, Role.GAP)]
+    place = next(place for place, atom in enumerate(kept) if atom.role is Role.RELATION)
+    return any(atom.role is Role.COLUMN for atom in kept[max(1, place - 1) : place + 2])
+
+
+def _with_shared_sides(drafts: list[_Draft]) -> list[_Draft]:
+    runs: list[list[_Draft]] = []
+    for draft in drafts:
+        if draft.comma and runs and not draft.words:
+            runs[-1].append(draft)
+        else:
+            runs.append([draft])
+    done = []
+    for run in runs:
+        if len(run) == 1:
+            done += run
+            continue
+        commas = [draft.comma for draft in run[1:] if draft.comma]
+        items = [draft.atoms for draft in run]
+        if any(has_relation(item) for item in items):
+            statements = shared_sides(items, commas)
+        else:
+            statements = [
+                [*items[0], *(atom for draft in run[1:] for atom in (draft.comma, *draft.atoms) if atom)]
+            ]
+        done.append(replace(run[0], atoms=statements[0]))
+        done += [_Draft(",", None, atoms[0].row, atoms) for atoms in statements[1:]]
+    return done
+
+
+def _clause(draft: _Draft) -> Clause:
+    words = draft.words.node if draft.words and isinstance(draft.words.node, Text) else None
+    span = extent([*([draft.words] if draft.words else []), *draft.atoms])
+    return Clause(chain(draft.atoms), draft.joint, words, draft.row, span=span)
