@@ -103,8 +103,10 @@ def check(
 
     With `out`, write the reports there. `only` picks steps by id, result or pattern, and writes no report.
     """
-    from evoproof.audit.loading import bundled_folder, find, load
-    from evoproof.report.writing import report_files, write_reports
+    from evoproof.audit.loading import find, load
+    from evoproof.audit.sources import bundled_folder
+    from evoproof.report.places import report_files
+    from evoproof.report.writing import write_reports
 
     settings = Options(**options)
     if only and out is not None:
@@ -197,6 +199,7 @@ def prove(
     random: Sequence[str] = (),
     let: Mapping[str, str] | None = None,
     limit: str | None = None,
+    fixed: Sequence[str] = (),
     latex: bool = False,
     **options: Unpack[ProveOptions],
 ) -> Answer:
@@ -209,6 +212,7 @@ def prove(
         "function": function,
         "vector": vector,
         "random": random,
+        "fixed": fixed,
     }
     parts: dict[str, Any] = {key: listed(value) for key, value in lists.items()} | {
         "let": let,

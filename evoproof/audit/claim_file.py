@@ -9,17 +9,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from evoproof.audit.files import read_text
 from evoproof.audit.model import Audit, Result, Step, nearest
 from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
+from evoproof.files import read_text
 from evoproof.language import Claim
 
 MOST_ERRORS = 10
 MOST_ITEMS = 1_000
 
 TEXT, LIST, FLAG, TABLE = "text in quotes", 'a list such as ["a", "b"]', "true or false", "a table"
-DECLARATIONS = ("real", "int", "function", "vector", "random")
+DECLARATIONS = ("real", "int", "function", "vector", "random", "fixed")
 CONTEXT_KEYS = {**dict.fromkeys((*DECLARATIONS, "assume"), LIST), "let": TABLE, "limit": TEXT}
 STEP_KEYS = {
     **dict.fromkeys(("id", "title", "result", "expect", "reason", "assumed", "fills", "latex"), TEXT),
