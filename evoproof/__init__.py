@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from evoproof.api import Report as Report
     from evoproof.api import check as check
     from evoproof.api import prove as prove
+    from evoproof.api import review as review
     from evoproof.audit.evidence import Run as Run
     from evoproof.audit.evidence import Series as Series
     from evoproof.audit.evidence import Violation as Violation
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from evoproof.errors import InputError as InputError
     from evoproof.language import Claim as Claim
     from evoproof.report.replaying import replay as replay
+    from evoproof.report.reviews import Review as Review
 
 __version__ = "0.1.0"
 
@@ -40,6 +42,7 @@ _HOMES = {
     "PValue": "audit.statistics",
     "Report": "api",
     "Result": "audit.model",
+    "Review": "report.reviews",
     "Run": "audit.evidence",
     "Series": "audit.evidence",
     "Violation": "audit.evidence",
@@ -47,6 +50,7 @@ _HOMES = {
     "check": "api",
     "prove": "api",
     "replay": "report.replaying",
+    "review": "api",
 }
 
 if not TYPE_CHECKING:

@@ -1,10 +1,10 @@
-"""`check` and `prove` as Python calls. Their results print as text, and as Markdown in Jupyter."""
+"""`review`, `check` and `prove` as Python calls. Their results print as text, and as Markdown in Jupyter."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -21,6 +21,7 @@ from evoproof.report import records, terminal
 
 if TYPE_CHECKING:
     from evoproof.advice import Repair
+    from evoproof.report.reviews import Review
 
 Place = str | os.PathLike[str]
 
@@ -42,6 +43,43 @@ class CheckOptions(ProveOptions, total=False):
     cache: bool
     thorough: bool
     seed: int
+
+
+def review(
+    paper: Place,
+    *,
+    root: Place | None = None,
+    at: Sequence[str] = (),
+    only: Sequence[str] = (),
+    hints: Place | None = None,
+    out: Place | None = None,
+    seconds: float = 2,
+    jobs: int | None = None,
+    cache: bool = True,
+    progress: Progress | None = None,
+) -> Review:
+    """Give a status to every link of a paper: a main `.tex` file, a folder or a source archive.
+
+    With `out`, write the report there. `at` ("FILE:LINE") and `only` (labels) pick links, and write none.
+    """
+    from evoproof.report.places import place_for_review
+    from evoproof.report.review_page import write_review
+    from evoproof.report.reviews import Review
+    from evoproof.reviewing.hints import read_hints
+    from evoproof.reviewing.opening import open_paper
+    from evoproof.reviewing.running import review_links
+    from evoproof.reviewing.selecting import selected
+
+    options = Options(seconds=seconds, jobs=jobs, cache=cache)
+    if (at or only) and out is not None:
+        raise InputError("a report covers a whole paper; leave out --out, or --at and --only")
+    document = open_paper(Path(paper), None if root is None else Path(root))
+    advice = read_hints(document, None if hints is None else Path(hints))
+    links = selected(document, listed(at), listed(only))
+    if out is not None:
+        place_for_review(Path(paper), Path(out)).check_writable()
+    found = Review.of(document, advice, review_links(document, advice, links, options, progress))
+    return found if out is None else replace(found, file=write_review(found, Path(paper), Path(out)))
 
 
 @dataclass(frozen=True, repr=False)

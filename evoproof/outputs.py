@@ -20,6 +20,7 @@ JSON_KEYS = {
     "check": {"status", "results", "standings"},
     "prove": {"status", "results"},
     "replay": {"status", "reports", "proofs", "rejected"},
+    "review": {"status", "counts", "notices", "links"},
     "extract": {"title", "relations", "claims", "not_checked"},
     "evolve": {"coefficients", "monomials", "loss_function", "method"},
     "machine run": {"halted", "steps", "output", "space", "ones"},

@@ -19,7 +19,7 @@ from evoproof import __version__
 from evoproof.errors import EvoproofError
 from evoproof.report.escaping import printable
 
-COMMANDS = ("check", "prove", "extract", "init", "replay", "evolve", "machine")
+COMMANDS = ("review", "check", "prove", "extract", "init", "replay", "evolve", "machine")
 BAD_INPUT, INTERNAL_ERROR = 2, 70
 
 

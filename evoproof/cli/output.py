@@ -14,11 +14,13 @@ import typer
 from evoproof.outputs import json_bytes, json_file
 
 COLOURS = {
-    **dict.fromkeys(("proved", "stands"), "green"),
+    **dict.fromkeys(("proved", "stands", "follows"), "green"),
     **dict.fromkeys(("bounded", "tested"), "cyan"),
-    **dict.fromkeys(("refuted", "violated", "vacuous", "false as stated", "gap", "has a gap"), "red"),
-    **dict.fromkeys(("unknown", "undecided"), "magenta"),
-    "stands with repairs": "yellow",
+    **dict.fromkeys(
+        ("refuted", "violated", "vacuous", "false as stated", "gap", "has a gap", "suspect"), "red"
+    ),
+    **dict.fromkeys(("unknown", "undecided", "unread"), "magenta"),
+    **dict.fromkeys(("stands with repairs", "conditional"), "yellow"),
 }
 
 

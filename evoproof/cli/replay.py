@@ -10,7 +10,9 @@ from evoproof.cli.output import JobsOption, JsonOption, json_writer, progress_li
 
 
 def replay(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of reports that `check` wrote.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder of reports that `review` or `check` wrote.")
+    ],
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each solver leaf there, as SMT-LIB.")
     ] = None,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -29,14 +29,30 @@ def report_files(plans: Sequence[Plan], out: Path) -> list[ReportFiles]:
 
 
 def place_for(plan: Plan, out: Path, *, taken: Collection[str]) -> ReportFiles:
-    """The audit's earlier report, or else the first of NAME, NAME-2, NAME-3 ... that no other audit has."""
-    paper, source = plan.audit.paper, _source(plan, out)
+    return _place(plan.audit.paper, _source(plan, out), out, taken, lambda files: _is_report_of(plan, files))
+
+
+def place_for_review(paper: Path, out: Path, *, taken: Collection[str] = ()) -> ReportFiles:
+    name = re.sub(r"(\.(tex|tar|gz|tgz|zip))+$", "", paper.resolve().name)
+    return _place(name, digest(f"the review of {source_of(paper, out)}"), out, taken, _has_this_source)
+
+
+def _has_this_source(files: ReportFiles) -> bool:
+    with suppress(InputError):
+        return files.recorded_source() == files.source
+    return False
+
+
+def _place(
+    paper: str, source: str, out: Path, taken: Collection[str], is_own: Callable[[ReportFiles], bool]
+) -> ReportFiles:
+    """The earlier report, or else the first of NAME, NAME-2, NAME-3 ... that no other source has."""
     # A slug keeps Latin letters only, which may leave nothing to tell a paper by.
     (stem,) = slugs([f"{digest(paper)[:8]}-{paper}" if loses_letters(paper) else paper], fallback="audit")
     numbered = sorted(path.name for path in out.glob(f"{stem}-[0-9]*/"))
     for name in (stem, *numbered):
         files = ReportFiles(out, name, source)
-        if name not in taken and re.fullmatch(rf"{stem}(-\d+)?", name) and _is_report_of(plan, files):
+        if name not in taken and re.fullmatch(rf"{stem}(-\d+)?", name) and is_own(files):
             return files
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))
     places = (ReportFiles(out, name, source) for name in names if name not in taken)

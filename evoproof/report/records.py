@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -116,3 +117,9 @@ def _proof(claim: Claim, decision: Decision | None, lemmas: Sequence[tuple[str, 
         "lemmas": [{"id": source} | lemma.to_json() for source, lemma in lemmas],
         "certificate": decision and decision.certificate,
     }
+
+
+def by_key(record: dict[str, object]) -> str:
+    """JSON with one key to a line: readable at the top, and compact however deep the proof."""
+    lines = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -111,7 +111,9 @@ def _reports_in(folder: Path) -> list[ReportFiles]:
             elif path.suffix != _LEAVES and ReportFiles(folder, path.name).written():
                 names.add(path.name)
     if not names:
-        raise InputError(f"{folder}: holds no report; give the folder that `evoproof check` wrote to")
+        raise InputError(
+            f"{folder}: holds no report; give the folder that `evoproof check` or `review` wrote to"
+        )
     return [ReportFiles(folder, name) for name in sorted(names)]
 
 

@@ -105,7 +105,7 @@ class _Bundle:
         for step, checked in self.audit.steps.items():
             if proof := records.proof_record(checked):
                 caption = "stored proof" if proof["certificate"] else "stored claim"
-                self._attach(step, caption, f"proofs/{self.slugs[step]}.json", _by_key(proof))
+                self._attach(step, caption, f"proofs/{self.slugs[step]}.json", records.by_key(proof))
             for place, query in enumerate(checked.outcome.evidence.queries, 1):
                 path = f"queries/{self.slugs[step]}.{place}.smt2"
                 self._attach(step, f"query {query.name}", path, query.smtlib.replace("\r", ""))
@@ -116,9 +116,3 @@ class _Bundle:
             "queries": answers,
         }
         self.texts[f"{self.name}/{VERDICTS}"] = json.dumps(verdicts, indent=1, ensure_ascii=False) + "\n"
-
-
-def _by_key(record: dict[str, object]) -> str:
-    """JSON with one key to a line: readable at the top, and compact however deep the proof."""
-    lines = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -36,7 +36,8 @@ def rewrite_keyword(token: Token, stream: Stream) -> bool:
     elif name in _COMMENTS:
         stream.accept("*")
         stream.option()
-        stream.argument()
+        if stream.peek() == "{":
+            stream.argument()
     elif name in _BLOCKS:
         _rewrite_block(token, _BLOCKS[name], stream)
     else:

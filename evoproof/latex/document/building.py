@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from evoproof.latex.document import headings
+from evoproof.latex.document import displays, headings
 from evoproof.latex.document.algorithms import rewrite_keyword
 from evoproof.latex.document.model import Citation, Comment, Display, Inline, Kind, Reference, Scope
+from evoproof.latex.document.numbering import Numbering
 from evoproof.latex.document.scopes import Outline
 from evoproof.latex.tex import environments
 from evoproof.latex.tex.files import UNDECODED
@@ -51,8 +51,7 @@ class Builder:
         self.unfenced: set[Scope] = set()  # proofs that only a heading opened
         self._frames: list[_Frame] = []
         self._restatable: dict[str, Scope] = {}
-        self._counters: Counter[str] = Counter()
-        self._appendix_from: int | None = None
+        self._numbering = Numbering()
         self._depth = 0
 
     def read_all(self) -> None:
@@ -129,31 +128,30 @@ class Builder:
             self.outline.add(Inline, self._span_from(token), tokens)
 
     def display(self, token: Token, name: str = r"\[") -> None:
-        tokens = self._display_body(name)
-        self._comments_in(tokens)
-        display = self.outline.add(Display, self._span_from(token), tokens, name)
-        stream = Stream(tokens)
-        while stream.rest:
-            if stream.rest.pop().text == r"\label":
-                stream.option()
-                display.labels.append(spelled(stream.argument()))
-        for label in display.labels:
-            self.outline.labels.setdefault(label, display)
+        tokens = displays.body_of(name, self.stream)
+        whole = self._span_from(token)
+        parts = list(displays.stretches(tokens))
+        for maths, words in parts:
+            if spelled(maths):
+                self._add_display(
+                    maths, name, whole if len(parts) == 1 else maths[0].span.joined(maths[-1].span)
+                )
+            self._inside(words)
 
-    def _display_body(self, name: str) -> list[Token]:
-        """Up to its own end, or to the end of the paragraph if that is missing."""
-        closers = {"$$": ("$", r"\]"), r"\[": (r"\]",)}.get(name, (rf"\end{{{name}}}",))
-        rest = self.stream.rest
-        for place in range(len(rest) - 1, -1, -1):
-            text = rest[place].text
-            if text in closers and (text != "$" or (place and rest[place - 1].text == "$")):
-                tokens = self.stream.cut(place)
-                if text == "$":
-                    self.stream.last = rest.pop()
-                return tokens
-            if text in (r"\[", rf"\begin{{{name}}}", r"\end{proof}") or (name == "$$" and text == PARAGRAPH):
-                break
-        raise Runaway("the display is never closed")
+    def _add_display(self, tokens: list[Token], name: str, span: Span) -> None:
+        outline = self.outline
+        self._comments_in(tokens)
+        labels = displays.labels_in(tokens)
+        display = outline.items[-1] if outline.items else None
+        is_next = display and display.scope is outline.scope and not "".join(outline.words).strip()
+        if is_next and isinstance(display, Display) and displays.goes_on(display.tokens, tokens):
+            display.tokens += [tokens[0].saying(r"\\"), *tokens]
+            display.environment, display.span = "gather", display.span.joined(span)
+        else:
+            display = outline.add(Display, span, tokens, name)
+        display.labels += labels
+        for label in labels:
+            outline.labels.setdefault(label, display)
 
     def _comments_in(self, tokens: Sequence[Token]) -> None:
         for token in tokens:
@@ -192,14 +190,12 @@ class Builder:
                 break
             if scope.name in lower:
                 self.outline.close(scope)
-        if is_numbered:
-            self._counters[name] += 1
-            for part in lower[1:] if name != "part" else ():
-                self._counters[part] = 0
-        self._entitle(self.outline.open(Kind.SECTION, name, token.span), title)
+        section = self.outline.open(Kind.SECTION, name, token.span)
+        section.number = self._numbering.next_section(name) if is_numbered else ""
+        self._entitle(section, title)
 
     def appendix(self, token: Token) -> None:
-        self._appendix_from = self._counters["chapter"] or self._counters["section"]
+        self._numbering.begin_appendix()
 
     def item(self, token: Token) -> None:
         outline = self.outline
@@ -323,10 +319,10 @@ class Builder:
             return scope
         if (standard := headings.standard_name(name)) and not stream.peek().startswith(r"\begin{"):
             return self._theorem(token, standard, stream.option())
-        for kind, names in _PLAIN_SCOPES:
+        for plain, names in _PLAIN_SCOPES:
             if name in names:
                 stream.option()
-                return outline.open(kind, name.rstrip("*"), token.span)
+                return outline.open(plain, name.rstrip("*"), token.span)
         return None
 
     def _declared_theorem(self, token: Token, name: str) -> Scope:
@@ -342,24 +338,10 @@ class Builder:
         if written := re.search(r"\b[A-Z]?[\d.]*\d", heading):
             scope.number = written[0]
         elif counter and not cited:
-            scope.number = self._next_number(counter, within)
+            scope.number = self._numbering.next_theorem(counter, within)
         if cited:
             scope.title = f"{scope.title} restated".strip()
         return scope
-
-    def _next_number(self, counter: str, within: str) -> str:
-        if within in headings.SECTIONS:
-            self._counters[f"{counter} within"] = headings.SECTIONS.index(within)
-        levels = headings.SECTIONS[1 : self._counters[f"{counter} within"] + 1]
-        if counter in headings.SECTIONS:
-            return ""
-        numbers = [self._counters[level] for level in levels if level != "chapter" or self._counters[level]]
-        prefix = [str(number) for number in numbers]
-        if prefix and self._appendix_from is not None and 0 < numbers[0] - self._appendix_from <= 26:
-            prefix[0] = chr(ord("A") + numbers[0] - self._appendix_from - 1)
-        key = f"{counter} in {'.'.join(prefix)}"
-        self._counters[key] += 1
-        return ".".join([*prefix, str(self._counters[key])])
 
     def _theorem(self, token: Token, name: str, title: list[Token] | None) -> Scope:
         self._close_unfenced()

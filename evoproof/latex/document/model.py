@@ -38,7 +38,7 @@ class Scope:
     first: int = 0
     end: int = 0
     title: str = ""
-    number: str = ""  # of a theorem, as far as it can be counted
+    number: str = ""  # of a theorem or section, as far as it can be counted
     labels: list[str] = field(default_factory=list)
     serves: Scope | None = field(default=None, repr=False)  # of a proof, or a "Proof of" section
     restates: Scope | None = field(default=None, repr=False)  # of a theorem: its first statement
@@ -52,6 +52,13 @@ class Scope:
 
     def within(self, kind: Kind) -> Scope | None:
         return next((scope for scope in self.outwards() if scope.kind is kind), None)
+
+    @property
+    def heading(self) -> str:
+        """As a reader would cite it: "Lemma 1.1 (lem:flip)"."""
+        name = f"{self.name.capitalize()} {self.number}".strip()
+        known_as = self.labels[0] if self.labels and self.kind is Kind.THEOREM else self.title
+        return f"{name} ({known_as})" if known_as and (self.kind is Kind.THEOREM or not self.number) else name
 
     def holds(self, item: Item) -> bool:
         return self.first <= item.index < self.end
@@ -69,7 +76,7 @@ class Item:
 
 @dataclass(eq=False)
 class Prose(Item):
-    """Plain words, with single spaces. A space at either end is kept, so `$L$-smooth` differs from `$L$ is`."""
+    """Plain words with single spaces, also at the ends: `$L$-smooth` differs from `$L$ is`."""
 
     text: str
 
@@ -118,7 +125,7 @@ class Display(Maths):
     @cached_property
     def links(self) -> list[Link]:
         """One for each relation sign outside brackets."""
-        links = []
+        links: list[Link] = []
         for clause in self.formula.clauses:
             if not isinstance(clause.body, Chain):
                 continue
@@ -154,6 +161,17 @@ class Link:
     @property
     def span(self) -> Span:
         return self.relation.span
+
+    @property
+    def result(self) -> str:
+        """The theorem that it serves or stands in; failing that, its section."""
+        scopes = list(self.display.scope.outwards())
+        for scope in scopes:
+            if theorem := scope.serves or (scope.kind is Kind.THEOREM and (scope.restates or scope)):
+                return theorem.heading
+        sections = [scope for scope in scopes if scope.kind is Kind.SECTION]
+        numbered = [scope for scope in sections if scope.number]
+        return (numbered or sections)[0].heading if sections else ""
 
     @property
     def extent(self) -> Span:

@@ -35,10 +35,9 @@ class Role(Enum):
     ROW = auto()
     LABEL = auto()
     TAG = auto()
-    INTERTEXT = auto()
 
 
-LAYOUT = frozenset({Role.SPACE, Role.GAP, Role.COLUMN, Role.ROW, Role.LABEL, Role.TAG, Role.INTERTEXT})
+LAYOUT = frozenset({Role.SPACE, Role.GAP, Role.COLUMN, Role.ROW, Role.LABEL, Role.TAG})
 POSTFIX = frozenset({Role.SUB, Role.SUP, Role.PRIME, Role.BANG})
 ENDS_OPERAND = POSTFIX | {Role.OPERAND, Role.GROUP, Role.CLOSE}
 BETWEEN_OPERANDS = frozenset({Role.SIGN, Role.OPERATOR, Role.MODULO, Role.RELATION})

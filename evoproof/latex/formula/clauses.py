@@ -40,7 +40,7 @@ class _Draft:
 
 def formula_of(atoms: Sequence[Atom]) -> Formula:
     rows = _number_rows(atoms)
-    kept = [atom for atom in atoms if atom.role not in (Role.LABEL, Role.TAG, Role.INTERTEXT)]
+    kept = _with_tags_as_remarks(atoms)
     settled = with_logic(with_settled_words(with_scripts(without_echoes(nested(kept)))))
     cutter = _Cutter()
     for row in split(settled, lambda atom: atom.role is Role.ROW)[0]:
@@ -60,9 +60,22 @@ def _number_rows(atoms: Sequence[Atom]) -> tuple[Row, ...]:
             rows[-1] = replace(rows[-1], labels=(*rows[-1].labels, atom.text))
         elif atom.role is Role.TAG:
             rows[-1] = replace(rows[-1], tag=text)
-        elif atom.role is Role.INTERTEXT:
-            rows[-1] = replace(rows[-1], between=text)
     return tuple(rows)
+
+
+def _with_tags_as_remarks(atoms: Sequence[Atom]) -> list[Atom]:
+    done: list[Atom] = []
+    remarks: list[Atom] = []
+    for atom in atoms:
+        if atom.role is Role.ROW:
+            done += [*remarks, atom]
+            remarks = []
+        elif atom.role is Role.TAG and has_relation(atom.inside):
+            opening = [] if atom.inside[0].role is Role.WORDS else [words_atom("since", atom.span)]
+            remarks = [replace(part, row=atom.row) for part in (*opening, *atom.inside)]
+        elif atom.role not in (Role.LABEL, Role.TAG):
+            done.append(atom)
+    return done + remarks
 
 
 class _Cutter:
@@ -132,8 +145,7 @@ class _Cutter:
             if not self.words and self.joint in ("", r"\quad", ","):
                 self.current, self.joint, self.comma = earlier, "", None
         elif column > 1 and self.current and self.current.atoms:
-            if self.current.atoms[-1].row == (following[0].row if following else -1):
-                self._gap(rest, is_column=True)
+            self._gap(rest, is_column=True)
 
     def _gap(self, rest: list[Atom], *, is_column: bool = False) -> None:
         self.comma = None
@@ -172,7 +184,11 @@ class _Cutter:
             if is_remark(atom) and self.current and not self.current.is_unfinished:
                 self._part(r"\quad")
             if atom.role is Role.SEPARATOR:
-                atom = replace(atom, role=Role.RELATION, text=r"\mid" if atom.text == "|" else r"\parallel")
+                is_compared = has_relation(_first_clause(rest)) or bool(
+                    self.current and has_relation(self.current.atoms)
+                )
+                role = Role.MODULO if is_compared else Role.RELATION
+                atom = replace(atom, role=role, text=r"\mid" if atom.text == "|" else r"\parallel")
             (self.current or self._start(atom.row)).atoms.append(atom)
             self.is_punctuated = False
 

@@ -295,7 +295,7 @@ class Lexer:
         return atoms + text_atoms(words, font)
 
     def marginal(self, token: Token) -> None:
-        """A label, a tag, or words between rows."""
+        """A label, a tag, or a footnote, which is dropped."""
         self.stream.accept("*")
         self.stream.option()
         tokens = self.stream.argument()
@@ -303,12 +303,8 @@ class Lexer:
         if token.text == r"\label":
             self.atoms.append(Atom(Role.LABEL, spelled(tokens), span))
         elif token.text == r"\tag":
-            self.atoms.append(Atom(Role.TAG, "", span, Text(*plain_words(tokens), span=span)))
-            self.atoms += [atom for atom in self.inner(tokens) if atom.role is Role.LABEL]
-        elif token.text.endswith("intertext"):
-            if printed(split(self.atoms, lambda atom: atom.role is Role.ROW)[0][-1]):
-                self.atoms.append(Atom(Role.ROW, "", span))
-            self.atoms.append(Atom(Role.INTERTEXT, "", span, Text(*plain_words(tokens), span=span)))
+            inside = self.words_and_maths(tokens, "rm")
+            self.atoms.append(Atom(Role.TAG, "", span, Text(*plain_words(tokens), span=span), inside=inside))
 
     def row(self, token: Token) -> None:
         self.atoms.append(Atom(Role.ROW, token.text, token.span))
@@ -328,6 +324,11 @@ class Lexer:
             length = spelled(self.stream.argument())
         if "-" not in length and "mu" not in length:
             self.atoms.append(Atom(Role.GAP, "", token.span))
+
+    def assignment(self, token: Token) -> None:
+        self.stream.accept("=")
+        while self.stream.peek() and self.stream.peek() in "-0123456789":
+            self.stream.take()
 
     def environment(self, token: Token) -> None:
         name = token.text[7:-1]
@@ -420,8 +421,9 @@ _READERS: dict[str, Callable[[Lexer, Token], None]] = {
     ),
     **dict.fromkeys(commands("underbrace overbrace underbracket overbracket"), Lexer.brace),
     **dict.fromkeys([*commands("left right middle mleft mright"), *_SIZED], Lexer.sized),
-    **dict.fromkeys(commands("label tag intertext shortintertext footnote"), Lexer.marginal),
+    **dict.fromkeys(commands("label tag footnote"), Lexer.marginal),
     **dict.fromkeys(symbols.KERNS | commands("hspace mspace"), Lexer.skip),
+    **dict.fromkeys(commands("penalty predisplaypenalty postdisplaypenalty"), Lexer.assignment),
     "{": Lexer.group,
     "}": lambda lexer, token: lexer.add(Unparsed("a } closes nothing", span=token.span)),
     UNDECODED: lambda lexer, token: lexer.add(Unparsed("a character is not UTF-8", span=token.span)),

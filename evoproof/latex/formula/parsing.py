@@ -8,6 +8,7 @@ from dataclasses import replace
 from evoproof.latex.formula import tree
 from evoproof.latex.formula.atoms import (
     BETWEEN_OPERANDS,
+    ENDS_OPERAND,
     POSTFIX,
     Atom,
     Role,
@@ -24,11 +25,15 @@ from evoproof.latex.formula.tree import Blank, Node, Scripts, Symbol, Unparsed
 
 _SEPARATORS = (":", "|", r"\|", "|||", ";", ",")
 _LOGIC = {r"\wedge": r"\land", r"\vee": r"\lor", "and": r"\land", "or": r"\lor"}
+_SMALL_OPERATORS = (r"\cup", r"\cap", r"\sqcup", r"\vee", r"\wedge", r"\oplus", r"\otimes")
 _LOOSEST_FIRST = ((r"\iff",), (r"\implies", r"\impliedby"), (r"\lor",), (r"\land",))
 
 
 def node_of(atoms: Sequence[Atom], *, is_script: bool = False) -> Node:
     """The tree of an argument, a script or a cell."""
+    bars = [atom for atom in atoms if atom.role is Role.BAR]
+    if is_script and len(bars) == 1:  # a restriction, as in `f_{|A}`
+        atoms = [replace(atom, role=Role.SEPARATOR) if atom in bars else atom for atom in atoms]
     return _enclosed(nested(atoms), is_script=is_script)
 
 
@@ -47,7 +52,8 @@ def without_echoes(atoms: Sequence[Atom]) -> list[Atom]:
             has_broken = True
         elif printed([atom]):
             if has_broken and last and atom.role in BETWEEN_OPERANDS and atom.text == last.text:
-                done.remove(last)
+                has_broken = False
+                continue
             last, has_broken = atom, False
         done.append(atom)
     return done
@@ -64,6 +70,9 @@ def with_scripts(atoms: Sequence[Atom]) -> list[Atom]:
             done.pop()
         base = done[-1] if done else None
         if base and atom.role in (Role.SUB, Role.SUP) and _takes_limits(base, atom):
+            is_prefix = len(done) == 1 or done[-2].role not in ENDS_OPERAND
+            if base.text in _SMALL_OPERATORS and is_prefix:
+                base = replace(base, role=Role.BIG, text=f"big{base.text[1:]}")
             done[-1] = _with_limit(base, atom)
         elif base and base.role in (Role.OPERAND, Role.GROUP, Role.WORDS):
             done[-1] = replace(operand(_scripted(primary(base), atom)), row=base.row)

@@ -72,10 +72,12 @@ def _is_operand(words: Atom, before: Sequence[Atom], after: Sequence[Atom]) -> b
     previous = next((atom for atom in reversed(before) if atom.role not in LAYOUT), None)
     if previous and previous.role in BETWEEN_OPERANDS and previous.row == words.row:
         return not is_linking(words.text)
-    if _OPENS_A_REMARK.match(words.text) or references_of(words):
-        return False
     following = next((atom for atom in after if atom.role not in LAYOUT), None)
     if not following or following.row != words.row:
+        return False
+    if references_of(words):  # an equation's number may stand for its expression
+        return previous is None and not words.text.strip("() ") and following.role in BETWEEN_OPERANDS
+    if _OPENS_A_REMARK.match(words.text):
         return False
     return following.role in (Role.RELATION, Role.OPERATOR) or following.text == "+"
 

@@ -98,13 +98,15 @@ def add_sign(atoms: list[Atom], atom: Atom) -> None:
 
 
 def _join_names(atoms: list[Atom], atom: Atom) -> bool:
-    r"""`\arg\min` and `\lim\sup` are one name each."""
+    r"""`\arg\min`, `\lim\sup` and `\mathbb{V}\mathrm{ar}` are one name each."""
     place = -2 if atoms[-1].role is Role.SPACE and len(atoms) > 1 else -1
     first, second = atoms[place].node, atom.node
     if not isinstance(first, Symbol) or not isinstance(second, Symbol) or atom.role is not Role.OPERAND:
         return False
     name = first.name.lower() + second.name
-    if atoms[place].role is not Role.OPERAND or not first.font or name not in symbols.WITH_LIMITS:
+    if first.font == "bb" and second.font == "rm" and first.name + second.name in symbols.TYPED_PLAIN:
+        name = first.name + second.name
+    elif atoms[place].role is not Role.OPERAND or not first.font or name not in symbols.WITH_LIMITS:
         return False
     atoms[place:] = [operand(Symbol(name, "rm", span=first.span.joined(second.span)))]
     return True

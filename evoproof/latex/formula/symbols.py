@@ -133,7 +133,8 @@ PAIRS = {
 SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
 OPERATORS = frozenset({"*", "/"}) | commands(
     "cdot times circ otimes oplus ominus odot oslash cup cap sqcup sqcap uplus setminus wedge vee star bullet"
-    " diamond boxplus boxminus boxtimes boxdot ltimes rtimes amalg wr veebar barwedge circledast bigtriangleup"
+    " diamond boxplus boxminus boxtimes boxdot ltimes rtimes amalg wr veebar barwedge"
+    " circledast bigtriangleup"
 )
 CONNECTIVES = commands("implies impliedby iff")
 BIG_OPERATORS = commands(
@@ -206,9 +207,10 @@ ACCENTS = _inverted(
 )
 
 SILENT = frozenset({" ", "$", "\u200b", "\xad"}) | commands(
-    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits nonumber notag qedhere"
-    " qed allowbreak nobreak relax mathstrut strut ensuremath mathinner mathord mathopen mathclose mathpunct"
-    " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge ! , / - negthinspace thinspace"
+    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits nonumber notag"
+    " qedhere qed allowbreak nobreak relax mathstrut strut ensuremath mathinner mathord mathopen mathclose mathpunct"
+    " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge ! , / -"
+    " negthinspace thinspace toprule midrule bottomrule"
     " negmedspace negthickspace par hline noindent centering nonscript delimsize unboldmath blacksquare ( )"
     " smallskip medskip bigskip IEEEnonumber IEEEyesnumber IEEEyessubnumber vcenter rlap llap clap m@th"
     " nopagebreak newpage leavevmode selectfont null qedsymbol"

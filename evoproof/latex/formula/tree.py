@@ -106,7 +106,7 @@ class Root(Node):
 
 @dataclass(frozen=True)
 class Bracket(Node):
-    r"""`left` is one of `( [ \{ \langle \lfloor \lceil \llbracket | \| |||`, or "." as in `\left. f \right|`."""
+    r"""`left` is one of `( [ \{ \langle \lfloor \lceil \llbracket | \| |||`, or "." for `\left.`."""
 
     left: str
     body: Node
@@ -115,7 +115,7 @@ class Bracket(Node):
 
 @dataclass(frozen=True)
 class BigOperator(Node):
-    r"""`name` is "sum", "prod", "int", "bigcup", ...; or, with a subscript, "max", "sup", "lim", "argmin", ...
+    r"""`name` is "sum", "int", "bigcup" and so on; or, with a subscript, "max", "lim", "argmin" and so on.
 
     `body` runs to the next sign that adds or compares, and holds an integral's `dx`. Whether later terms
     belong to it is a matter of meaning. The rows of a `\substack` are a `Listing` with commas.
@@ -138,8 +138,8 @@ class Product(Node):
 class Infix(Node):
     r"""`\cdot \times / * \circ \otimes \cup \cap \setminus \wedge \vee` and the like, grouped leftwards.
 
-    `a/bc` has the product `bc` on its right. `\bmod` and `\pmod` are looser than a sum. Between comparisons,
-    the operator may be `\land`, `\lor`, `\implies`, `\impliedby` or `\iff`.
+    `a/bc` has the product `bc` on its right. `\bmod`, `\pmod` and `\mid` are looser than a sum. Between
+    comparisons, the operator may be `\land`, `\lor`, `\implies`, `\impliedby` or `\iff`.
     """
 
     operator: str
@@ -224,11 +224,10 @@ class Clause(Node):
 
 @dataclass(frozen=True)
 class Row:
-    r"""`tag` is the text of `\tag`, and `between` that of an `\intertext` before the row."""
+    r"""`tag` is the text of `\tag`. One that holds a comparison is also a remark beside the row."""
 
     labels: tuple[str, ...] = ()
     tag: Text | None = None
-    between: Text | None = None
 
 
 @dataclass(frozen=True)

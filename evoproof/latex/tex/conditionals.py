@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from evoproof.latex.tex.definitions import DEFINERS
 from evoproof.latex.tex.engine import Engine, Handler
@@ -60,7 +61,10 @@ def branch(engine: Engine, token: Token, is_true: bool | None) -> None:
     skipped = _skip(engine, stops_at_else=True)
     if skipped[-1].text == r"\else":
         engine.open_conditionals += 1
-    if is_true is None:
+    is_switch = is_true is False and not token.span.text.startswith(r"\iffalse")
+    if is_switch and skipped[-1].text == r"\fi" and _is_an_appendix(engine, token, skipped):
+        engine.stream.push(skipped[:-1])
+    elif is_true is None:
         _doubt(engine, token, skipped)
 
 
@@ -68,7 +72,7 @@ def _doubt(engine: Engine, token: Token, skipped: Sequence[Token]) -> None:
     if engine.in_package:
         return
     printed = [part.text for part in skipped if part.text not in (" ", "{", "*")]
-    for text, following in zip(printed, printed[1:], strict=False):
+    for text, following in pairwise(printed):
         if text in DEFINERS:
             engine.doubtful.add(following)
     if not {"$", r"\[", r"\input"}.isdisjoint(printed):
@@ -148,7 +152,7 @@ def _numbers_compare(engine: Engine) -> bool | None:
     return _compared(left + spelled(engine.stream.argument()) + _number(engine))
 
 
-_TESTS = {
+_TESTS: dict[str, Callable[[Engine], bool | None]] = {
     r"\ifx": _same_meaning,
     r"\if": _same_character,
     r"\ifnum": _numbers_compare,
@@ -189,7 +193,18 @@ def _if_then_else(engine: Engine, token: Token) -> None:
     first, second = engine.stream.argument(), engine.stream.argument()
     if verdict is None:
         _doubt(engine, token, first)
-    engine.stream.push(first if verdict else second)
+    taken, skipped = (first, second) if verdict else (second, first)
+    if not spelled(taken) and _is_an_appendix(engine, token, skipped):
+        taken = skipped
+    engine.stream.push(taken)
+
+
+def _is_an_appendix(engine: Engine, token: Token, skipped: Sequence[Token]) -> bool:
+    """The short version of a paper switches off the appendix, which is where its proofs are."""
+    if not engine.in_body or not any(part.text == r"\appendix" for part in skipped):
+        return False
+    engine.notice(token, "a switch leaves the appendix out of this version; it was read all the same")
+    return True
 
 
 def _next_is(engine: Engine, token: Token) -> None:

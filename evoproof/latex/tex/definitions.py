@@ -17,6 +17,7 @@ from evoproof.latex.tex.macros import (
     Script,
 )
 from evoproof.latex.tex.stream import Runaway, Stream, split, unbraced
+from evoproof.latex.tex.text import REFERENCES
 from evoproof.latex.tex.tokens import COMMENT, Token, commands, is_blank, spelled
 
 # Papers and classes redefine these for the sake of appearance only.
@@ -25,7 +26,7 @@ KEPT = commands(
     " part chapter section subsection subsubsection paragraph subparagraph appendix title maketitle author"
     " par \\ [ ] ( ) { } , ; ! quad qquad frac sqrt sum prod int text tag qed qedhere proof endproof"
     " newtheorem newcommand renewcommand def let relax else fi usepackage overline underbrace overbrace"
-    " bibliography tableofcontents and thanks mathcal mathbb mathbf mathrm"
+    " bibliography tableofcontents and thanks mathcal mathbb mathbf mathrm widebar widecheck"
 )
 _OWN_WAY_ONLY = commands("eqref citep citet emph textbf textit bf it rm cal sf tt sc em qedsymbol QED")
 
@@ -116,10 +117,7 @@ def _new_command(engine: Engine, token: Token) -> None:
 
 def _def(engine: Engine, token: Token) -> None:
     stream = engine.stream
-    if "cs" in token.text:
-        name = "\\" + engine.name_argument()
-    else:
-        name = spelled(stream.argument())
+    name = "\\" + engine.name_argument() if "cs" in token.text else spelled(stream.argument())
     pattern = stream.until("{")
     body = stream.until("}")
     if token.text.endswith(("edef", "xdef")):
@@ -261,6 +259,17 @@ def _keep_arguments_whole(engine: Engine, token: Token) -> None:
         last = stream.last or token
         taken += [(argument[0] if argument else last).saying("{"), *argument, last.saying("}")]
     stream.push(taken)
+
+
+def kind_of_reference(engine: Engine, token: Token) -> bool:
+    r"""Read `\lemref{x}` and `\eqlabel{x}`, which packages make by the dozen, as `\ref` and `\label`."""
+    if engine.stream.peek() not in ("{", "*") or token.text in REFERENCES or token.text.endswith("pageref"):
+        return False
+    for plain in ("ref", "label"):
+        if token.text.endswith(plain):
+            engine.output.append(token.saying("\\" + plain))
+            return True
+    return False
 
 
 _WITH_TWO = commands("frac dfrac tfrac nicefrac binom overset underset stackrel")

@@ -21,7 +21,7 @@ _ARGUMENT_DISCOUNT = 50
 _MACHINERY = commands(
     "setbox sbox savebox advance vrule hrule futurelet catcode ooalign wd ht dp vbox vtop halign ialign"
     " afterassignment aftergroup write uppercase lowercase loop lastskip lastbox mathchar mathaccent"
-    " mathcode ExplSyntaxOn tikz addtocounter pgfmathparse"
+    " mathcode ExplSyntaxOn tikz pgfmathparse"
 )
 _STRUCTURE = commands("begin end input label [ ]")
 

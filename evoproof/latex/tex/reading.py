@@ -14,7 +14,7 @@ from evoproof.latex.tex.places import Notice, SourceFile
 from evoproof.latex.tex.tokens import Token, tokenise
 
 _HANDLERS = definitions.HANDLERS | conditionals.HANDLERS | environments.HANDLERS | inclusion.HANDLERS
-_FALLBACKS = (conditionals.unknown_conditional, environments.bare_environment)
+_FALLBACKS = (conditionals.unknown_conditional, environments.bare_environment, definitions.kind_of_reference)
 
 
 class Expanded(NamedTuple):

@@ -8,12 +8,12 @@ from evoproof.latex.tex.files import UNDECODED
 from evoproof.latex.tex.stream import Stream
 from evoproof.latex.tex.tokens import COMMENT, PARAGRAPH, PROBLEM, Token, commands, spelled
 
-REFERENCES = commands(
-    "ref eqref cref Cref autoref Autoref vref Vref nameref subref labelcref fullref prettyref zref thref"
-    " equationref theoremref lemmaref"
-)
+REFERENCES = commands("ref eqref cref Cref labelcref")
 CITATIONS = commands("cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite Citet")
 
+_NEVER_INLINE = frozenset({PARAGRAPH, r"\[", r"\item", r"\end{proof}"}) | {
+    rf"\begin{{{name}{star}}}" for name in ("equation", "align", "gather", "multline") for star in ("", "*")
+}
 _PRINTS = {
     **dict.fromkeys(commands("; : , quad qquad enspace hfill newline \\ thinspace par nobreakspace"), " "),
     **dict.fromkeys(["~", "\\ ", "&", UNDECODED], " "),
@@ -59,7 +59,7 @@ def inline_maths(opener: Token, stream: Stream) -> list[Token] | None:
             depth += 1
         elif text == "}":
             depth -= 1
-        elif text == PARAGRAPH:
+        elif text in _NEVER_INLINE:
             break
     return None
 

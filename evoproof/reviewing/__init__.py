@@ -1,0 +1,1 @@
+"""Reviewing a paper as it is: a status for every link of its derivations."""
