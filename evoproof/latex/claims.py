@@ -1,201 +1,205 @@
-"""From LaTeX to a claim."""
+"""From one formula in LaTeX to a claim."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import Any
+from typing import Unpack
 
 from evoproof.errors import InputError
-from evoproof.language import Claim, Sort, Term, parse_formula, text
-from evoproof.language.claim import DECLARATIONS
-from evoproof.language.operators import BINDERS
+from evoproof.language import Claim, ClaimKeys, Op, Sort, Term, Type, parse_formula, text
+from evoproof.language.claim import declared_types, stated_parts
+from evoproof.language.operators import BY_NAME, GROWTH
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import PI, E, free_names, make, ordered, subterms, variable
-from evoproof.latex.conditions import Conditions
-from evoproof.latex.notation import Habits, Notation, plain
-from evoproof.latex.products import joined
-from evoproof.latex.reader import Reader
-from evoproof.latex.roots import with_plain_roots
-from evoproof.latex.sorts import growing_name, random_names, whole_names, with_vectors
-from evoproof.latex.statements import statements
-from evoproof.latex.syntax import parse
-from evoproof.latex.old_tex import Node, Unreadable, written
-from evoproof.latex.tidying import formula_nodes
-from evoproof.latex.typesetting import typeset
+from evoproof.language.terms import free_names, make, subterms
+from evoproof.language.types import REAL, function_type
+from evoproof.latex.context.remarks import clauses_of
+from evoproof.latex.context.single import Statement, statement_of
+from evoproof.latex.expressions import model
+from evoproof.latex.expressions.doubts import doubts_in_text, doubts_in_trees, suggests_harmonic
+from evoproof.latex.expressions.habits import EULER, PI, Habits, use_of
+from evoproof.latex.expressions.model import Expr, Head, Unreadable, conjuncts, for_all, implies, joined, parts_of
+from evoproof.latex.expressions.reader import Reader
+from evoproof.latex.expressions.writing import written
+from evoproof.latex.formula import reading
+from evoproof.latex.formula.printing import latex as printed
+from evoproof.latex.formula.tree import Formula, Node, walk
+from evoproof.latex.meaning.alone import types_alone
+from evoproof.latex.meaning.elaborator import Elaborator
+from evoproof.latex.meaning.formulas import ALWAYS
+from evoproof.latex.meaning.roots import with_plain_roots
+from evoproof.latex.meaning.symbols import spelling
 
-
-@contextmanager
-def bounded_depth() -> Iterator[None]:
-    try:
-        yield
-    except RecursionError:
-        raise Unreadable("nested too deeply; split the formula") from None
+_GROWING = ("n", "N", "m", "k", "T", "d")
 
 
 @contextmanager
 def _reading(part: str) -> Iterator[None]:
     try:
-        with bounded_depth():
-            yield
+        yield
     except Unreadable as error:
         raise InputError(f"{part}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{part}: it is nested too deeply; split the formula") from None
 
 
-def read_formulas(
-    shown: Sequence[Sequence[Node]],
-    conditions: Conditions,
-    *,
-    declared: Mapping[str, Sort],
-    habits: Habits,
-) -> tuple[Term, list[Term], dict[str, Sort]]:
-    """What is shown, what is assumed, and the sorts that the notation gives to undeclared names."""
-    trees = [parse(nodes) for nodes in [*shown, *conditions.formulas]]
-    for nodes in conditions.vectors:
-        said = plain(nodes)
-        if said is None or declared.get(said.spelling, Sort.VECTOR) is not Sort.VECTOR:
-            raise Unreadable(f"{written(nodes)} cannot be a vector here; give it a name of its own")
-        declared = {**declared, said.spelling: Sort.VECTOR}
-    notation = Notation(declared, habits, {said.spelling for said in map(plain, conditions.reals) if said})
-    notation.study(trees)
-    reader = Reader(notation)
-    formulas = [reader.term(tree) for tree in trees]
-    if any(formula.sort is not Sort.FORMULA for formula in formulas):
-        raise Unreadable(r"this is not a statement; compare it, as in '... \ge 0'")
-    _check_definitions(formulas[: len(shown)], formulas[len(shown) :])
-    formulas, vectors = with_vectors(formulas, declared, habits.vectors)
-    _check_names(formulas[: len(shown)], formulas[len(shown) :], declared)
-    sorts = dict.fromkeys(whole_names(formulas[: len(shown)]) - notation.reals, Sort.INT)
-    random = random_names(formulas, declared)
-    for nodes in conditions.whole:
-        name = reader.term(parse(nodes))
-        if name.op == "var" and name.value in random:
-            formulas.append(make("eq", [name, make("floor", [name])]))
-        elif name.op != "var" or declared.get(name.value, Sort.INT) is not Sort.INT:
-            shown_name = written(nodes)
-            raise Unreadable(
-                rf"{shown_name} cannot be an int here; write {shown_name} = \lfloor {shown_name} \rfloor"
-            )
-        sorts[name.value] = Sort.INT
-    sorts |= {name.value: name.sort for name in free_names(formulas) if name.sort is Sort.FUNCTION}
-    sorts |= dict.fromkeys(vectors, Sort.VECTOR) | dict.fromkeys(random, Sort.RANDOM)
-    sorts = {name.value: sorts.get(name.value, Sort.REAL) for name in free_names(formulas)}
-    return joined("and", formulas[: len(shown)]), formulas[len(shown) :], sorts
+def _habits(trees: Sequence[Node], declared: Mapping[str, Type]) -> Habits:
+    habits = Habits(words={"gamma function"})
+    habits.study(trees)
+    habits.iterates.clear()
+    habits.names = {letter for letter in (EULER, PI) if spelling(printed(letter)) in declared}
+    if suggests_harmonic(trees) and not any(name.partition("_")[0] == "H" for name in declared):
+        habits.words.add("harmonic")
+    for node in (node for tree in trees for node in walk(tree)):
+        if (use := use_of(node)) is None:
+            continue
+        stem = spelling(printed(use.core))
+        kind = declared.get(spelling(printed(node))) or (None if use.has_subscript else declared.get(stem))
+        if kind is not None:
+            habits.chosen[use] = "call" if kind.sort is Sort.FUNCTION else "product"
+        if any(name in declared and declared[name].sort is Sort.FUNCTION for name in (stem, f"{stem}_seq")):
+            habits.running.add(use.core)
+    return habits
 
 
-def _check_definitions(shown: Sequence[Term], assumed: Sequence[Term]) -> None:
-    """Refuse `f(x) = x^2` as a fact about one point if f is also used at another."""
-    known = {*subterms(*assumed)}
-    others = {term.args[0] for term in subterms(*shown) if term.op == "apply" and term not in known}
-    for value, body in (formula.args for formula in assumed if formula.op == "eq"):
-        if value.op == "apply" and value.args[0] in others and body.free & {*value.args[1:]}:
-            raise Unreadable(
-                f"{typeset(value)} = ... may define the function or give one value; write its values out"
-            )
+def _statements(sources: Sequence[str], declared: Mapping[str, Type]) -> list[Statement]:
+    formulas: list[Formula] = [reading.parse_formula(source) for source in sources]
+    trees = [clause.body for formula in formulas for clause in clauses_of(formula)]
+    reader = Reader(_habits(trees, declared), alone=True)
+    doubts = [doubt for source in sources for doubt in doubts_in_text(source)]
+    doubts += doubts_in_trees(trees, declared, reader.habits)
+    if doubts:
+        raise Unreadable(doubts[0])
+    found = [statement_of(formula, reader) for formula in formulas]
+    if reader.doubts:
+        raise Unreadable(reader.doubts[0])
+    return found
 
 
-def _check_names(shown: Sequence[Term], assumed: Sequence[Term], declared: Mapping[str, Sort]) -> None:
-    """Refuse a free name that the author hardly means as one arbitrary number."""
-    parts = list(subterms(*shown))
-    indices = {term.args[1] for term in parts if term.op in BINDERS} - {*free_names(shown)}
-    for term in subterms(*assumed, opaque=BINDERS):
-        if term.op == "apply" and (stray := ordered(term.free & indices)) and stray[0].value not in declared:
-            raise Unreadable(
-                rf"the condition on {typeset(term)} may be meant for every {typeset(stray[0])};"
-                rf" assume \forall {typeset(stray[0])} \in [n]: ..."
-            )
-    is_free = {name.value for name in free_names(shown)} - {
-        *declared,
-        *(n.value for n in free_names(assumed)),
-    }
-    for formula in (formula for formula in assumed if not formula.free):
-        if constant := next((term for term in subterms(formula) if term in (E, PI)), None):
-            raise Unreadable(f"a condition on {typeset(constant)} would be about the constant; rename it")
-    if "gamma" in is_free and any(term.op == "harmonic" for term in parts):
+def _assumption(statement: Statement) -> Expr:
+    """With "for", it speaks of every value of the names."""
+    body = joined(statement.joint or Head.AND, statement.shown)
+    conditions = [part for condition in statement.conditions for part in conjuncts(condition)]
+    stretch = model.stretch_of(statement.names[0], conditions) if len(statement.names) == 1 else None
+    if stretch:
+        return Expr(Head.RANGED, (body, *stretch), "all", tuple(statement.names))
+    return for_all(statement.names, implies(conditions, body))
+
+
+def _check_conditions(shown: Expr, assumed: Sequence[Expr], declared: Mapping[str, Type]) -> None:
+    """Refuse what the author hardly means of one arbitrary number."""
+    parts = list(parts_of(shown))
+    indices = {name for part in parts for name in part.bound} - shown.free
+    stated = {part for formula in assumed for part in parts_of(formula)}
+    for formula in assumed:
+        for name in (part for part in parts_of(formula) if part.head is Head.NAME and part.args):
+            if stray := [i for i in name.free & indices & formula.free if spelling(i.text) not in declared]:
+                raise Unreadable(rf"the condition on {written(name)} may be meant for every {stray[0].text}; assume \forall {stray[0].text} \in [n]: ...")
+        if formula.text == "=" and formula.args[0].calls and not formula.args[0].free.isdisjoint(formula.args[1].free):
+            if any(part.text == formula.args[0].text and part not in stated for part in parts):
+                raise Unreadable(f"{written(formula.args[0])} = ... may define the function or give one value; write its values out")
+        if not formula.symbols and model.holds(formula, Head.CONSTANT) and model.INFINITY not in stated:
+            raise Unreadable(f"the condition {written(formula)} would be about the constant; rename it")
+    is_free = r"\gamma" in shown.symbols and "gamma" not in declared and model.plain(r"\gamma") not in stated
+    if is_free and any(part.text == "harmonic" for part in parts):
         raise Unreadable(r"\gamma beside H_n may be Euler's constant, which claims lack; declare or bound it")
-    i, powers = variable("i"), subterms(*(term for term in parts if term.op == "exp"))
-    is_index = "i" in whole_names(shown) or any(term.op == "apply" and i in term.args for term in parts)
-    if "i" in is_free and not is_index and any(term.op == "mul" and i in term.free for term in powers):
-        raise Unreadable(r"i in e^{i t} may be imaginary, and claims have only real numbers; declare it")
 
 
-def declarations(sorts: Mapping[str, Sort]) -> dict[str, Any]:
-    return {sort.value: sorted(name for name in sorts if sorts[name] is sort) for sort in DECLARATIONS}
+def _rate(work: Elaborator, formula: Expr) -> Term | None:
+    """`f = O(g)`, and `f = h + O(g)` as `f - h = O(g)`."""
+    if formula.head is not Head.RELATION or formula.text != "=":
+        return None
+    size, right = formula.args
+    *known, last = right.args if right.head is Head.ADD else (right,)
+    rate = last.args[0] if last.head is Head.NEGATIVE else last
+    if rate.head is not Head.GROWTH:
+        return None
+    if known:
+        larger, smaller = (size, joined(Head.ADD, known))[:: 1 if rate is last else -1]
+        size = Expr(Head.ADD, (larger, model.negative(smaller)))
+    elif rate is not last:
+        size = model.negative(size)
+    return make(BY_NAME[rate.text], work.statement(model.relation(size, "=", rate.args[0]), is_assumed=False).args)
 
 
-def parse_claim(
-    latex: str,
-    *,
-    assume: Sequence[str] = (),
-    real: Sequence[str] = (),
-    int: Sequence[str] = (),
-    function: Sequence[str] = (),
-    vector: Sequence[str] = (),
-    random: Sequence[str] = (),
-    let: Mapping[str, str] | None = None,
-    limit: str | None = None,
-    fixed: Sequence[str] = (),
-    others_real: bool = False,
-) -> Claim:
+def _term(work: Elaborator, formula: Expr, *, is_assumed: bool) -> Term:
+    term = _rate(work, formula)
+    if term is None and formula.head is Head.AND and model.holds(formula, Head.GROWTH):
+        return make(Op.AND, [_term(work, part, is_assumed=is_assumed) for part in formula.args])
+    term = term or work.statement(formula, is_assumed=is_assumed)
+    if model.holds(formula, Head.GROWTH) and work.unknown:
+        raise Unreadable("a growth rate is read only in 'f = O(g)' and 'f = h + O(g)'")
+    if work.unknown:
+        raise Unreadable(f"{work.unknown[0]} has no meaning in a claim")
+    return term
+
+
+def _terms(sources: Sequence[str], declared: Mapping[str, Type]) -> tuple[Term, list[Term]]:
+    """What the first source shows; and its conditions, with the other sources."""
+    main, *others = _statements(sources, declared)
+    shown = joined(main.joint or Head.AND, main.shown)
+    assumed = [*main.conditions, *map(_assumption, others)]
+    _check_conditions(shown, assumed, declared)
+    work = Elaborator(types_alone([shown], assumed, declared), alone=True)
+    for name in sorted(shown.free.union(*(formula.free for formula in assumed)), key=lambda name: (len(name.text), name.text)):
+        work.symbols.reserve(name.text)
+    show = _term(work, shown, is_assumed=False)
+    terms = [_term(work, formula, is_assumed=True) for formula in assumed]
+    return show, [part for term in terms for part in stated_parts(term) if part is not ALWAYS]
+
+
+def growing_name(show: Term) -> str | None:
+    """The limit of the growth rates, where their notation leaves no doubt."""
+    rates = [term for term in subterms(show) if term.op in GROWTH]
+    names = [str(name.value) for name in free_names(rates) if name.sort is not Sort.FUNCTION]
+    if rates and (len(names) != 1 or names[0] not in _GROWING):
+        raise Unreadable('which name grows while the others stay fixed is unclear; say it with limit = "n", or --limit n')
+    return names[0] if rates else None
+
+
+def _written_type(name: Term) -> str:
+    is_plain = name.kind.parameters and name.type is function_type((REAL,) * len(name.kind.parameters), REAL)
+    return "function" if is_plain else str(name.type)
+
+
+def parse_claim(latex: str, *, others_real: bool = False, **keys: Unpack[ClaimKeys]) -> Claim:
     """`Claim.parse` for a formula in LaTeX. Each assumption may be LaTeX or claim syntax.
 
-    Undeclared names take the sort that their notation shows. What reads two ways raises InputError.
+    Undeclared names take the type that their notation shows. What reads two ways raises InputError.
     """
-    given: dict[str, Any] = {
-        "real": real,
-        "int": int,
-        "function": function,
-        "vector": vector,
-        "random": random,
-    }
-    known = Claim.parse("0 == 0", **given).sorts
-    declared = dict.fromkeys(map(plain_name, let or {}), Sort.REAL) | known
-    conditions = Conditions()
-    with _reading("latex"):
-        found = statements(formula_nodes(latex))
-        if not found:
-            raise Unreadable("there is no formula here")
-        for statement in found:
-            if statement.remarks:
-                raise Unreadable(
-                    f"the words '{statement.remarks[0]}' may restrict it; state them as assumptions"
-                )
-            if statement.conditions and found[1:]:
-                raise Unreadable("these are several statements with their own conditions; give one at a time")
-            for condition in statement.conditions:
-                conditions.add(condition)
-        shown = [statement.nodes for statement in found]
-        read = partial(read_formulas, shown, conditions, declared=declared, habits=Habits())
-        show, assumed, sorts = read()
+    known = declared_types(keys)[1]
+    declared = dict.fromkeys(map(plain_name, keys.get("let") or {}), REAL) | known
+    assume = keys.get("assume", ())
     verbatim = dict(enumerate([assume] if isinstance(assume, str) else assume, 1))
-    # One assumption may show that a name in another, such as a_0, is a term of a sequence.
-    while place := next((p for p in verbatim if not _is_claim_syntax(verbatim[p], sorts | declared)), 0):
-        with _reading(f"assume {place}"):
-            conditions.add(formula_nodes(verbatim.pop(place)))
-            show, assumed, sorts = read()
+    sources = [latex]
     with _reading("latex"):
-        if others_real or not known:
-            given = declarations({name: sort for name, sort in sorts.items() if name not in declared} | known)
-        claim = Claim.parse(
-            text(show),
-            assume=[*verbatim.values(), *map(text, assumed)],
-            let=let,
-            fixed=fixed,
-            limit=limit or growing_name([show]),
-            others_real=others_real or not known,
-            **given,
-        )
-        return with_plain_roots(claim)
+        show, assumed = _terms(sources, declared)
+    while True:
+        # One assumption may show that a name in another, such as a_0, is a term of a sequence.
+        found = {name.value: name for name in free_names([show, *assumed]) if name.value not in declared}
+        types = {spelt: name.type for spelt, name in found.items()} | declared
+        place = next((place for place, source in verbatim.items() if not _is_claim_syntax(source, types)), None)
+        if place is None:
+            break
+        sources.append(verbatim.pop(place))
+        with _reading(f"assume {place}"):
+            show, assumed = _terms(sources, declared)
+    is_open = others_real or not known
+    if is_open:
+        keys["types"] = {**(keys.get("types") or {}), **{spelt: _written_type(name) for spelt, name in found.items()}}
+    with _reading("latex"):
+        keys["assume"] = [*verbatim.values(), *(text(formula, types) for formula in assumed)]
+        keys["limit"] = keys.get("limit") or growing_name(show)
+        return with_plain_roots(Claim.parse(text(show, types), others_real=is_open, **keys))
 
 
-def _is_claim_syntax(source: str, names: Mapping[str, Sort]) -> bool:
+def _is_claim_syntax(source: str, names: Mapping[str, Type]) -> bool:
     """Claim syntax wins unless it would make a new name of a product or a term: `np`, `a_0`."""
     try:
         used = parse_formula(source, names).free
     except InputError:
         return False
-    indexed = {n.removesuffix("_seq") for n, sort in names.items() if sort in (Sort.FUNCTION, Sort.VECTOR)}
+    indexed = {name.removesuffix("_seq") for name, kind in names.items() if kind.sort in (Sort.FUNCTION, Sort.VECTOR)}
     return not any(
         (new[1:] and set(new) <= {*names, "e"}) or new.rpartition("_")[0] in indexed
         for new in {name.value for name in used} - {*names}

@@ -1,0 +1,98 @@
+"""The names for whose every value a statement is meant. In doubt, a name stands for one value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from evoproof.latex.context.facts import Fact, introduced_by
+from evoproof.latex.context.passages import Passage
+from evoproof.latex.context.phrases import is_only_a_type
+from evoproof.latex.context.roles import is_statement, subjects
+from evoproof.latex.context.sentences import Role
+from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, Expr, Head, parts_of
+
+_EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
+
+
+def _indices(expr: Expr) -> set[Expr]:
+    names = [part for part in parts_of(expr) if part.head is Head.NAME]
+    used = {free for name in names for index in name.indices for free in index.free}
+    return {name for name in used & expr.free if name.text.rstrip("'") in INDEX_LETTERS}
+
+
+def _unknowns(expr: Expr) -> frozenset[Expr]:
+    """The names on one side only of an equation."""
+    if expr.head is not Head.RELATION or expr.text not in EQUALS:
+        return frozenset()
+    left, right = expr.args
+    arguments = {arg for part in parts_of(expr) if part.head is Head.NAME for arg in part.args}
+    return (left.free ^ right.free) - arguments
+
+
+def quantified(fact: Fact) -> set[Expr]:
+    """The names of each "for all" that governs it, unless something is then said to exist for them."""
+    sentence = fact.sentence
+    marks = [place for place, mention in enumerate(sentence.mentions) if re.search(_EXISTS, mention.lead)]
+    if sentence.is_hedged or (sentence.says(_EXISTS) and not marks):
+        return set()
+    names = set()
+    for governor in fact.mention.governors:
+        is_inner = not marks or (governor.sentence is sentence and sentence.mentions.index(governor) > marks[-1])
+        is_described = not is_statement(governor) and re.match(r"\s*(?:in|of|on|that|which|from)\b", governor.trail)
+        words = re.sub(r".*\b(?:for|all|any|every|each)\b", "", governor.lead)
+        is_plain = not re.sub(r"\b(?:and|real|integers?|numbers?|vectors?|points?|times?|rounds?|steps?|iterations?)\b|\W", "", words)
+        if governor.role is Role.QUANTIFIER and is_inner and is_plain and not is_described:
+            own = {name for name in subjects(governor.expr) if name.is_plain}
+            # A bare "for" may also mean "for some": x = qm + r for r < q.
+            names |= own - _unknowns(fact.expr) if governor.cue == "for" else own
+    return names
+
+
+def parameters(fact: Fact) -> set[Expr]:
+    """Those of a definition: k in `x_{k+1} = x_k - g_k`, and x in `f(x) = x^2`."""
+    name = fact.defined
+    if name is None or fact.sentence.says(_EXISTS):
+        return set()
+    relation = next(part for part in parts_of(fact.expr) if part.head is Head.RELATION and name in part.args)
+    value = relation.args[0] if relation.args[1] == name else relation.args[1]
+    if value.is_plain:
+        return set()
+    own = {arg for arg in name.args if arg.is_plain} | _indices(name)
+    return own & value.free
+
+
+def fixed_names(passages: Sequence[Passage]) -> set[Expr]:
+    """The names that the text gives a particular value, or supposes something of."""
+    fixed: set[Expr] = set()
+    for passage in passages:
+        for fact in passage.facts:
+            if fact.role in (Role.SUPPOSITION, Role.CONDITION, Role.DEFINITION):
+                fixed |= fact.expr.free - parameters(fact) - quantified(fact)
+        for mention in passage.mentions:
+            if mention.role in (Role.SUPPOSITION, Role.CONDITION) and not is_statement(mention):
+                fixed.update(subjects(mention.expr))
+    return fixed
+
+
+def running_indices(fact: Fact, passages: Sequence[Passage], fixed: set[Expr]) -> set[Expr]:
+    """The indices that nothing fixes, so that what is shown of them is shown of all."""
+    is_inductive = any(re.search(r"\binducti", passage.words) for passage in passages)
+    if is_inductive or fact.sentence.is_hedged or fact.sentence.says(_EXISTS):
+        return set()
+    return _indices(fact.expr) - fixed
+
+
+def arbitrary_names(lemma: Passage) -> set[Expr]:
+    """The names that a lemma brings in, and of which it says nothing in words but their type."""
+    names = {name for mention in lemma.mentions for name in introduced_by(mention) if name.is_plain}
+    names.update(name for fact in lemma.facts for name in quantified(fact))
+    harmless = [description for description in lemma.described if is_only_a_type(description)]
+    for description in lemma.described:
+        if description not in harmless:
+            names.difference_update(description.names, description.parameters)
+    for mention in lemma.mentions:
+        is_typed = any(set(subjects(mention.expr)) <= set(description.names) for description in harmless)
+        if mention.expr and not is_statement(mention) and mention.role is not Role.QUANTIFIER and not is_typed:
+            names -= mention.expr.free
+    return set() if re.search(_EXISTS, lemma.words) else names

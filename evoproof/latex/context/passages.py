@@ -1,0 +1,234 @@
+"""A paper as passages: the own text of each theorem, proof, algorithm and section."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from evoproof.latex.context.facts import Fact, close_scopes, facts_of
+from evoproof.latex.context.phrases import Declaration, Description, declarations, descriptions
+from evoproof.latex.context.roles import GOVERNING, assign_roles, defined_by, is_statement
+from evoproof.latex.context.sentences import Mention, Role, Sentence, owner_of, sentences_of
+from evoproof.latex.document.model import Display, Kind, Link, Paper, Scope
+from evoproof.latex.expressions.habits import EULER, Habits, Use
+from evoproof.latex.expressions.model import Expr, Head, Unreadable, joined, parts_of
+from evoproof.latex.expressions.reader import Reader
+from evoproof.latex.expressions.relations import read_set
+from evoproof.latex.formula.tree import Chain, Number
+
+_WORDS = {
+    "harmonic": r"\bharmonic (?:number|sum|series)",
+    "gamma function": r"\bgamma function",
+    "base 2": r"log\w*\b[^.]{0,60}(?:\bbinary\b|base[- ](?:2|two))|(?:binary|base[- ](?:2|two)) log",
+    "other base": r"\bbits\b|log\w*\b[^.]{0,60}\bbase\b",
+    "base e": r"\bnatural log|log\w* (?:is|are) natural",
+    "matrices": r"\bmatri(?:x|ces)\b",
+    "vectors": r"\bvectors?\b",
+    "generic constants": r"(?:from|between) (?:line|place|one line|one occurrence) to",
+}
+_UPDATE = r"\b(?:updates?|iterat\w+|algorithm|method|recurs\w+|recurrence|scheme|dynamics|rule|sequences?|descent)\b"
+_SUPPOSING = re.compile("assum|hypothes|condition|axiom|setting")
+_DEFINING = re.compile("def|notation|convention")
+_INFORMAL = re.compile("rem|exam|exer|note|problem|question|solution")
+
+
+@dataclass(eq=False)
+class LinkReading:
+    """A link as an expression, or the reason why it is none."""
+
+    mention: Mention
+    expr: Expr | None
+    doubts: list[str]
+    reason: str = ""
+
+
+@dataclass(eq=False)
+class Passage:
+    scope: Scope
+    sentences: list[Sentence]
+    habits: Habits
+    facts: list[Fact] = field(default_factory=list)
+    described: list[Description] = field(default_factory=list)
+    declared: list[Declaration] = field(default_factory=list)
+    exprs: list[Expr] = field(default_factory=list)
+
+    def _is_named(self, pattern: re.Pattern[str]) -> bool:
+        return self.scope.kind is Kind.THEOREM and pattern.search(self.scope.name.lower()) is not None
+
+    @property
+    def is_assumption(self) -> bool:
+        return self._is_named(_SUPPOSING)
+
+    @property
+    def is_definition(self) -> bool:
+        return self._is_named(_DEFINING)
+
+    @property
+    def is_result(self) -> bool:
+        is_other = self.is_assumption or self.is_definition or self._is_named(_INFORMAL)
+        return self.scope.kind is Kind.THEOREM and not is_other
+
+    @property
+    def is_running_text(self) -> bool:
+        return self.scope.kind in (Kind.SECTION, Kind.PAPER) and self.scope.serves is None
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return [mention for sentence in self.sentences for mention in sentence.mentions]
+
+    @cached_property
+    def references(self) -> list[str]:
+        return [label for sentence in self.sentences for label in (*sentence.references, *sentence.remarked)]
+
+    @cached_property
+    def definitions(self) -> Counter[str]:
+        return Counter(name.text for fact in self.facts if (name := fact.defined) and name.free)
+
+    def facts_at(self, mention: Mention) -> list[Fact]:
+        return [fact for fact in self.facts if fact.mention is mention]
+
+    @cached_property
+    def words(self) -> str:
+        return ". ".join(sentence.words for sentence in self.sentences)
+
+
+class Context:
+    """`chosen` holds the readings that the user gave, for the scopes that they hold in."""
+
+    def __init__(self, paper: Paper, chosen: Mapping[Scope, Mapping[Use, str]] | None = None) -> None:
+        self.paper = paper
+        self.habits = Habits()
+        self.passages = {
+            scope: Passage(scope, sentences, Habits(self.habits)) for scope, sentences in sentences_of(paper)
+        }
+        self.links: dict[Link, LinkReading] = {}
+        self._seen: set[str] = set()
+        for passage in self.passages.values():
+            self._study(passage)
+        for passage in self.passages.values():
+            for theorem in self.statements_for(passage):
+                passage.habits.add(theorem.habits)
+            for scope in self.scopes_round(passage)[::-1]:
+                passage.habits.chosen.update((chosen or {}).get(scope, {}))
+            self._read(passage)
+
+    def passage_of(self, scope: Scope) -> Passage | None:
+        return self.passages.get(owner_of(scope))
+
+    def served_by(self, passage: Passage) -> list[Scope]:
+        """The theorems that it helps to prove, innermost first."""
+        return [scope.serves for scope in passage.scope.outwards() if scope.serves is not None]
+
+    def statements_for(self, passage: Passage) -> list[Passage]:
+        """Each served theorem, as it was last stated before the passage."""
+        found = []
+        for theorem in self.served_by(passage):
+            versions = [theorem, *self._restatements.get(theorem, [])]
+            stated = [self.passages[s] for s in versions if s in self.passages and self.passages[s].mentions]
+            earlier = [version for version in stated if version.scope.first <= passage.scope.first]
+            found += earlier[-1:] or stated[:1]
+        return found
+
+    def scopes_round(self, passage: Passage) -> list[Scope]:
+        served = [scope for theorem in self.served_by(passage) for scope in theorem.outwards()]
+        return list(dict.fromkeys([passage.scope, *served[:1], *passage.scope.outwards(), *served]))
+
+    @cached_property
+    def _restatements(self) -> dict[Scope, list[Scope]]:
+        found: dict[Scope, list[Scope]] = {}
+        for scope in self.paper.scopes:
+            if scope.restates is not None:
+                found.setdefault(scope.restates, []).append(scope)
+        return found
+
+    def _study(self, passage: Passage) -> None:
+        habits = passage.habits
+        habits.study(mention.clause.body for mention in passage.mentions)
+        habits.words.update(name for name, pattern in _WORDS.items() if re.search(pattern, passage.words))
+        for mention in passage.mentions:
+            if mention.clause.body == EULER and not re.search(r"base|euler", mention.lead + mention.trail):
+                habits.names.add(EULER)
+            is_base = mention.sentence.says(r"\bbase\b") and mention.sentence.says(r"\blog")
+            if is_base and mention.clause.body in (EULER, Number("2")):
+                habits.words.add("base e" if mention.clause.body == EULER else "base 2")
+        self.habits.add(habits)
+
+    def _read(self, passage: Passage) -> None:
+        links: dict[Mention, list[tuple[Link, Expr]]] = {}
+        for mention in passage.mentions:
+            if isinstance(mention.item, Display) and any(link.clause is mention.clause for link in mention.item.links):
+                links[mention] = self._read_links(passage, mention, mention.item)
+                if links[mention]:
+                    mention.expr = joined(Head.AND, (expr for _, expr in links[mention]))
+            else:
+                mention.expr = _expression(passage.habits, mention)
+        passage.exprs = [mention.expr for mention in passage.mentions if mention.expr is not None]
+        assign_roles(passage.sentences, "suppose" if passage.is_assumption else "")
+        self._find_definitions(passage)
+        for sentence in passage.sentences:
+            described = list(descriptions(sentence))
+            passage.described += described
+            passage.declared += declarations(sentence, described)
+            end = sentence.mentions[-1].item.index + 1 if sentence.mentions else sentence.first
+            passage.facts += facts_of(sentence, described, links, end)
+        for rank, fact in enumerate(passage.facts):
+            fact.rank = rank
+        if passage.scope.kind is not Kind.ALGORITHM:
+            close_scopes(passage.sentences, passage.facts)
+
+    def _read_links(self, passage: Passage, mention: Mention, display: Display) -> list[tuple[Link, Expr]]:
+        read = []
+        for link in display.links:
+            if link.clause is not mention.clause:
+                continue
+            reader = Reader(passage.habits)
+            try:
+                expr = reader.link(link.left, link.relation, link.right, mention.clause.body)
+            except (Unreadable, RecursionError) as error:
+                reason = str(error) if isinstance(error, Unreadable) else "it is nested too deeply"
+                self.links[link] = LinkReading(mention, None, [], reason)
+                continue
+            self.links[link] = LinkReading(mention, expr, reader.doubts)
+            read.append((link, expr))
+        return read
+
+    def _find_definitions(self, passage: Passage) -> None:
+        """Equations that define without saying so: an update rule, or the first use of a symbol."""
+        is_box = passage.scope.kind is Kind.ALGORITHM
+        names = [defined_by(expr) for expr in passage.exprs]
+        assigned = Counter(name for name in names if name)
+        for mention in passage.mentions:
+            if mention.expr is None or not is_statement(mention):
+                continue
+            name = defined_by(mention.expr)
+            if name and mention.role not in (*GOVERNING, Role.GOAL) and not passage.is_result:
+                is_stated = mention.role is Role.ASSERTION and mention.cue == ""
+                is_recalled = passage.is_running_text or mention.sentence.says(r"\brecall")
+                is_step = name.indices and mention.sentence.says(_UPDATE) and is_recalled
+                is_new = name.text not in self._seen and not name.text.startswith("\\nabla")
+                if is_box or (passage.is_definition and mention.cue != "suppose") or (is_stated and is_new):
+                    mention.role = Role.DEFINITION
+                elif is_step and len(mention.expr.args) == 2 and mention.expr.head is Head.RELATION:
+                    mention.role = Role.DEFINITION
+            if is_box and name:
+                is_updated = any(part == name for part in list(parts_of(mention.expr))[2:])
+                mention.is_doubtful |= assigned[name] > 1 or is_updated or _is_in_branch(passage, mention)
+            self._seen |= mention.expr.symbols
+
+
+def _is_in_branch(box: Passage, mention: Mention) -> bool:
+    earlier = " ".join(sentence.words for sentence in box.sentences[: mention.sentence.number + 1])
+    return len(re.findall(r"\bif\b", earlier)) > 2 * len(re.findall(r"\bend ?if\b", earlier))
+
+
+def _expression(habits: Habits, mention: Mention) -> Expr | None:
+    reader, body = Reader(habits), mention.clause.body
+    try:
+        if isinstance(body, Chain) and [mark.sign for mark in body.relations] == [r"\to"]:
+            return Expr(Head.RELATION, tuple(read_set(reader, side) for side in body.sides), r"\to")
+        return reader.statement(body)
+    except (Unreadable, RecursionError):
+        return None

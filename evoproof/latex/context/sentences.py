@@ -1,0 +1,165 @@
+"""A paper's items as sentences, in which words and formulas alternate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from evoproof.latex.context.remarks import clauses_of
+from evoproof.latex.document.model import Citation, Display, Item, Kind, Maths, Paper, Prose, Reference, Scope
+from evoproof.latex.expressions.model import Expr
+from evoproof.latex.formula.tree import Blank, Clause, Text, walk
+
+_ABBREVIATIONS = r"i\.e|e\.g|i\.i\.d|w\.r\.t|w\.l\.o\.g|a\.s|a\.e|s\.t|w\.p|r\.v|cf|eqs?|eqn|resp|thm|fig|sec|al|vs"
+_STOP = re.compile(rf"(\b(?:{_ABBREVIATIONS})\.)|[.?!](?=\s|$|\))", re.IGNORECASE)
+_ENDS_IN_STOP = re.compile(r"(?<!\\right)(?<!\.)\.(\s|\\[\\,;! ]|\\(end|label)\{[^}]*\}|\\[a-zA-Z]+|\\[\])]|[$}%])*$")
+_JOINTS = {r"\implies": " implies ", r"\iff": " means ", r"\impliedby": " because ", r"\lor": " or ", ":": " : "}
+_JOINTS |= {r"\land": " and ", ",": " , ", ";": " , ", r"\quad": " , ", "\\\\": " , "}
+_OWNERS = (Kind.THEOREM, Kind.PROOF, Kind.ALGORITHM, Kind.ASIDE, Kind.SECTION, Kind.PAPER)
+
+
+class Role(Enum):
+    DEFINITION = auto()
+    SUPPOSITION = auto()  # "let", "suppose": it lasts
+    CONDITION = auto()  # "if": it governs a part of its sentence
+    QUANTIFIER = auto()  # "for all"
+    ASSERTION = auto()
+    GOAL = auto()  # "we show that"
+
+
+@dataclass(eq=False)
+class Mention:
+    """One clause of a formula. `lead` and `trail` are the words up to its neighbours, in lower case."""
+
+    item: Maths
+    clause: Clause
+    sentence: Sentence = field(repr=False)
+    lead: str
+    trail: str = ""
+    role: Role = Role.ASSERTION
+    cue: str = ""  # the words that gave it its role
+    expr: Expr | None = None
+    governors: list[Mention] = field(default_factory=list, repr=False)
+    is_doubtful: bool = False  # it may be denied, or one of several alternatives
+
+    @property
+    def is_displayed(self) -> bool:
+        return isinstance(self.item, Display)
+
+
+@dataclass(eq=False)
+class Sentence:
+    """`words` has ◻ for each mention and "§" for each reference."""
+
+    scope: Scope
+    paragraph: int
+    first: int
+    number: int = 0
+    words: str = ""
+    mentions: list[Mention] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+    remarked: list[str] = field(default_factory=list)  # the labels in tags, and above relation signs
+    is_hedged: bool = False  # it has a condition in words alone
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.words) is not None
+
+
+def owner_of(scope: Scope) -> Scope:
+    """The theorem, proof, algorithm, aside or section whose own text this is."""
+    for outer in scope.outwards():
+        is_minor = outer.kind is Kind.SECTION and "paragraph" in outer.name and outer.serves is None
+        if outer.kind in _OWNERS and not is_minor:
+            return outer
+    return scope
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.sentences: list[Sentence] = []
+        self.current: Sentence | None = None
+        self.lead = ""
+        self.last: Item | None = None
+
+    def open(self, item: Item) -> Sentence:
+        if self.current is None:
+            self.current = Sentence(item.scope, item.paragraph, item.index, len(self.sentences))
+            self.sentences.append(self.current)
+        return self.current
+
+    def close(self) -> None:
+        if self.current and self.current.mentions:
+            self.current.mentions[-1].trail = self.lead
+        self.current, self.lead = None, ""
+
+    def say(self, item: Item, words: str) -> None:
+        if words.strip() or self.current:
+            self.open(item).words += words.lower()
+            self.lead += words.lower()
+
+    def prose(self, item: Item, text: str) -> None:
+        start = 0
+        for stop in _STOP.finditer(text):
+            if not stop[1]:
+                self.say(item, text[start : stop.start()])
+                self.close()
+                start = stop.end()
+        self.say(item, text[start:])
+
+    def cite(self, item: Item, words: Text | None) -> None:
+        if words:
+            self.open(item).references += words.references
+            self.say(item, f" {words.words} ")
+
+    def maths(self, item: Maths) -> None:
+        for place, clause in enumerate(clauses_of(item.formula)):
+            if place or clause.joint in (r"\implies", r"\iff"):
+                self.say(item, _JOINTS.get(clause.joint, " "))
+            self.cite(item, clause.words)
+            if not isinstance(clause.body, Blank):
+                sentence = self.open(item)
+                if sentence.mentions:
+                    sentence.mentions[-1].trail = self.lead
+                sentence.mentions.append(Mention(item, clause, sentence, self.lead))
+                sentence.words += "◻"
+                self.lead = ""
+        for row in item.formula.rows:
+            self.open(item).remarked += row.tag.references if row.tag else ()
+        for link in item.links if isinstance(item, Display) else ():
+            notes = [part for note in (link.relation.above, link.relation.below) if note for part in walk(note)]
+            self.open(item).remarked += [label for note in notes if isinstance(note, Text) for label in note.references]
+        if _ENDS_IN_STOP.search(item.span.text[-80:]):
+            self.close()
+
+    def add(self, item: Item) -> None:
+        last = self.last
+        if last and self.current:
+            # Authors leave blank lines round a display in the middle of a sentence.
+            is_break = item.paragraph != last.paragraph and not isinstance(item, Display)
+            if isinstance(last, Display) and isinstance(item, Prose):
+                is_break = item.text.lstrip()[:1].isupper()
+            if is_break or item.scope is not last.scope:
+                self.close()
+        self.last = item
+        match item:
+            case Prose():
+                self.prose(item, item.text)
+            case Reference():
+                self.open(item).references += item.labels
+                self.say(item, "§")
+            case Citation():
+                self.say(item, "[cite]")
+            case Maths():
+                self.maths(item)
+
+
+def sentences_of(paper: Paper) -> Iterator[tuple[Scope, list[Sentence]]]:
+    """Each owner with its sentences. A footnote does not break the sentence that it stands in."""
+    splitters: dict[Scope, _Splitter] = {}
+    for item in paper.items:
+        splitters.setdefault(owner_of(item.scope), _Splitter()).add(item)
+    for owner, splitter in splitters.items():
+        splitter.close()
+        yield owner, splitter.sentences

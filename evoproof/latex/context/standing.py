@@ -1,0 +1,148 @@
+"""What holds in a passage because the paper said so elsewhere: definitions and standing assumptions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from evoproof.latex.context.facts import Fact, introduced_by, key_of
+from evoproof.latex.context.passages import Context, Passage
+from evoproof.latex.context.results import cited_scope
+from evoproof.latex.context.roles import GOVERNING, subjects
+from evoproof.latex.context.sentences import Role
+from evoproof.latex.document.model import Kind, Scope
+from evoproof.latex.expressions.model import EQUALS, Expr, Head
+
+_PASSING = r"\b(?:example|instance|e\.g\.|special case|simplicity|illustrat\w+|experiments?|for now|moment)"
+_LASTING = r"\b(?:throughout|henceforth|from now on|always|in this (?:paper|work|thesis|article)|rest of th\w+ paper)\b"
+_CHOOSING = r"\b(?:choos\w+|choice|setting|taking|pick\w*|substitut\w+|plugging)\b"
+_PARAGRAPHS_REACHED = 2
+_SETTING = re.compile(r"prelim|setting|set-?up|notation|problem|model|assum|formulation|background", re.IGNORECASE)
+
+
+def division(scope: Scope) -> Scope:
+    """The chapter, or in an article the section."""
+    sections = [outer for outer in scope.outwards() if outer.kind is Kind.SECTION and outer.name != "part"]
+    return sections[-1] if sections else scope
+
+
+def _is_choice(fact: Fact) -> bool:
+    """Whether it gives a name a numerical value, as examples do."""
+    expr = fact.expr
+    return expr.head is Head.RELATION and expr.text in EQUALS and not all(arg.symbols for arg in expr.args)
+
+
+class Standing:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        passages = list(context.passages.values())
+        self.definitions: list[tuple[Fact, Passage]] = []
+        self.suppositions: list[tuple[Fact, Passage]] = []
+        self.assumptions = [passage for passage in passages if passage.is_assumption]
+        self.meanings = Counter[str]()
+        for passage in passages:
+            defining = {(name.text, fact.expr.args) for fact in passage.facts if (name := fact.defined)}
+            self.meanings.update(text for text, _ in defining)
+            is_box = passage.scope.kind is Kind.ALGORITHM
+            if not (passage.is_running_text or passage.is_definition or is_box):
+                continue
+            for fact in passage.facts:
+                if fact.sentence.says(_PASSING) or (fact.sentence.is_hedged and not is_box):
+                    continue
+                if fact.defined and not (_is_choice(fact) and fact.defined.is_plain):
+                    self.definitions.append((fact, passage))
+                elif fact.role is Role.SUPPOSITION and passage.is_running_text and not _is_choice(fact):
+                    self.suppositions.append((fact, passage))
+        self.definitions.sort(key=lambda pair: pair[0].place)
+        self.users: dict[Scope, list[Scope]] = {}  # the theorems whose proofs cite a lemma
+        for passage in passages:
+            for scope in self._cited_by(passage) if context.served_by(passage) else ():
+                self.users.setdefault(scope, []).extend(context.served_by(passage))
+        self.cited = {scope for p in passages if p.is_result for scope in self._cited_by(p)}
+
+    def _cited_by(self, passage: Passage) -> set[Scope]:
+        scopes = [cited_scope(self.context, label) for label in passage.references]
+        found = {outer for scope in scopes if scope for outer in scope.outwards()}
+        ends = [place for place, assumption in enumerate(self.assumptions) if assumption.scope in found]
+        if ends and re.search(r"§\W*(?:-|–|to|through)\W*§", passage.words):
+            found.update(assumption.scope for assumption in self.assumptions[ends[0] : ends[-1]])
+        return found
+
+    def particular(self, home: Passage) -> set[Expr]:
+        """The names that a passage introduces or bounds, and so does not mean for all values."""
+        stated = [mention for mention in home.mentions if mention.role is not Role.QUANTIFIER]
+        return {name for mention in stated for name in subjects(mention.expr) if name.is_plain}
+
+    def facts_for(self, passage: Passage, own: Sequence[Passage]) -> Iterator[tuple[Fact, Passage]]:
+        """`own` are the passage, the proofs round it and their theorems."""
+        served = self.context.served_by(passage)[-1:]
+        anchors = [*served, passage.scope, *(user for theorem in served for user in self.users.get(theorem, [])[:1])]
+        mentions = [mention for part in own if not part.is_running_text for mention in part.mentions]
+        fresh = [name for mention in mentions for name in introduced_by(mention)]
+        fresh += [name for part in own if part.is_running_text for fact in part.facts if (name := fact.defined)]
+        shadowed = {name.text for name in fresh if not name.args or name.free}
+        shadowed |= {f"{name.text}(◻)" for name in fresh if name.is_plain}
+        yield from self._assumed(own, anchors[0])
+        yield from self._defined(anchors, own, shadowed)
+        for fact, home in reversed(self.suppositions):
+            is_about_other = any(name.text in shadowed for name in subjects(fact.expr) or fact.expr.args[:1])
+            if home not in own and not is_about_other and any(self._reaches(fact, home, at) for at in anchors[:2]):
+                yield fact, home
+
+    def _assumed(self, own: Sequence[Passage], anchor: Scope) -> Iterator[tuple[Fact, Passage]]:
+        """An assumption stands unless theorems pick theirs by citing them."""
+        cited = {scope for part in own for scope in self._cited_by(part)}
+        says_all = any(re.search(r"\bassumptions\b(?!\W*§)", part.words) for part in own if part.is_result)
+        for assumption in self.assumptions:
+            scope = assumption.scope
+            is_near = division(scope) is division(anchor) or division(anchor).name != "chapter"
+            is_standing = scope.first < anchor.first and is_near and (says_all or scope not in self.cited)
+            if scope in cited or is_standing:
+                yield from ((fact, assumption) for fact in assumption.facts if fact.role not in (*GOVERNING, Role.GOAL))
+
+    def _defined(
+        self, anchors: list[Scope], own: Sequence[Passage], shadowed: set[str]
+    ) -> Iterator[tuple[Fact, Passage]]:
+        """For each symbol, the last definition that is in force."""
+        earlier: dict[object, list[tuple[Fact, Passage]]] = {}
+        for fact, home in self.definitions:
+            name = fact.defined
+            if name and home not in own and name.text not in shadowed and fact.place < max(a.first for a in anchors):
+                earlier.setdefault(key_of(name), []).append((fact, home))
+        chosen = [found for versions in earlier.values() if (found := self._in_force(versions, anchors))]
+        yield from sorted(chosen, key=lambda pair: -pair[0].place)
+
+    def _in_force(self, versions: list[tuple[Fact, Passage]], anchors: list[Scope]) -> tuple[Fact, Passage] | None:
+        """A symbol with rival definitions has only one that stands nearby."""
+        for anchor in anchors:
+            near = [pair for pair in versions if pair[0].place < anchor.first and division(pair[1].scope) is division(anchor)]
+            if near:
+                fact, home = near[-1]
+                return near[-1] if _is_firm(fact, home) or self._reaches(fact, home, anchor) else None
+        fact, home = versions[-1]
+        name = fact.defined
+        is_only = name is not None and (name.indices or self.meanings[name.text] == 1)
+        is_only = is_only and len({other.expr.args for other, _ in versions}) == 1
+        is_lasting = _is_firm(fact, home) or any(self._reaches(fact, home, anchor) for anchor in anchors)
+        return versions[-1] if is_only and is_lasting else None
+
+    def _reaches(self, fact: Fact, home: Passage, anchor: Scope) -> bool:
+        """Whether what a section supposes in passing still holds at a theorem or a proof."""
+        if fact.place > anchor.first or fact.until < min(anchor.first, home.scope.end):
+            return False
+        is_setting = any(_SETTING.search(outer.title) for outer in home.scope.outwards() if outer.kind is Kind.SECTION)
+        is_article = division(home.scope).name != "chapter" or division(home.scope) is division(anchor)
+        if fact.sentence.says(_LASTING) or (is_setting and is_article and not fact.sentence.says(_CHOOSING)):
+            return fact.mention.cue in ("suppose", "let", "where", "define")
+        if not home.scope.first <= anchor.first < home.scope.end:
+            return False
+        paragraphs = self.context.paper.items[anchor.first].paragraph - fact.sentence.paragraph
+        return fact.sentence.says(r"\bwe (?:\w+ )?(?:assume|suppose)\b") or paragraphs <= _PARAGRAPHS_REACHED
+
+
+def _is_firm(fact: Fact, home: Passage) -> bool:
+    """Whether it is a definition to keep, and not a choice for the moment."""
+    if not home.is_running_text or fact.mention.cue == "define" or fact.expr.text in (":=", "=:"):
+        return True
+    return fact.mention.is_displayed and not fact.sentence.says(_CHOOSING)

@@ -1,0 +1,345 @@
+"""The reader of formula trees."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from evoproof.latex.expressions.binders import has_differential, index_nodes, mentions, read_binder
+from evoproof.latex.expressions.dots import with_dots
+from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_dots, peeled, use_of
+from evoproof.latex.expressions.model import (
+    HOLE,
+    INFINITY,
+    NOTHING,
+    Expr,
+    Head,
+    Unreadable,
+    function,
+    joined,
+    negative,
+    number,
+    unknown,
+)
+from evoproof.latex.expressions.names import raised, read_name, script_parts, sealed, with_scripts
+from evoproof.latex.expressions.operators import is_statement, read_operator
+from evoproof.latex.expressions.relations import read_chain, read_relation
+from evoproof.latex.expressions.state import Factors, Reading
+from evoproof.latex.expressions.words import with_words
+from evoproof.latex.expressions.writing import lifted, written
+from evoproof.latex.formula import tree
+from evoproof.latex.formula.printing import latex
+from evoproof.latex.formula.tree import BigOperator, Bracket, Infix, Listing, Node, Product, Sum, Symbol
+
+_LOGIC = {r"\land": Head.AND, r"\lor": Head.OR, r"\implies": Head.IMPLIES}
+_EVENTS = _LOGIC | {r"\cap": Head.AND, r"\wedge": Head.AND, r"\cup": Head.OR, r"\vee": Head.OR}
+_NORMS = {"2": "2", "1": "1", r"\infty": r"\infty", "F": "F", r"\mathrm{F}": "F", r"\mathrm{op}": "2"}
+
+
+def _factors(node: Node) -> tuple[Node, ...]:
+    return node.factors if isinstance(node, Product) else (node,)
+
+
+def _last_operator(node: Node) -> BigOperator | None:
+    if isinstance(node, Product):
+        return _last_operator(node.factors[-1])
+    if isinstance(node, Infix):
+        return _last_operator(node.right)
+    return node if isinstance(node, BigOperator) else None
+
+
+def _extended(node: Node, signs: tuple[str, ...], terms: tuple[Node, ...]) -> Node:
+    """`node` with more terms in the body of its last operator."""
+    if isinstance(node, Product):
+        return Product((*node.factors[:-1], _extended(node.factors[-1], signs, terms)))
+    if isinstance(node, Infix):
+        return replace(node, right=_extended(node.right, signs, terms))
+    assert isinstance(node, BigOperator)
+    return replace(node, body=Sum(("+", *signs), (node.body, *terms)))
+
+
+class Reader(Reading):
+    def statement(self, node: Node) -> Expr:
+        """A whole clause."""
+        self.whole = node
+        return self.expr(node)
+
+    def link(self, left: Node, mark: tree.Relation, right: Node, within: Node) -> Expr:
+        self.whole = within
+        return read_relation(self, left, mark, right)
+
+    def expr(self, node: Node) -> Expr:
+        match node:
+            case tree.Unparsed():
+                raise Unreadable(node.reason)
+            case tree.Blank():
+                raise Unreadable("a side or an operand is missing")
+            case tree.Chain():
+                return read_chain(self, node)
+            case Sum():
+                return self._sum(node)
+            case Infix():
+                return self._infix(node)
+            case Listing():
+                text, parts = self.listed(node)
+                if any(map(is_dots, node.items)):
+                    return sealed("", unknown(text, *parts))
+                return unknown(text, *parts)
+            case tree.Phrase():
+                return self._phrase(node)
+        return self.product(_factors(node))
+
+    def event(self, node: Node) -> Expr:
+        match node:
+            case Bracket(left="(" | "[" | r"\{") if not isinstance(node.body, Listing) or node.body.separator == ",":
+                return self.event(node.body)
+            case Infix() if node.operator in _EVENTS:
+                return Expr(_EVENTS[node.operator], (self.event(node.left), self.event(node.right)))
+            case Listing(separator=",") if not any(map(is_dots, node.items)):
+                return Expr(Head.AND, tuple(map(self.event, node.items)))
+            case tree.Accent(accent="bar" | "overline") | tree.Scripts(sub=None, sup=Symbol(name="c")):
+                return Expr(Head.NOT, (self.event(node.base),))
+            case Product(factors=(Symbol(name=r"\neg" | r"\lnot"), denied)):
+                return Expr(Head.NOT, (self.event(denied),))
+            case tree.Phrase(parts=(first, tree.Text() as word, second)) if word.words.strip() in ("and", "or"):
+                head = Head.AND if word.words.strip() == "and" else Head.OR
+                return Expr(head, (self.event(first), self.event(second)))
+        return self.expr(node)
+
+    def _phrase(self, node: tree.Phrase) -> Expr:
+        pieces = [latex(part) if isinstance(part, tree.Text) else HOLE for part in node.parts]
+        parts = [self.expr(part) for part in node.parts if not isinstance(part, tree.Text)]
+        # Words may bind names, so only the same text is the same thing.
+        return sealed("", unknown(" ".join(pieces), *parts))
+
+    def _reach(self, node: Sum) -> tuple[list[str], list[Node]]:
+        """The terms, once each operator has taken those that its index or its `dx` shows to be its own."""
+        signs, terms = list(node.signs), list(node.terms)
+        place = 0
+        while place < len(terms) - 1:
+            if operator := _last_operator(terms[place]):
+                later = range(place + 1, len(terms))
+                if operator.name == "int":
+                    closing = [n for n in later if has_differential(terms[n]) and not _last_operator(terms[n])]
+                    own = [] if has_differential(operator.body) else closing[:1]
+                else:
+                    own = self._own_terms(operator, terms, place)
+                if own:
+                    inside = slice(place + 1, own[-1] + 1)
+                    terms[place] = _extended(terms[place], tuple(signs[inside]), tuple(terms[inside]))
+                    del signs[inside], terms[inside]
+            place += 1
+        return signs, terms
+
+    def _own_terms(self, operator: BigOperator, terms: list[Node], place: int) -> list[int]:
+        names = index_nodes(operator.sub)
+        inner: BigOperator | None = operator
+        while inner := _last_operator(inner.body) if inner else None:
+            names += index_nodes(inner.sub)
+        is_free = any(mentions(term, names) for term in terms[:place])
+        own = [n for n in range(place + 1, len(terms)) if mentions(terms[n], names) and not is_free]
+        is_closed = bracket_of(_factors(operator.body)[-1]) and isinstance(operator.body, Bracket)
+        if own or not (is_closed or _last_operator(terms[place + 1])):
+            shown = f"{latex(operator)} + ..."
+            self.doubt(shown, "brackets round the operator's whole body", "round the operator")
+        return own
+
+    def _sum(self, node: Sum) -> Expr:
+        signs, nodes = self._reach(node)
+        terms = []
+        for sign, term in zip(signs, nodes, strict=True):
+            value = NOTHING if is_dots(term) else self.expr(term)
+            if sign in (r"\pm", r"\mp"):
+                raise Unreadable(rf"{sign} stands for two formulas")
+            terms.append(negative(value) if sign == "-" and value is not NOTHING else value)
+        while NOTHING in terms:
+            place = terms.index(NOTHING)
+            end = terms.index(NOTHING, place + 1) if NOTHING in terms[place + 1 :] else len(terms)
+            terms[:end] = with_dots("sum", terms[:place], terms[place + 1 : end])
+        return joined(Head.ADD, terms)
+
+    def _infix(self, node: Infix) -> Expr:
+        if node.operator in _LOGIC:
+            return self.event(node)
+        if node.operator == "/":
+            return self._quotient(node)
+        if node.operator in (r"\cdot", r"\times") and any(map(is_dots, (*_factors(node.left), node.right))):
+            return self.product((*_factors(node.left), node.right))
+        if node.operator in (r"\cup", r"\cap", r"\setminus"):
+            return unknown(f"{HOLE} {node.operator} {HOLE}", self._set(node.left), self._set(node.right))
+        sides = self.expr(node.left), self.expr(node.right)
+        if node.operator in (r"\cdot", r"\times"):
+            if isinstance(node.left, Product) and peeled(node.left.factors[0]).base == Symbol("E", "bb"):
+                if not bracket_of(node.left.factors[1]):
+                    self.doubt(node, "brackets round all of it", "round a part")
+            return Expr(Head.CDOT, sides, node.operator)
+        return unknown(f"{HOLE} {node.operator} {HOLE}", *sides)
+
+    def _set(self, node: Node) -> Expr:
+        """Here braces never just group."""
+        is_single = isinstance(node, Bracket) and node.left == r"\{" and isinstance(node.body, Sum | Product)
+        return unknown(rf"\{{ {HOLE} \}}", self.expr(node)) if is_single else self.expr(node)
+
+    def _quotient(self, node: Infix) -> Expr:
+        top = self.expr(node.left)
+        if top.head is Head.FUNCTION and "log" in top.text and not bracket_of(_factors(node.left)[-1]):
+            is_logarithm = peeled(_factors(node.right)[0]).base in (Symbol("log", "rm"), Symbol("ln", "rm"))
+            if not is_logarithm and node.right != _factors(node.left)[-1]:
+                self.doubt(node, "brackets round the argument", r"\frac")
+        rest = deque(_factors(node.right)) if isinstance(node.right, Product) else None
+        if rest is None:
+            return Expr(Head.DIVIDE, (top, self.expr(node.right)))
+        first = self.factor(rest)
+        if not rest:
+            return Expr(Head.DIVIDE, (top, first))
+        whole, left = latex(node.right), latex(node.left)
+        below, beside = rf"\frac{{{left}}}{{{whole}}}", rf"\frac{{{left}}}{{{written(first)}}} {' '.join(map(latex, rest))}"
+        is_coefficient = top.head is Head.NUMBER and isinstance(peeled(rest[0]).base, Bracket)
+        if isinstance(rest[0], BigOperator) or (is_coefficient and first.head is Head.NUMBER):
+            self.doubt(node, beside, below)
+            return Expr(Head.TIMES, (Expr(Head.DIVIDE, (top, first)), self.product(rest)))
+        self.doubt(node, below, beside)
+        return Expr(Head.DIVIDE, (top, self.product(node.right.factors)))
+
+    def product(self, factors: Iterable[Node]) -> Expr:
+        rest, parts = deque(with_words(tuple(factors), alone=self.alone)), []
+        if len(rest) == 1 and is_dots(rest[0]):
+            return unknown(r"\dots")
+        while rest:
+            if is_dots(rest[0]):
+                rest.popleft()
+                after = []
+                while rest:
+                    after.append(self.factor(rest))
+                return joined(Head.TIMES, with_dots("prod", parts, after))
+            self._check_neighbours(rest)
+            parts.append(self.factor(rest))
+        return joined(Head.TIMES, parts)
+
+    def _check_neighbours(self, rest: Factors) -> None:
+        if len(rest) < 2:
+            return
+        first, second = rest[0], rest[1]
+        pair = f"{latex(first)} {latex(second)}" if isinstance(second, tree.Number | tree.Fraction) else ""
+        is_numeral = isinstance(second, tree.Fraction) and isinstance(second.top, tree.Number)
+        is_mixed = is_numeral and isinstance(first, tree.Number) and isinstance(second.bottom, tree.Number)
+        is_operator = isinstance(core := peeled(first).base, Symbol) and core.font in ("rm", "bb")
+        if is_mixed or (isinstance(second, tree.Number) and not is_operator):
+            self.doubt(pair, rf"{latex(first)} \cdot {latex(second)}", "one number or name")
+
+    def factor(self, rest: Factors) -> Expr:
+        node = rest.popleft()
+        if isinstance(node, tree.Factorial):
+            return function("factorial", self.expr(node.base))
+        if operator := read_operator(self, node, rest):
+            return operator
+        if use_of(node):
+            return read_name(self, peeled(node), rest)
+        value = self._scripted(node)
+        following = bracket_of(rest[0]) if rest else None
+        if following and bracket_of(node) and holds_arguments(following) and following is rest[0]:
+            if not isinstance(following.body, tree.Number | Product):
+                rest.popleft()
+                text, parts = self.listed(following.body)
+                return unknown(f"({HOLE})({text})", value, *parts)
+        return value
+
+    def _scripted(self, node: Node) -> Expr:
+        scripts = peeled(node)
+        core = scripts.base
+        if isinstance(core, Bracket) and isinstance(core.body, Bracket) and core.left == core.body.left == "|":
+            core = Bracket(r"\|", core.body.body, r"\|")
+        if isinstance(core, Bracket) and scripts.sub is not None and core.left not in ("(", "["):
+            return raised(self, self._subscripted(core, scripts.sub), scripts.sup)
+        if isinstance(core, Bracket) and core.left == "[" and scripts.sub is None:
+            self._check_square(core)
+        if scripts.primes:
+            return raised(self, sealed("'" * scripts.primes, self._atom(core)), scripts.sup)
+        return with_scripts(self, self._atom(core), node)
+
+    def _check_square(self, node: Bracket) -> None:
+        is_sum = isinstance(node.body, Sum) and len(node.body.terms) > 1
+        if not (is_sum or isinstance(node.body, Product | Listing | tree.Chain)):
+            inside = latex(node.body)
+            self.doubt(node, f"({inside})", rf"\lfloor {inside} \rfloor for the integer part")
+
+    def _subscripted(self, node: Bracket, below: Node) -> Expr:
+        if node.left == r"\|" and latex(below) in _NORMS:
+            return Expr(Head.NORM, (self.expr(node.body),), _NORMS[latex(below)])
+        if node.left in (".", r"\{") or isinstance(below, tree.Chain):
+            # An evaluation or a family, whose subscript may bind a name.
+            return sealed(f"_{{{latex(below)}}}", self.expr(node.body), self.expr(below))
+        inside, parts = self.listed(node.body)
+        text, indices = script_parts(self, below)
+        value = unknown(f"{node.left} {inside} {node.right}_{{{text}}}", *parts, *indices)
+        return Expr(Head.BARS, (value,), "norm") if parts and node.left in (r"\|", "|", "|||") else value
+
+    def _atom(self, node: Node) -> Expr:
+        match node:
+            case tree.Number():
+                return number(node.digits)
+            case Symbol(name=r"\infty"):
+                return INFINITY
+            case Symbol():
+                return unknown(latex(node))
+            case tree.Fraction():
+                return Expr(Head.DIVIDE, (self.expr(node.top), self.expr(node.bottom)))
+            case tree.Binomial():
+                return function("binomial", self.expr(node.top), self.expr(node.bottom))
+            case tree.Root(degree=None):
+                return function("sqrt", self.expr(node.body))
+            case tree.Root(degree=Node() as degree):
+                return function("root", self.expr(degree), self.expr(node.body))
+            case Bracket():
+                return self._bracket(node)
+            case BigOperator():
+                return read_binder(self, node)
+            case tree.Command():
+                holes = f"{{{HOLE}}}" * len(node.arguments)
+                return sealed("", unknown(node.name + holes, *map(self.expr, node.arguments)))
+            case tree.Accent():
+                return sealed(rf"\{node.accent}", self.expr(node.base))
+            case tree.Matrix() | tree.Cases():
+                return self._table(node)
+        return self.expr(node)
+
+    def _table(self, node: tree.Matrix | tree.Cases) -> Expr:
+        rows = node.rows if isinstance(node, tree.Matrix) else tuple(zip(node.values, node.conditions, strict=True))
+        cells = [NOTHING if isinstance(cell, tree.Blank) else self.expr(cell) for row in rows for cell in row]
+        name = "pmatrix" if isinstance(node, tree.Matrix) else "cases"
+        body = r" \\ ".join(" & ".join(HOLE * len(row)) for row in rows)
+        return unknown(rf"\begin{{{name}}} {body} \end{{{name}}}", *cells)
+
+    def _bracket(self, node: Bracket) -> Expr:
+        body, pair = node.body, node.left + node.right
+        if isinstance(body, tree.Blank):
+            return unknown(f"{node.left} {node.right}")
+        if isinstance(body, Listing):
+            return self._listing(node, body)
+        if is_statement(body) and pair in ("[]", r"\llbracket\rrbracket"):
+            return Expr(Head.INDICATOR, (self.event(body),))
+        value = self.expr(body)
+        if pair == "||" and not isinstance(body, tree.Matrix):
+            return Expr(Head.BARS, (value,))
+        if pair == r"\|\|":
+            return Expr(Head.NORM, (value,))
+        if pair in (r"\lfloor\rfloor", r"\lceil\rceil"):
+            return function("floor" if "floor" in pair else "ceil", value)
+        if pair in ("()", "[]", "..") or (pair == r"\{\}" and isinstance(body, Sum | Product | BigOperator)):
+            return value
+        return unknown(f"{node.left} {HOLE} {node.right}", value)
+
+    def _listing(self, node: Bracket, body: Listing) -> Expr:
+        if node.left == r"\langle" and len(body.items) == 2 and body.separator in (",", "|"):
+            return Expr(Head.INNER, tuple(map(self.expr, body.items)))
+        if node.left == r"\{" and body.separator in (":", "|", ";"):
+            names = [name for name in map(self.expr, index_nodes(body.items[0])) if name.is_plain]
+            is_image = not isinstance(body.items[0], tree.Chain) and use_of(body.items[0]) not in map(use_of, index_nodes(body.items[0]))
+            with self.binding(names, are_numbers=False):
+                text, parts = self.listed(body)
+            whole = unknown(rf"\{{{text}\}}", *parts)
+            return sealed("", whole) if is_image or len(names) != 1 else lifted(whole, names)
+        text, parts = self.listed(body)
+        whole = unknown(f"{node.left} {text} {node.right}", *parts)
+        return sealed("", whole) if any(map(is_dots, body.items)) else whole

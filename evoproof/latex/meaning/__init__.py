@@ -1,0 +1,1 @@
+"""Types by inference, and expressions as typed terms."""

@@ -1,0 +1,126 @@
+"""Sums, extrema, integrals, limits, means and probabilities as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evoproof.language import Op, Sort, Term, build
+from evoproof.language.operators import BY_NAME
+from evoproof.language.terms import INFINITY, MINUS_INFINITY, make
+from evoproof.language.types import INT, ITEM, REAL, type_of
+from evoproof.latex.expressions import model
+from evoproof.latex.expressions.model import FORMULAS, HOLE, NOTHING, Expr, Head, conjuncts, plain, unknown
+from evoproof.latex.expressions.writing import lifted, written
+from evoproof.latex.meaning.base import KINDS, Elaboration
+from evoproof.latex.meaning.shapes import ARRAYS, Shape
+
+_BINDERS = {"sum": Op.SUM, "prod": Op.PROD, "sup": Op.SUP, "inf": Op.INF, "integral": Op.INTEGRAL, "all": Op.ALL}
+
+
+def limit(work: Elaboration, expr: Expr) -> Term:
+    if expr == model.INFINITY:
+        return INFINITY
+    return MINUS_INFINITY if expr == model.negative(model.INFINITY) else work.fitted(expr, Shape.SCALAR)
+
+
+def _is_expressible(work: Elaboration, expr: Expr) -> bool:
+    shape = work.shape(expr.args[0])
+    return shape is Shape.SCALAR or expr.text == "all" or (shape in ARRAYS and expr.text in ("sum", "integral"))
+
+
+def _as_unknown(work: Elaboration, expr: Expr) -> Term:
+    name = lifted(expr, expr.bound)
+    shape = work.shape(expr)
+    is_random = not expr.symbols.isdisjoint(work.types.random)
+    work.unknown.append(written(expr))
+    kind = KINDS[shape].with_randomness(is_random or shape is Shape.EVENT)
+    return work.applied(name.text, work.parts(name), kind)
+
+
+def ranged(work: Elaboration, expr: Expr) -> Term:
+    """A sum, product, extremum or integral between two limits, or a limit."""
+    limits = [limit(work, end) for end in expr.args[1:]]
+    op = Op.LIM if expr.head is Head.LIMIT else _BINDERS[expr.text]
+    name = expr.bound[0]
+    is_endless = (op is Op.PROD and limits[1] is INFINITY) or (op is not Op.INTEGRAL and op is not Op.LIM and limits[0].sort is Sort.INFINITE)
+    # The language's limit is over the reals, and a sequence's over the integers.
+    is_sequence = op is Op.LIM and name.text in work.types.whole | set("ijkmn")
+    index = work.index(name, REAL if op in (Op.INTEGRAL, Op.LIM) else INT)
+    with work.binding({name: make(Op.FLOOR, [index]) if is_sequence and limits == [INFINITY] else index}):
+        body = work.value(expr.args[0]) if _is_expressible(work, expr) and not is_endless else None
+    return _as_unknown(work, expr) if body is None else make(op, [body, index, *limits])
+
+
+def over(work: Elaboration, expr: Expr) -> Term:
+    """An operator whose range is known only as a condition: it runs through an unknown set."""
+    body, condition = expr.args
+    if not _is_expressible(work, expr):
+        return _as_unknown(work, expr)
+    members, slots = _range(work, expr.bound, condition)
+    work.unknown.append(rf"the range of \{expr.text}_{{{written(condition) or written(expr.bound[0])}}}")
+    member = work.index(plain("member"), ITEM)
+    values = {}
+    for name, slot in zip(expr.bound, slots, strict=True):
+        kind = work.kind(name)
+        values[name] = work.applied(f"pick {slot}", [member], ITEM if kind.sort is Sort.FORMULA else kind)
+    with work.binding(values):
+        return make(_BINDERS[expr.text], [work.value(body), member, members])
+
+
+def _range(work: Elaboration, names: tuple[Expr, ...], condition: Expr) -> tuple[Term, list[int]]:
+    """The set, which does not depend on what the bound names are called if there is a condition."""
+    slots = list(range(1, len(names) + 1))
+    neutral = [plain(f"#{slot}") for slot in slots]
+    stated = unknown(HOLE, model.replaced(condition, dict(zip(names, neutral, strict=True))))
+    shape = lifted(stated, neutral)
+    text = shape.text if condition is not NOTHING else " ".join(name.text for name in names)
+    is_random = not (condition.symbols - {name.text for name in names}).isdisjoint(work.types.random)
+    return work.applied(f"range {text}", work.parts(shape), type_of(Sort.SET, random=is_random)), slots
+
+
+def _fixed_parts(work: Elaboration, expr: Expr, found: list[Term]) -> Expr:
+    """`expr` with a hole for each largest number in it that is not random."""
+    if expr.head not in (*FORMULAS, Head.FIELD, Head.NOTHING) and work.shape(expr) is not Shape.EVENT:
+        if not (term := work.argument(expr)).random:
+            found.append(term)
+            return plain(HOLE)
+    if expr.bound:
+        found += [work.argument(name) for name in sorted(expr.free, key=written) if not work.argument(name).random]
+        return expr
+    return replace(expr, args=tuple(_fixed_parts(work, arg, found) for arg in expr.args))
+
+
+def field(work: Elaboration, expr: Expr) -> Term:
+    """An unknown σ-field, which depends on the indices in its label."""
+    args: list[Term] = []
+    shown = replace(expr, args=tuple(_fixed_parts(work, arg, args) for arg in expr.args))
+    work.unknown.append(rf"what is given in \mathbb{{E}}{written(expr)}")
+    return work.applied(f"F {written(shown)}", args, type_of(Sort.SIGMA))
+
+
+def _given(work: Elaboration, expr: Expr) -> Iterator[Term]:
+    if expr is NOTHING:
+        return
+    parts = conjuncts(expr)
+    if all(work.shape(part) is Shape.EVENT for part in parts):
+        yield work.formula(expr)
+    elif all(part.head is Head.NAME and part.text in work.types.random and "mathcal" not in part.text and "mathscr" not in part.text and work.shape(part) is not Shape.EVENT for part in parts):
+        yield make(Op.SIGMA, [work.value(part) for part in parts])
+    else:
+        yield field(work, expr)
+
+
+def moment(work: Elaboration, expr: Expr) -> Term:
+    *operands, condition = expr.args
+    given = list(_given(work, condition))
+    if expr.text == "Pr":
+        return make(Op.PROBABILITY, [work.formula(operands[0]), *given])
+    shapes = {work.shape(operand) for operand in operands}
+    terms = [work.value(operand) for operand in operands]
+    is_usual = shapes == {Shape.SCALAR} or (expr.text == "E" and shapes <= set(ARRAYS))
+    if expr.text == "Cov" and (given or len(terms) != 2) or not is_usual:
+        label = written(replace(expr, args=(*(plain(HOLE) for _ in operands), condition)))
+        indices = [work.argument(name) for name in sorted(condition.free, key=written)]
+        return work.opaque(label, [*terms, *indices], work.shape(expr), expr)
+    return build(BY_NAME[expr.text], [*terms, *given])

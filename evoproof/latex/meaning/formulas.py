@@ -1,0 +1,188 @@
+"""Relations, memberships and properties as terms."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+from evoproof.language import Op, Sort, Term, build
+from evoproof.language.operators import BY_NAME, MOMENTS
+from evoproof.language.terms import ONE, ZERO, make, subterms
+from evoproof.latex.expressions.model import (
+    EQUALS,
+    HOLE,
+    NOTHING,
+    Expr,
+    Head,
+    Unreadable,
+    number,
+    plain,
+    unknown,
+)
+from evoproof.latex.meaning.averages import field, limit
+from evoproof.latex.meaning.base import KINDS, Elaboration
+from evoproof.latex.meaning.shapes import Shape
+
+RELATIONS = {"<": Op.LT, r"\le": Op.LE, ">": Op.GT, r"\ge": Op.GE, r"\ne": Op.NE, r"\gets": Op.EQ}
+RELATIONS |= dict.fromkeys(EQUALS, Op.EQ)
+_MATRIX_ORDERS = {r"\preceq": Op.PSD, r"\succeq": Op.PSD, r"\prec": Op.PD, r"\succ": Op.PD}
+_OPPOSITES = {r"\supset": r"\subset", r"\supseteq": r"\subseteq", r"\ge": r"\le", ">": "<", r"\gtrsim": r"\lesssim"}
+ALWAYS = make(Op.EQ, [ZERO, ZERO])
+
+
+def all_of(parts: list[Term]) -> Term:
+    parts = [part for part in parts if part is not ALWAYS]
+    return ALWAYS if not parts else parts[0] if len(parts) == 1 else make(Op.AND, parts)
+
+
+def as_chain(parts: list[Term]) -> Term:
+    is_chain = all(part.op in RELATIONS.values() and part is not ALWAYS for part in parts)
+    if not is_chain or any(left.args[1] is not right.args[0] for left, right in pairwise(parts)):
+        return all_of(parts)
+    return make(Op.CHAIN, [parts[0].args[0], *(part.args[1] for part in parts)], tuple(part.op for part in parts))
+
+
+def relation(work: Elaboration, expr: Expr) -> Term:
+    sign, (left, right) = expr.text, expr.args
+    if sign == r"\in":
+        return _membership(work, expr)
+    if sign in (r"\notin", r"\not\in"):
+        return make(Op.NOT, [work.formula(replace(expr, text=r"\in"))])
+    shapes = {work.shape(side) for side in expr.args if side != number(0)} or {Shape.SCALAR}
+    shape = next(iter(shapes))
+    op = RELATIONS.get(sign)
+    is_equation = op in (Op.EQ, Op.NE)
+    if op and not is_equation and (work.is_complex(left) or work.is_complex(right)):
+        raise Unreadable("it orders numbers that the text says are complex")
+    if op and len(shapes) == 1 and (shape is Shape.SCALAR or (is_equation and shape is not Shape.EVENT)):
+        return make(op, _sides(work, expr, shape))
+    if sign in _MATRIX_ORDERS and shapes == {Shape.MATRIX}:
+        larger, smaller = (work.fitted(side, Shape.MATRIX) for side in (expr.args if "succ" in sign else (right, left)))
+        difference = larger if smaller.op is Op.ORIGIN else make(Op.ADD, [larger, make(Op.NEG, [smaller])])
+        return make(_MATRIX_ORDERS[sign], [difference])
+    parts = work.parts(expr)
+    if sign in _OPPOSITES:
+        sign, parts = _OPPOSITES[sign], parts[::-1]
+    return work.opaque(f"is {sign}", parts, Shape.EVENT, expr)
+
+
+def _sides(work: Elaboration, expr: Expr, shape: Shape) -> list[Term]:
+    """To show a relation, an O-term on the right may be chosen to equal one like it on the left."""
+    before = work.rates.copy()
+    left = work.fitted(expr.args[0], shape)
+    after = work.rates
+    if expr is work.goal:
+        work.rates = before
+    right = work.fitted(expr.args[1], shape)
+    work.rates |= after
+    return [left, right]
+
+
+def _whole(term: Term) -> Term:
+    return ALWAYS if term.sort is Sort.INT else make(Op.EQ, [term, make(Op.FLOOR, [term])])
+
+
+def _between(term: Term, low: Term, high: Term, brackets: str) -> Term:
+    lower, upper = (Op.LE if bracket in "[]" else Op.LT for bracket in brackets)
+    if low.sort is Sort.INFINITE or high.sort is Sort.INFINITE:
+        bounds = [(Op.GE if lower is Op.LE else Op.GT, low), (upper, high)]
+        return all_of([make(op, [term, end]) for op, end in bounds if end.sort is not Sort.INFINITE])
+    return make(Op.CHAIN, [low, term, high], (lower, upper))
+
+
+def _membership(work: Elaboration, expr: Expr) -> Term:
+    member, where = expr.args
+    term, is_number = work.value(member), work.shape(member) is Shape.SCALAR
+    if where.head is Head.SPACE and where.text == "R" and not work.is_complex(member):
+        if is_number != bool(where.args) and member.head is Head.NAME:
+            return ALWAYS
+    elif is_number and where.head is Head.SPACE and not where.args and where.text[0] in "RNZ":
+        # Authors differ on zero: what is relied on is the weaker reading, and what must be shown the stronger.
+        is_strict = work.alone or not work.is_assumed
+        bounds = {"R>": (Op.GT, ZERO), "N": (Op.GE, ONE if is_strict else ZERO), "Z": None}
+        bounds |= dict.fromkeys(("R+", "Z+"), (Op.GT if is_strict else Op.GE, ZERO))
+        bound = bounds.get(where.text, (Op.GE, ZERO))
+        signs = [make(bound[0], [term, bound[1]])] if bound else []
+        return all_of([*signs, ALWAYS if where.text[0] == "R" else _whole(term)])
+    elif is_number and where.head in (Head.INTERVAL, Head.INTEGERS):
+        low, high = (limit(work, end) for end in where.args)
+        is_whole = _whole(term) if where.head is Head.INTEGERS else ALWAYS
+        return all_of([_between(term, low, high, where.text or "[]"), is_whole])
+    elif is_number and where.head is Head.CHOICES:
+        options = [make(Op.EQ, [term, work.fitted(option, Shape.SCALAR)]) for option in where.args]
+        return make(Op.OR, options) if options[1:] else options[0]
+    return work.opaque(r"is \in", work.parts(expr), Shape.EVENT, expr)
+
+
+def quantified(work: Elaboration, expr: Expr) -> Term:
+    indices = {name: work.index(name, work.kind(name)) for name in expr.bound}
+    if any(index.sort is Sort.FORMULA for index in indices.values()):
+        raise Unreadable("it speaks of all events")
+    with work.binding(indices):
+        term = work.formula(expr.args[0])
+    if work.is_assumed and not work.alone:
+        term = where_defined(term)
+    for index in reversed(indices.values()):
+        term = make(Op.EVERY, [term, index])
+    return term
+
+
+def where_defined(term: Term) -> Term:
+    """A statement about all values, or under a condition, says nothing where it has no meaning."""
+    is_partial = any(map(_is_partial, subterms(term)))
+    return make(Op.IMPLIES, [make(Op.DEFINED, [term]), term]) if is_partial else term
+
+
+def _is_partial(term: Term) -> bool:
+    if term.op is Op.DIV:
+        return bool(term.args[1].free)
+    if term.op is Op.POW:
+        return not (term.args[1].op is Op.NUM and term.args[1].sort is Sort.INT) and bool(term.args[0].free)
+    is_endless = term.op.record.binds and any(arg.sort is Sort.INFINITE for arg in term.args)
+    is_conditioned = term.op in MOMENTS and term.args[-1].sort is Sort.FORMULA and len(term.args) > 1
+    is_limited = bool(term.op.record.defined_if) and term.op is not Op.GRAD
+    return is_endless or is_conditioned or is_limited or term.op in (Op.LOG, Op.LIM, Op.SUP, Op.INF, Op.INTEGRAL)
+
+
+def _function(work: Elaboration, subject: Expr) -> Term:
+    """The function that `f`, `f_i`, `f(x)` or `f(., z)` stands for."""
+    point = plain("point")
+    if not subject.calls:
+        call = replace(subject, args=(*subject.args, point), text=f"{subject.text}({HOLE})", calls=1)
+    elif unknown(r"\cdot") in subject.args or (subject.calls == 1 and subject.args[-1].is_plain):
+        hole = unknown(r"\cdot") if unknown(r"\cdot") in subject.args else subject.args[-1]
+        call = replace(subject, args=tuple(point if arg == hole else arg for arg in subject.args))
+    else:
+        raise Unreadable("the property is not of a function")
+    shapes = work.types.arguments.get(call.text)
+    if shapes is None:
+        raise Unreadable("the function is never applied")
+    index = work.index(point, KINDS[shapes[call.args.index(point)]])
+    with work.binding({point: index}):
+        body = work.value(call)
+    return body.args[0] if body.args[1:] == (index,) else make(Op.FUN, [body, index])
+
+
+def described(work: Elaboration, expr: Expr) -> Term:
+    """A standard phrase."""
+    op, (subject, *rest) = BY_NAME[expr.text], expr.args
+    if op is Op.KNOWN:
+        return make(op, [work.value(subject), field(work, rest[0])])
+    if op is Op.INDEPENDENT:
+        return _independent(work, expr)
+    if op in (Op.PD, Op.PSD, Op.SYMMETRIC):
+        return make(op, [work.value(subject)])
+    function = _function(work, subject)
+    is_of_numbers = function.kind.parameters[0].sort is not Sort.VECTOR
+    if (rest == [NOTHING] and is_of_numbers) or (rest and rest != [NOTHING] and not work.types.is_euclidean):
+        raise Unreadable("the property may hold on a part of the line only, or in another norm")
+    return build(op, [function, *(work.value(part) for part in rest if part is not NOTHING)])
+
+
+def _independent(work: Elaboration, expr: Expr) -> Term:
+    terms = work.parts(expr)
+    if not all(term.random for term in terms):
+        raise Unreadable("what is said to be independent is not random here")
+    families = {term.args[0] for term in terms if term.op is Op.APPLY and len(term.args) == 2}
+    is_sequence = len(families) == 1 and all(term.op is Op.APPLY for term in terms) and expr.args[-1].free
+    return make(Op.INDEPENDENT, families if is_sequence else terms)

@@ -1,0 +1,101 @@
+"""Which symbols are random. Whatever stands in a mean or a probability is, unless the paper shows otherwise."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from evoproof.latex.expressions.model import INDEX_LETTERS, NOTHING, Expr, Head, parts_of
+from evoproof.latex.meaning.shapes import is_bold, is_capital, is_greek
+
+_USUALLY_RANDOM = frozenset({*"gsuvwxyz", r"\xi", r"\zeta", r"\omega"})
+
+
+def _names_at_one_outcome(expr: Expr) -> Iterator[Expr]:
+    if expr.head is Head.NAME:
+        yield expr
+    if expr.head is not Head.MOMENT or expr.args[-1].head is Head.FIELD:
+        for arg in expr.args:
+            yield from _names_at_one_outcome(arg)
+
+
+def names_outside(expr: Expr) -> Iterator[Expr]:
+    if expr.head is Head.NAME:
+        yield expr
+    for arg in () if expr.head is Head.MOMENT else expr.args:
+        yield from names_outside(arg)
+
+
+def _is_index(name: Expr) -> bool:
+    return name.is_plain and name.text.rstrip("'") in INDEX_LETTERS
+
+
+class Randomness:
+    """`declared` says of a symbol that it is random, that it is not, or nothing."""
+
+    def __init__(self, exprs: Sequence[Expr]) -> None:
+        self.moments: list[Expr] = []
+        self.inside: dict[str, Expr] = {}
+        self.averaged: set[str] = set()
+        self.smooth: set[str] = set()
+        self.indices: set[str] = set()
+        # How many formulas have the symbol beside a mean, which is a number.
+        self.beside = Counter[str]()
+        for expr in exprs:
+            self._study(expr)
+
+    def _study(self, expr: Expr) -> None:
+        parts = list(parts_of(expr))
+        self.smooth.update(part.args[0].text for part in parts if part.head is Head.GRADIENT)
+        for part in parts:
+            self.indices.update(index.text for index in (*part.bound, *part.indices) if _is_index(index))
+        moments = [part for part in parts if part.head is Head.MOMENT]
+        if not moments:
+            return
+        self.moments += moments
+        for moment in moments:
+            self.inside.update((part.text, part) for part in parts_of(moment) if part.head is Head.NAME)
+            if moment.args[-1].head is Head.FIELD:
+                labels = moment.args[-1].args
+                self.averaged.update(name.text for name in labels if name.head is Head.NAME and not _is_index(name))
+        is_total = all(moment.args[-1] is NOTHING for moment in moments)
+        running = {name.text for name in names_outside(expr) if name.is_plain or (is_total and name.free)}
+        self.beside.update(running)
+
+    def _is_fixed(self, name: Expr) -> bool:
+        text = name.text
+        if text in self.averaged or r"\sim" in text:
+            return False
+        if text in self.indices or text in self.smooth or self.beside[text] > 1:
+            return True
+        if not name.is_plain or not name.letter:
+            return False
+        if "^{*}" in text or re.search(r"_\{(?:\\?m(?:in|ax)|\\mathrm\{m(?:in|ax)\})\}", text):
+            return True
+        if is_capital(name) and not is_greek(name):
+            return self.beside[text] > 0 and name.letter not in "XYZW"
+        return name.letter not in _USUALLY_RANDOM and not is_bold(name) and r"\hat" not in text
+
+    def solve(self, declared: Callable[[str], bool | None], definitions: Sequence[tuple[Expr, Expr]]) -> set[str]:
+        said = {text: declared(text) for text in self.inside}
+        random = {text for text, is_random in said.items() if is_random}
+        unsaid = [name for text, name in self.inside.items() if said[text] is None and not self._is_fixed(name)]
+        random.update(name.text for name in unsaid if not name.calls or not name.letter or r"\sim" in name.text)
+        # A function of something random needs no randomness of its own.
+        calls = [part for moment in self.moments for part in parts_of(moment) if part.head is Head.NAME]
+        carried = {call.text for call in calls if any(not arg.symbols.isdisjoint(random) for arg in call.arguments)}
+        random.update(name.text for name in unsaid if name.text not in carried)
+        for moment in self.moments:
+            if moment.args[0].symbols.isdisjoint(random):
+                names = [part for part in parts_of(moment.args[0]) if part.head is Head.NAME]
+                random.update(n.text for n in names if said[n.text] is None and n.text not in self.indices)
+        count = 0
+        while count != len(random):
+            count = len(random)
+            for name, value in definitions:
+                own = {part.text for part in name.args if part.is_plain}
+                is_drawn = any(p.text in random and p.text not in own for p in _names_at_one_outcome(value))
+                if is_drawn and declared(name.text) is None and name.text not in self.indices | self.smooth:
+                    random.add(name.text)
+        return random

@@ -1,0 +1,1 @@
+"""The links of a paper as claims, each with the premises that a reader may use there."""

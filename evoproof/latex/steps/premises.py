@@ -1,0 +1,252 @@
+"""The premises that a reader may use at a link, best first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from evoproof.latex.context.facts import Fact
+from evoproof.latex.context.generality import arbitrary_names, fixed_names, parameters, quantified, running_indices
+from evoproof.latex.context.passages import Context, Passage
+from evoproof.latex.context.results import conclusions, hypotheses, resting_on, result_of
+from evoproof.latex.context.roles import GOVERNING, is_statement, subjects
+from evoproof.latex.context.sentences import Mention, Role
+from evoproof.latex.context.standing import Standing
+from evoproof.latex.document.model import Display, Kind, Link, Scope
+from evoproof.latex.expressions.model import Expr, Head, conjuncts, for_all, implies
+from evoproof.latex.formula.tree import Text, walk
+
+MOST_EARLIER = 40
+_REASON = r"\b(?:since|because|using|use[sd]?|as|by|due to|from|fact|recall\w*|noting)\b"
+_EXPLANATION = r"\b(?:first|second|third|fourth|last|final|above|this) (?:\w+ )?(?:(?:in)?equalit|step|line)|^\W*here\b"
+
+
+@dataclass(frozen=True)
+class Premise:
+    """`fact` holds where its `guards` do, for all values of the `general` names."""
+
+    fact: Fact
+    home: Passage
+    guards: tuple[Expr, ...] = ()
+    general: frozenset[Expr] = frozenset()
+
+
+class Surroundings:
+    """What all the links of one passage share."""
+
+    def __init__(self, context: Context, standing: Standing, passage: Passage) -> None:
+        self.context, self.standing, self.passage = context, standing, passage
+        self.theorems = context.statements_for(passage)
+        outer = [context.passages.get(scope) for scope in passage.scope.outwards() if scope.kind is Kind.PROOF]
+        self.proofs = list(dict.fromkeys([passage, *filter(None, outer)]))
+        self.own = [*self.proofs, *self.theorems]
+        self.fixed = fixed_names(self.own)
+        self.claimed = {_sides(fact.expr) for theorem in self.theorems for fact in conclusions(theorem)}
+
+    @cached_property
+    def barred(self) -> set[Scope]:
+        return resting_on(self.context, self.context.served_by(self.passage))
+
+    @cached_property
+    def inherited(self) -> list[Premise]:
+        """From outside the passage and its theorem."""
+        found = []
+        for fact, home in self.standing.facts_for(self.passage, self.own):
+            general = parameters(fact) | quantified(fact)
+            if fact.role is not Role.DEFINITION:
+                general |= running_indices(fact, [], self.standing.particular(home))
+            found.append(_premise(fact, home, general))
+        return [premise for premise in found if premise]
+
+    def stated(self, fact: Fact, home: Passage, active: Sequence[Mention]) -> Premise | None:
+        """A fact of the passage or of its theorem. `active` are the conditions of the link."""
+        general = parameters(fact) | quantified(fact)
+        ranges: list[Expr] = []
+        if fact.role is Role.ASSERTION:
+            running = running_indices(fact, self.own, self.fixed) - general
+            ranges = [other.expr for other in self._ranges if other.expr.free & running]
+            general |= running
+        elif home in self.theorems and fact.role is Role.SUPPOSITION:
+            general |= running_indices(fact, [], self.standing.particular(home))
+        return _premise(fact, home, general, ranges, () if general else active)
+
+    @cached_property
+    def _ranges(self) -> list[Fact]:
+        return [fact for theorem in self.theorems for fact in hypotheses(theorem) if fact.role is Role.QUANTIFIER]
+
+    def cited(self, label: str, link: Link) -> Iterator[Premise | None]:
+        target = self.context.paper.labels.get(label)
+        if target is None:
+            return
+        scope = target.scope if isinstance(target, Display) else target
+        home = self.context.passage_of(scope)
+        if home is None or home in self.own or result_of(self.context, scope) in self.barred:
+            return
+        if isinstance(target, Display):
+            facts = _labelled(home, target, label)
+            if target.index > link.display.index and not (home.is_result or home.is_assumption):
+                facts = [fact for fact in facts if fact.role is Role.DEFINITION]
+        elif target.kind in (Kind.THEOREM, Kind.ALGORITHM, Kind.ITEM):
+            facts = [fact for fact in home.facts if target.holds(fact.mention.item)]
+        else:
+            return
+        yield from self._borrowed(home, facts)
+
+    def _borrowed(self, home: Passage, facts: list[Fact]) -> Iterator[Premise | None]:
+        """Facts of another passage, each under the hypotheses that it has there."""
+        theorems = [home] if home.is_result else self.context.statements_for(home)
+        supposed = [fact for theorem in theorems for fact in hypotheses(theorem)]
+        claimed = conclusions(home) if home.is_result else facts
+        for fact in facts:
+            if fact.role in (*GOVERNING, Role.GOAL) or _sides(fact.expr) in self.claimed:
+                continue
+            if fact.role is Role.DEFINITION:
+                yield _premise(fact, home, parameters(fact) | quantified(fact))
+                continue
+            is_supposed = fact.role is Role.SUPPOSITION and home.scope.kind is Kind.PROOF
+            if fact not in claimed or is_supposed or (fact.sentence.is_hedged and not home.is_result):
+                continue
+            local = [other for other in home.facts if other.role is Role.SUPPOSITION and other.rank < fact.rank]
+            local = [other for other in local if home.scope.kind is Kind.PROOF and other.until > fact.place]
+            general = quantified(fact) | running_indices(fact, [home, *theorems], fixed_names([home, *theorems]))
+            if home.is_result:
+                general |= arbitrary_names(home)
+            needed = [other for other in (*supposed, *local) if other.mention not in fact.mention.governors]
+            guards = [_closed(other) for other in needed if not other.defined or other.defined in general]
+            yield _premise(fact, home, general, guards)
+
+
+def _closed(fact: Fact) -> Expr:
+    conditions = [governor.expr for governor in fact.mention.governors if governor.expr and is_statement(governor)]
+    return for_all(quantified(fact) | parameters(fact), implies(conditions, fact.expr))
+
+
+def _labelled(home: Passage, display: Display, label: str) -> list[Fact]:
+    """The chain whose row carries the label, or else the whole display."""
+    facts = [fact for fact in home.facts if fact.mention.item is display]
+    chains = {fact.mention for fact in facts if fact.link and label in fact.link.labels}
+    return [fact for fact in facts if fact.mention in chains] or facts
+
+
+def _sides(expr: Expr) -> frozenset[Expr]:
+    return frozenset(expr.args) if expr.head is Head.RELATION else frozenset([expr])
+
+
+def _premise(
+    fact: Fact, home: Passage, general: set[Expr], guards: Iterable[Expr] = (), active: Sequence[Mention] = ()
+) -> Premise | None:
+    governors = [governor for governor in fact.mention.governors if governor not in active]
+    if fact.expr.text == r"\to":
+        return None
+    if fact.mention.is_doubtful or any(governor.is_doubtful or governor.expr is None for governor in governors):
+        return None
+    if fact.role is not Role.ASSERTION:
+        governors = [g for g in governors if g.role is not Role.QUANTIFIER or not fact.expr.free.isdisjoint(subjects(g.expr))]
+    if fact.role is Role.DEFINITION and fact.defined and home.definitions[fact.defined.text] == 1:
+        # A symbol with just one definition has no meaning outside that one's range.
+        governors = [governor for governor in governors if governor.role is not Role.QUANTIFIER]
+    conditions = [part for governor in governors if governor.expr and is_statement(governor) for part in conjuncts(governor.expr)]
+    all_guards = tuple(dict.fromkeys([*conditions, *guards]))
+    mentioned = fact.expr.free.union(*(guard.free for guard in all_guards))
+    return Premise(fact, home, all_guards, frozenset(general & mentioned))
+
+
+def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
+    """The labels cited for the link, nearest first."""
+    formula, relation = link.display.formula, link.relation
+    notes = [part for note in (relation.above, relation.below) if note for part in walk(note)]
+    notes += [formula.rows[relation.row].tag, *(clause.words for clause in formula.beside(relation))]
+    labels = [label for note in notes if isinstance(note, Text) for label in note.references]
+    number = mention.sentence.number
+    nearby = [mention.sentence, *passage.sentences[number + 1 : number + 2], *passage.sentences[:number][::-1]]
+    if passage.is_running_text:
+        nearby = nearby[:4]
+    return list(dict.fromkeys([*labels, *(label for sentence in nearby for label in sentence.references)]))
+
+
+def is_reason(mention: Mention) -> bool:
+    """Whether it is given as the ground for what stands before it."""
+    return mention is not mention.sentence.mentions[0] and re.search(_REASON, mention.lead) is not None
+
+
+def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
+    """The definitions and reasons that come just after a display."""
+    sentence = mention.sentence
+    later = sentence.mentions[sentence.mentions.index(mention) + 1 :]
+    for following in passage.sentences[sentence.number + 1 : sentence.number + 4]:
+        if not following.says(_EXPLANATION) or following.scope is not sentence.scope:
+            break
+        later += following.mentions
+    is_explaining = False
+    for other in later:
+        is_new_step = other.is_displayed and other.item is not mention.item and other.role is Role.ASSERTION
+        if is_new_step:
+            return
+        is_listed = is_explaining and not other.is_displayed and re.fullmatch(r"\W*(?:and)?\W*", other.lead)
+        is_beside = other.item is not mention.item or other.clause.joint != "\\\\"
+        is_explaining = bool(is_listed) or (is_reason(other) and is_beside and not re.search(r"\b(?:we (?:get|have|obtain)|implies)", other.lead))
+        is_supposed = other.role in (Role.DEFINITION, Role.SUPPOSITION) and other.cue in ("where", "exists", "define")
+        if is_supposed or (is_explaining and other.role is Role.ASSERTION):
+            yield from passage.facts_at(other)
+
+
+def _earlier(link: Link, mention: Mention, proof: Passage) -> list[Fact]:
+    display = link.display
+    facts = []
+    for fact in proof.facts:
+        if fact.link is link or fact.place > display.index:
+            break
+        is_grounded = fact.mention.item is display and is_reason(mention) and fact.role is Role.ASSERTION
+        is_shared = fact.sentence is mention.sentence or fact.until > display.index
+        if is_shared and fact.role not in (*GOVERNING, Role.GOAL) and not is_grounded:
+            facts.append(fact)
+    asserted = [fact for fact in facts if fact.role is Role.ASSERTION]
+    forgotten = set(asserted[:-MOST_EARLIER])
+    return [fact for fact in reversed(facts) if fact not in forgotten]
+
+
+def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) -> list[Premise]:
+    """`extra` are labels that the user wants used."""
+    passage, reading = around.passage, around.context.links[link]
+    mention, active = reading.mention, reading.mention.governors
+    fresh = {name for governor in active if governor.role is Role.QUANTIFIER for name in subjects(governor.expr)}
+    labels = [*extra, *_citations(link, mention, passage)]
+    conditions = [fact for governor in active for fact in passage.facts_at(governor)]
+    earlier = [(fact, proof) for proof in around.proofs for fact in _earlier(link, mention, proof)]
+    displays = {around.context.paper.labels.get(label) for label in labels[:3]}
+    earlier.sort(key=lambda pair: pair[0].mention.item not in displays)
+    supposed = [(fact, theorem) for theorem in around.theorems for fact in hypotheses(theorem)]
+    fresh |= {name for fact, _ in earlier if fact.defined for name in [fact.defined] if name.is_plain} & {
+        fact.defined for fact, _ in supposed
+    }
+    local = [(fact, passage) for fact in _afterthoughts(mention, passage)] + earlier
+    # A name that is quantified afresh is not the one that was spoken of before.
+    local += [(fact, home) for fact, home in supposed if fact.expr.free.isdisjoint(fresh) or fact.role is Role.QUANTIFIER]
+    found = [Premise(fact, passage) for fact in conditions if not fact.mention.is_doubtful]
+    stated = [around.stated(fact, home, active) for fact, home in local]
+    labels += [label for theorem in around.theorems for label in theorem.references]
+    cited = [premise for label in dict.fromkeys(labels) for premise in around.cited(label, link)]
+    redefined = {premise.fact.defined.text for premise in cited if premise and premise.fact.defined}
+    inherited = [p for p in around.inherited if not (p.fact.defined and p.fact.defined.text in redefined)]
+    ranked = [*found, *stated[:6], *cited, *stated[6:], *inherited]
+    chain = {side for part in conjuncts(mention.expr) for side in _sides(part)} if mention.expr else set()
+    kept: dict[Fact, Premise] = {}
+    for premise in ranked:
+        if premise and not _begs_the_question(premise, mention, chain, around):
+            kept.setdefault(premise.fact, premise)
+    return list(kept.values())
+
+
+def _begs_the_question(premise: Premise, mention: Mention, chain: set[Expr], around: Surroundings) -> bool:
+    """Whether it may be the link, its chain or its theorem, announced beforehand or repeated."""
+    fact, sides = premise.fact, _sides(premise.fact.expr)
+    if fact.mention is mention:
+        return False
+    is_later = fact.place >= mention.item.index and premise.home is around.passage
+    if fact.role is not Role.ASSERTION and not (is_later and fact.role is Role.SUPPOSITION):
+        return False
+    if premise.home not in around.own:
+        return False
+    return sides <= chain or sides in around.claimed

@@ -1,0 +1,85 @@
+"""The status of a link."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from time import monotonic
+
+from evoproof.language import Claim
+from evoproof.latex.context.passages import Context
+from evoproof.latex.document.model import Link, Paper
+from evoproof.latex.expressions.model import Unreadable
+from evoproof.latex.expressions.writing import written
+from evoproof.latex.steps.problems import Assumption, Problem
+from evoproof.latex.steps.reading import Steps
+from evoproof.reviewing.advised import Advice, applies
+from evoproof.reviewing.conditions import MOST_CONDITIONS, Condition, offers
+from evoproof.reviewing.finding import Cited, Finding
+from evoproof.reviewing.hints import Hint
+from evoproof.reviewing.leftover import leftover
+from evoproof.reviewing.proving import prove
+
+
+def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
+    return [Cited(one.span.file, one.span.line, written(one.expr)) for one in assumptions]
+
+
+class Reviewer:
+    """Raises InputError for a hint that has no meaning."""
+
+    def __init__(self, paper: Paper, hints: Sequence[Hint] = ()) -> None:
+        self.advice = Advice(paper, hints)
+        context = Context(paper, self.advice.chosen)
+        self.steps = Steps(context, self.advice.declared(context.habits), self.advice.log)
+        self.assumed = self.advice.assumed(context.habits)
+
+    def read(self, link: Link) -> Finding:
+        """The finding before any search: `given`, `unread`, or `open` with every premise that may be used."""
+        return self._read(link)[0]
+
+    def _read(self, link: Link) -> tuple[Finding, Problem | None]:
+        steps, scopes = self.steps, self.steps.scopes(link)
+        if dismissals := self.advice.at(link, "dismiss", scopes):
+            return Finding("given", reason=f"dismissed: {dismissals[0].text}".removesuffix(": ")), None
+        if reason := steps.why_given(link):
+            return Finding("given", reason=reason), None
+        labels = [hint.text for hint in self.advice.at(link, "use", scopes)]
+        assumed = [(expr, hint.span) for hint, expr in self.assumed if applies(hint, link, scopes)]
+        try:
+            problem = steps.problem(link, labels, assumed)
+        except Unreadable as error:
+            return Finding("unread", reason=str(error)), None
+        left = written(leftover(problem.link))
+        finding = Finding(
+            "open",
+            problem.claim(one.term for one in problem.assumptions).to_json(),
+            _cited(problem.assumptions),
+            left=left,
+            hint=f"assume {left}",
+            readings=steps.context.links[link].doubts,
+        )
+        return finding, problem
+
+    def judge(self, link: Link, seconds: float) -> Finding:
+        finding, problem = self._read(link)
+        if problem is None:
+            return finding
+        premises = [one.term for one in problem.assumptions]
+        tries: list[list[Condition]] = [[], *offers(problem)]
+        for conditions, share in zip(tries, (0.5, 0.3, 0.2), strict=False):
+            proof = prove(problem, [*premises, *(condition.term for condition in conditions)], seconds * share)
+            if proof is None:
+                continue
+            needed = [c.latex for c in conditions if c.term in proof.claim.assume and c.term not in premises]
+            if len(needed) <= MOST_CONDITIONS:
+                return Finding(
+                    "conditional" if needed else "follows",
+                    proof.claim.to_json(),
+                    _cited([one for one in problem.assumptions if one.term in proof.claim.assume]),
+                    needed,
+                    hint=f"assume {', '.join(needed)}" if needed else "",
+                    readings=finding.readings,
+                    certificate=proof.certificate,
+                )
+        return finding
