@@ -26,7 +26,7 @@ _EXAMPLE = r"'type x: vector', 'assume \eta L \le 1', 'read x^k as index', 'use 
 
 @dataclass(frozen=True)
 class Hint:
-    """It covers `link` alone if that is given, and otherwise all of `scope`. `span` is where it is written."""
+    """It covers `link` alone if that is given, and otherwise `scope`. `span` is where it is written."""
 
     kind: str
     text: str

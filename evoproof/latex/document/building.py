@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from evoproof.errors import InputError
 from evoproof.latex.document import displays, headings
 from evoproof.latex.document.algorithms import rewrite_keyword
 from evoproof.latex.document.model import Citation, Comment, Display, Inline, Kind, Reference, Scope
@@ -25,6 +26,7 @@ from evoproof.latex.tex.text import (
 )
 from evoproof.latex.tex.tokens import COMMENT, PARAGRAPH, PICTURES, Token, commands, spelled
 
+MOST_FAULTS = 200
 _MOST_NESTING = 100
 _WITH_AN_ARGUMENT = environments.starred("alignat xalignat IEEEeqnarray empheq minipage tabular multicols")
 _UNREAD = PICTURES | {"thebibliography", "biblist"}
@@ -54,6 +56,13 @@ class Builder:
         self._numbering = Numbering()
         self._depth = 0
 
+    def _notice(self, token: Token, message: str) -> None:
+        self.notices.append(Notice(token.span, message))
+        if len(self.notices) > MOST_FAULTS:
+            raise InputError(
+                f"{self.notices[0]}; with over {MOST_FAULTS} such faults, the paper cannot be read"
+            )
+
     def read_all(self) -> None:
         rest, outline = self.stream.rest, self.outline
         while rest:
@@ -67,7 +76,7 @@ class Builder:
             try:
                 self._read(token)
             except Runaway as error:
-                self.notices.append(Notice(token.span, f"after {text}, {error}"))
+                self._notice(token, f"after {text}, {error}")
 
     def _read(self, token: Token) -> None:
         text, outline = token.text, self.outline
@@ -120,7 +129,7 @@ class Builder:
             return
         tokens = inline_maths(token, self.stream)
         if tokens is None:
-            self.notices.append(Notice(token.span, f"a {token.text} is not closed in its paragraph"))
+            self._notice(token, f"a {token.text} is not closed in its paragraph")
         elif spelled(tokens) in _END_MARKS:
             self.end_mark(token)
         elif spelled(tokens):
@@ -301,12 +310,6 @@ class Builder:
 
     def _open(self, token: Token, name: str) -> Scope | None:
         outline, stream = self.outline, self.stream
-        if name == "restatable" or name == "restatable*":
-            title = stream.option()
-            kind, command = spelled(stream.argument()), spelled(stream.argument())
-            scope = self._theorem(token, headings.standard_name(kind) or kind, title)
-            self._restatable["\\" + command.lstrip("\\")] = scope
-            return scope
         if stream.accept(environments.THEOREM):
             return self._declared_theorem(token, name)
         if headings.is_proof(name):
@@ -349,6 +352,9 @@ class Builder:
         self._entitle(scope, title)
         return scope
 
+    def restatable(self, token: Token) -> None:
+        self._restatable["\\" + spelled(self.stream.argument())] = self.outline.scope
+
     def _restate(self, token: Token) -> None:
         self.stream.accept("*")
         original = self._restatable[token.text]
@@ -384,6 +390,7 @@ _READERS: dict[str, Callable[[Builder, Token], None]] = {
     **dict.fromkeys(_END_MARKS, Builder.end_mark),
     PARAGRAPH: lambda builder, _: builder.outline.new_paragraph(),
     r"\[": Builder.display,
+    environments.RESTATABLE: Builder.restatable,
     r"\label": Builder.label,
     r"\item": Builder.item,
     r"\appendix": Builder.appendix,

@@ -23,6 +23,7 @@ class Linker:
         self.paper = paper
         self.cited = cited
         self.theorems = [scope for scope in paper.scopes if scope.kind is Kind.THEOREM]
+        self.proved: set[Scope | None] = set()
         self.numbered = {(scope.name, scope.number): scope for scope in reversed(self.theorems)}
 
     def _named(self, words: str, labels: Iterable[str]) -> Scope | None:
@@ -66,6 +67,7 @@ class Linker:
             elif scope.kind is Kind.PROOF:
                 theorem = self._announced(scope) or self._nearest(scope, waiting)
                 scope.serves = (theorem.restates or theorem) if theorem else None
+                self.proved.add(scope.serves)
             elif scope.kind is Kind.SECTION and _PROOF_OF.match(scope.title):
                 theorem = self._named(scope.title, self.cited.get(scope, ()))
                 scope.serves = (theorem.restates or theorem) if theorem else None
@@ -91,7 +93,6 @@ class Linker:
         assert proof.parent
         around = set(proof.parent.outwards())
         section = next((scope for scope in proof.parent.outwards() if scope.serves), None)
-        proved = {scope.serves for scope in self.paper.scopes if scope.serves and scope.kind is Kind.PROOF}
         for theorem in reversed(earlier):
             if section and theorem.first < section.first:
                 break
@@ -101,7 +102,7 @@ class Linker:
                 continue
             if is_adjacent or theorem in around:
                 return theorem
-            if (theorem.restates or theorem) in proved:
+            if (theorem.restates or theorem) in self.proved:
                 if section:
                     continue
                 return None

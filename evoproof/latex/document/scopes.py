@@ -39,7 +39,7 @@ class Outline:
             return
         text = _SPACES.sub(" ", "".join(self.words))
         self.words = []
-        if text != " " or not self.is_fresh:
+        if text := text.lstrip() if self.is_fresh else text:
             span = self._first.span.joined(self._last.span)
             self.items.append(Prose(span, self.scope, len(self.items), self.paragraph, text))
 

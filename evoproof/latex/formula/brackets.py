@@ -147,7 +147,8 @@ def _with_bars(atoms: list[Atom]) -> list[Atom]:
     readings = []
     if count <= _MOST_BARS:
         atoms = _with_placeholders(atoms)
-        for candidate in (_doubled(atoms, 3), _doubled(atoms, 2), atoms):
+        joined = [doubled for run in (3, 2) if len(doubled := _doubled(atoms, run)) < len(atoms)]
+        for candidate in (*joined, atoms):
             if (plan := _plan(candidate)) is not None:
                 readings.append((plan.count(Role.SEPARATOR), candidate, plan))
     if not readings:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from evoproof.latex.formula import symbols, tree
-from evoproof.latex.formula.arrays import cases_of, matrix_of
-from evoproof.latex.formula.atoms import ENDS_OPERAND, Atom, Role, extent, operand, printed, split
+from evoproof.latex.formula.arrays import array_atoms, follows_lone_brace, rows_as_list, with_text_conditions
+from evoproof.latex.formula.atoms import ENDS_OPERAND, Atom, Role, extent, operand, printed
 from evoproof.latex.formula.parsing import node_of
 from evoproof.latex.formula.printing import latex
 from evoproof.latex.formula.signs import add_sign, delimiter, sign_atom
@@ -19,11 +19,10 @@ from evoproof.latex.tex.files import UNDECODED
 from evoproof.latex.tex.places import Span
 from evoproof.latex.tex.stream import Stream
 from evoproof.latex.tex.text import CITATIONS, REFERENCES, inline_maths, plain_words
-from evoproof.latex.tex.tokens import COMMENT, PICTURES, PROBLEM, Token, commands, is_blank, spelled
+from evoproof.latex.tex.tokens import COMMENT, PICTURES, PROBLEM, Token, commands, spelled
 
 MOST_NESTING = 60
 _DIMENSION = re.compile(r"\s*-?\s*[\d.,]*\s*(pt|em|ex|mu|cm|mm|in|bp|\\[a-zA-Z]+)\s*")
-_MATRIX_BRACKETS = {"p": "()", "b": "[]", "B": (r"\{", r"\}"), "v": "||", "V": (r"\|", r"\|")}
 _INFIX_FRACTIONS = commands("over choose atop")
 
 
@@ -104,7 +103,7 @@ class Lexer:
         digits, span = token.text, token.span
         while rest:
             ahead = "".join(part.text for part in rest[:-8:-1])
-            found = re.match(r"(\d)|(\.)\d|(\{,\}|\\,)\d{3}(?!\d)", ahead)
+            found = re.match(r"(\d)|(\.)\d|(\{,\}|\\,)\d{3}(?!\d)| \d", ahead, re.ASCII)
             if not found or (found[2] and "." in digits):
                 break
             for _ in range(3 if found[3] == "{,}" else 1):
@@ -249,7 +248,7 @@ class Lexer:
             self.argument()
 
     def stack(self, token: Token) -> None:
-        self.atoms += _rows_as_list(self.argument())
+        self.atoms += rows_as_list(self.argument())
 
     def sized(self, token: Token) -> None:
         following = self.stream.take()
@@ -347,61 +346,10 @@ class Lexer:
         if kind in PICTURES or kind == "tabular":
             self.add(Unparsed(f"a {kind} is not read", span=span))
         else:
-            self.rows(
-                kind, self.inner(_with_text_conditions(body) if name.endswith("cases*") else body), span
-            )
-
-    def rows(self, kind: str, atoms: list[Atom], span: Span) -> None:
-        before = printed(self.atoms)
-        is_braced = bool(before) and before[-1].text == r"\{" and self.takes_null_closer()
-        if is_braced:
-            self.atoms.remove(before.pop())
-        if is_braced or kind.endswith("cases"):
-            is_system = not before or before[-1].role in (Role.SEPARATOR, Role.CONNECTIVE, Role.WORDS)
-            self.atoms += atoms if is_system and not self.depth else [operand(cases_of(atoms, span))]
-        elif kind == "subarray":
-            self.atoms += _rows_as_list(atoms)
-        elif brackets := _MATRIX_BRACKETS.get(kind.replace("small", "").removesuffix("matrix")):
-            self.add(tree.Bracket(brackets[0], matrix_of(atoms, span), brackets[1], span=span))
-        elif kind != "aligned" and (kind != "array" or not _is_derivation(atoms, before)):
-            self.add(matrix_of(atoms, span))
-        else:
-            self.atoms += atoms
-
-    def takes_null_closer(self) -> bool:
-        ahead = [token for token in self.stream.rest[:-9:-1] if not is_blank(token)]
-        if [token.text for token in ahead[:2]] != [r"\right", "."]:
-            return False
-        return self.stream.accept(r"\right") and self.stream.accept(".")
-
-
-def _is_derivation(atoms: list[Atom], before: list[Atom]) -> bool:
-    is_bracketed = bool(before) and before[-1].role is Role.OPEN
-    return not is_bracketed and any(atom.role is Role.RELATION for atom in atoms)
-
-
-def _rows_as_list(atoms: list[Atom]) -> list[Atom]:
-    listed: list[Atom] = []
-    for row in split(atoms, lambda atom: atom.role is Role.ROW)[0]:
-        if listed and printed(row) and listed[-1].role is not Role.SEPARATOR:
-            listed.append(Atom(Role.SEPARATOR, ",", listed[-1].span))
-        listed += printed(row)
-    return listed
-
-
-def _with_text_conditions(tokens: list[Token]) -> list[Token]:
-    """The second column of `cases*` is text."""
-    done: list[Token] = []
-    is_open = False
-    for token in tokens:
-        if token.text == r"\\" and is_open:
-            done.append(token.saying("}"))
-            is_open = False
-        done.append(token)
-        if token.text == "&" and not is_open:
-            done += [token.saying(r"\text"), token.saying("{")]
-            is_open = True
-    return [*done, done[-1].saying("}")] if is_open else done
+            rows = self.inner(with_text_conditions(body) if name.endswith("cases*") else body)
+            if follows_lone_brace(self.atoms, self.stream):
+                kind = "cases"
+            self.atoms += array_atoms(kind, rows, span, printed(self.atoms), is_outermost=not self.depth)
 
 
 _SIZED = [size + side for size in symbols.SIZES for side in ("", "l", "r", "m")]

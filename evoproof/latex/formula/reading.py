@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from evoproof.latex.formula.clauses import formula_of
 from evoproof.latex.formula.lexing import MOST_NESTING, Lexer, TooDeep
-from evoproof.latex.formula.tree import Chain, Clause, Formula, Relation, Unparsed
+from evoproof.latex.formula.tree import Chain, Clause, Formula, Node, Relation, Unparsed, children
 from evoproof.latex.tex.macros import Meaning
 from evoproof.latex.tex.places import SourceFile
 from evoproof.latex.tex.reading import expand_text
@@ -22,11 +22,23 @@ def read_formula(tokens: Sequence[Token]) -> Formula:
         problems = (token.text[1:] for token in tokens if token.text[0] == PROBLEM)
         return _unparsed(tokens, next(problems, f"it is longer than {MOST_TOKENS:,} symbols"))
     try:
-        return formula_of(Lexer(tokens).all())
+        formula = formula_of(Lexer(tokens).all())
+        if len(tokens) > 2 * MOST_NESTING:
+            _check_depth(formula)
+        return formula
     except Runaway as error:
         return _unparsed(tokens, str(error))
     except (TooDeep, RecursionError):
         return _unparsed(tokens, f"it nests deeper than {MOST_NESTING}")
+
+
+def _check_depth(formula: Formula) -> None:
+    """Whoever reads the tree may then recurse freely."""
+    level: list[Node] = list(formula.clauses)
+    for _ in range(2 * MOST_NESTING):
+        level = [child for node in level for child in children(node)]
+    if level:
+        raise TooDeep
 
 
 def _unparsed(tokens: Sequence[Token], reason: str) -> Formula:

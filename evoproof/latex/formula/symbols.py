@@ -208,8 +208,8 @@ ACCENTS = _inverted(
 
 SILENT = frozenset({" ", "$", "\u200b", "\xad"}) | commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits nonumber notag"
-    " qedhere qed allowbreak nobreak relax mathstrut strut ensuremath mathinner mathord mathopen mathclose mathpunct"
-    " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge ! , / -"
+    " qedhere qed allowbreak nobreak relax mathstrut strut ensuremath mathinner mathord mathopen mathclose"
+    " mathpunct tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge ! , / -"
     " negthinspace thinspace toprule midrule bottomrule"
     " negmedspace negthickspace par hline noindent centering nonscript delimsize unboldmath blacksquare ( )"
     " smallskip medskip bigskip IEEEnonumber IEEEyesnumber IEEEyessubnumber vcenter rlap llap clap m@th"

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from functools import cache
 
 from evoproof.latex.tex.places import NOWHERE, Span
 
@@ -246,9 +247,13 @@ class Formula:
 
 
 def children(node: Node) -> Iterator[Node]:
-    for part in fields(node):
-        if part.compare:
-            yield from _nodes_in(getattr(node, part.name))
+    for name in _compared_fields(type(node)):
+        yield from _nodes_in(getattr(node, name))
+
+
+@cache
+def _compared_fields(kind: type[Node]) -> list[str]:
+    return [part.name for part in fields(kind) if part.compare]
 
 
 def _nodes_in(value: object) -> Iterator[Node]:

@@ -13,6 +13,7 @@ from evoproof.latex.tex.stream import Runaway
 from evoproof.latex.tex.tokens import Token, commands, spelled
 
 THEOREM = r"\theorem heading"
+RESTATABLE = r"\restated by"  # in a theorem; its argument names the command that states it again
 
 
 def starred(names: str) -> frozenset[str]:
@@ -55,7 +56,9 @@ def _new_environment(engine: Engine, token: Token) -> None:
 
 
 def _hide(engine: Engine, name: str) -> None:
-    engine.meanings.define(rf"\begin{{{name}}}", Macro((r"\hidden body", "{", name, "}")), is_global=True)
+    engine.meanings.define(
+        rf"\begin{{{name}}}", Macro((r"\hidden body", "{", name or " ", "}")), is_global=True
+    )
 
 
 def _hidden_body(engine: Engine, token: Token) -> None:
@@ -71,11 +74,10 @@ def _hidden_body(engine: Engine, token: Token) -> None:
     raise Runaway(f"{''.join(closer)} is missing")
 
 
-def _declare(engine: Engine, name: str, heading: tuple[str, ...], counter: str, within: str) -> None:
+def _heading(name: str, heading: tuple[str, ...], counter: str, within: str) -> Macro:
     # A paper restates a theorem by making its number a reference.
     number = (r"\ifdef", "{", rf"\the{name}", "}", "{", " ", rf"\the{name}", "}", "{", "}")
-    body = (THEOREM, "{", *heading, *number, "}", "{", counter or " ", "}", "{", within or " ", "}")
-    _keep(engine, name, Macro(body), Macro())
+    return Macro((THEOREM, "{", *heading, *number, "}", "{", counter or " ", "}", "{", within or " ", "}"))
 
 
 def _new_theorem(engine: Engine, token: Token) -> None:
@@ -86,7 +88,7 @@ def _new_theorem(engine: Engine, token: Token) -> None:
     counter = spelled(stream.option() or []) or name
     heading = texts(stream.argument())
     within = spelled(stream.option() or [])
-    _declare(engine, name, heading, counter if is_numbered else "", within)
+    _keep(engine, name, _heading(name, heading, counter if is_numbered else "", within), Macro())
 
 
 def _declare_theorem(engine: Engine, token: Token) -> None:
@@ -99,7 +101,8 @@ def _declare_theorem(engine: Engine, token: Token) -> None:
 
     heading = texts(value("name", "title", "heading")) or (name or " ",)
     counter = spelled(value("sibling", "numberlike", "sharenumber")) or name
-    _declare(engine, name, heading, counter, spelled(value("numberwithin", "parent", "within")))
+    within = spelled(value("numberwithin", "parent", "within"))
+    _keep(engine, name, _heading(name, heading, counter, within), Macro())
 
 
 def _code(engine: Engine, name: str) -> tuple[Macro, Macro] | None:
@@ -127,8 +130,22 @@ def begin(engine: Engine, token: Token, name: str) -> None:
         engine.meanings.enter_group()
     marker = token.saying(rf"\begin{{{name}}}")
     engine.output.append(marker)
-    if code := _code(engine, name):
+    if name.rstrip("*") == "restatable":
+        _begin_restatable(engine, marker)
+    elif code := _code(engine, name):
         engine.expand(code[0], marker)
+
+
+def _begin_restatable(engine: Engine, marker: Token) -> None:
+    stream = engine.stream
+    title = stream.option()
+    kind, command = engine.name_argument(), spelled(stream.argument())
+    stream.push([marker.saying(text) for text in (RESTATABLE, "{", command.lstrip("\\") or " ", "}")])
+    if title:
+        stream.push([marker.saying("["), *title, marker.saying("]")])
+    code = _code(engine, kind)
+    is_declared = code is not None and THEOREM in code[0].body
+    engine.expand(code[0] if code and is_declared else _heading(kind, (kind or " ",), "", ""), marker)
 
 
 def end(engine: Engine, token: Token, name: str) -> None:
