@@ -20,7 +20,8 @@ def paragraphs(text):
 
 
 def test_items_come_in_reading_order():
-    text = r"""\title{On \emph{Bits}\thanks{Paid.}}\begin{document}\maketitle Let~$f$ be \(L\)-smooth \cite[p.~2]{k}.
+    text = r"""\title{On \emph{Bits}\thanks{Paid.}}\begin{document}\maketitle
+    Let~$f$ be \(L\)-smooth \cite[p.~2]{k}.
     % evoproof: type L: real
     By \cref{a,b}, \[ f \le L \label{e} \]"""
     paper = read_text(text)
@@ -45,7 +46,8 @@ def test_items_come_in_reading_order():
         (rf"\par\noindent\textbf{{Proof of Theorem \ref{{t}}.}} {STEP} \qed", THEOREM),
         (rf"\par{{\it Proof.}} Clear. $\square$ {STEP}", "Section 1"),
         (
-            rf"\newenvironment{{why}}[1]{{\par{{\bf Proof of #1.}}}}{{}}\begin{{why}}{{\ref{{t}}}}{STEP}\end{{why}}",
+            rf"\newenvironment{{why}}[1]{{\par{{\bf Proof of #1.}}}}{{}}"
+            rf"\begin{{why}}{{\ref{{t}}}}{STEP}\end{{why}}",
             THEOREM,
         ),
         (
@@ -68,6 +70,15 @@ def test_items_come_in_reading_order():
 )
 def test_a_link_knows_its_result(text, served):
     assert [link.result for link in read_text(THEOREMS + text).links] == [served]
+
+
+def test_prose_follows_a_title():
+    assert paragraphs(r"\section{Proof of it} Words. \begin{lemma}[Big] More. \end{lemma}") == [
+        "Proof of it",
+        "Words.",
+        "Big",
+        "More.",
+    ]
 
 
 def test_a_statement_typed_twice_is_a_restatement():

@@ -141,7 +141,8 @@ def test_the_links_of_a_display(text, expected):
 
 
 def test_a_sign_keeps_its_notes_and_its_row():
-    text = r"\begin{align} a &\overset{(i)}{=} b \label{one} \\ &\le c && \text{by \eqref{e}} \tag{J} \end{align}"
+    text = r"\begin{align} a &\overset{(i)}{=} b \label{one}"
+    text += r"\\ &\le c && \text{by \eqref{e}} \tag{J} \end{align}"
     first, second = read_text(text).links
     formula = first.display.formula
     assert (latex(first.relation.above), first.labels, formula.beside(first.relation)) == (
@@ -171,7 +172,14 @@ def test_a_formula_past_the_limits_is_one_unparsed_link(text):
     assert isinstance(spoilt.right, Unparsed) and whole.right == Number("2")
 
 
-PIECES = [r"a", r"1", r".", r",", r";", r":", r"=", r"<", r">", r"+", r"-", r"^", r"_", r"'", r"!", r"|", r"\|", r"(", r")", r"[", r"]", r"{", r"}", r"\{", r"&", r"\\", r"$", r"#", r"\quad", r"\,", r"\left", r"\right", r"\middle", r"\big", r"\frac", r"\sqrt", r"\sum", r"\max", r"\hat", r"\mathbf", r"\text", r"\text{if}", r"\text{cost}", r"\over", r"\not", r"\overset", r"\underset", r"\underbrace", r"\implies", r"\wedge", r"\cup", r"\cdot", r"\dots", r"\forall", r"\label", r"\tag", r"\eqref{e}", r"\begin{cases}", r"\end{cases}", r"\begin{array}", r"\end{array}", r"\bmod", r"\substack", r"\mathrel", r"\intertext", r"\def", r"\let", r"\ifx", r"\else", r"\fi", r"\csname", r"\expandafter", r"\begin", r"\end", r"\item", r"\[", r"\]", r"\hskip"]
+WORDS = r"""
+a 1 . , ; : = < > + - ^ _ ' ! | \| ( ) [ ] { } \{ & \\ $ # \quad \, \left \right \middle \big \frac \sqrt
+\sum \max \hat \mathbf \text \text{if} \text{cost} \over \not \overset \underset \underbrace \implies
+\wedge \cup \cdot \dots \forall \label \tag \eqref{e} \begin{cases} \end{cases} \begin{array} \end{array}
+\bmod \substack \mathrel \intertext \def \let \ifx \else \fi \csname \expandafter \begin \end \item \[ \]
+\hskip
+"""
+PIECES = WORDS.split()
 
 
 @settings(max_examples=300, deadline=None, derandomize=True, database=None)

@@ -97,7 +97,8 @@ def test_what_is_not_printed_is_not_read():
 
 
 def test_an_appendix_that_a_switch_leaves_out_is_read_and_named():
-    text = r"\newif\iffull\begin{document}\iffull\[1<0\]\fi \iffull\appendix\[0<1\]\fi\iffalse\appendix\[2<0\]\fi"
+    text = r"\newif\iffull\begin{document}\iffull\[1<0\]\fi"
+    text += r"\iffull\appendix\[0<1\]\fi\iffalse\appendix\[2<0\]\fi"
     paper = read_text(text)
     assert links(paper) == ["0 < 1"]
     assert ["appendix" in notice.message for notice in paper.notices] == [True]

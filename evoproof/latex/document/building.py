@@ -114,8 +114,6 @@ class Builder:
             return
         scope.title, cited = plain_words(tokens)
         self.cited[scope] = self.cited.get(scope, ()) + cited
-        self.outline.words.append("")  # so that a title is not taken for a heading in prose
-        self.outline.write(" ", tokens[0])
         self._inside(tokens)
         self.outline.new_paragraph()
 
@@ -251,7 +249,7 @@ class Builder:
     # Headings typed by hand
 
     def _heading_in_prose(self, token: Token) -> None:
-        if "".join(self.outline.words).strip(" (") or "" in self.outline.words:
+        if self._depth or "".join(self.outline.words).strip(" ("):  # in a title, or after other words
             return
         ahead = [token, *self.stream.rest[:-16:-1]]
         words = re.split(r"[$\n]", "".join("\n" if t.text == PARAGRAPH else printed_text(t) for t in ahead))[

@@ -22,7 +22,7 @@ _OTHERWISE = re.compile(r"\W*(?:otherwise|else|elsewhere|o\W?w|o\W?t\W?w|if not)
 def array_atoms(
     kind: str, atoms: list[Atom], span: Span, before: list[Atom], *, is_outermost: bool
 ) -> list[Atom]:
-    """What an environment of rows adds to the atoms `before` it. Rows of statements stay rows of the display."""
+    """What an environment adds to the atoms `before` it. Rows of statements stay rows of the display."""
     if kind.endswith("cases"):
         is_system = not before or before[-1].role in (Role.SEPARATOR, Role.CONNECTIVE, Role.WORDS)
         return atoms if is_system and is_outermost else [operand(_cases(atoms, span))]

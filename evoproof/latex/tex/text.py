@@ -14,6 +14,7 @@ CITATIONS = commands("cite citep citet citealp citealt citeauthor citeyear paren
 _NEVER_INLINE = frozenset({PARAGRAPH, r"\[", r"\item", r"\end{proof}"}) | {
     rf"\begin{{{name}{star}}}" for name in ("equation", "align", "gather", "multline") for star in ("", "*")
 }
+_NO_PART_OF_A_TITLE = commands("label thanks footnote")
 _PRINTS = {
     **dict.fromkeys(commands("; : , quad qquad enspace hfill newline \\ thinspace par nobreakspace"), " "),
     **dict.fromkeys(["~", "\\ ", "&", UNDECODED], " "),
@@ -76,7 +77,7 @@ def plain_words(tokens: Sequence[Token]) -> tuple[str, tuple[str, ...]]:
         elif token.text in CITATIONS:
             labels_after(stream)
             words.append("[cite]")
-        elif token.text == r"\label":
+        elif token.text in _NO_PART_OF_A_TITLE:
             stream.argument()
         elif token.text in ("$", r"\(", r"\ensuremath"):
             maths = inline_maths(token, stream) or []
