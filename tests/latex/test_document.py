@@ -65,11 +65,24 @@ def test_items_come_in_reading_order():
             rf"{{\end{{inner}}}}\begin{{rep}}{{t}} Z. \end{{rep}}\begin{{proof}}{STEP}\end{{proof}}",
             THEOREM,
         ),
+        (rf"\begin{{proof}}(\textbf{{Theorem \ref{{t}}}}) {STEP}\end{{proof}}", THEOREM),
+        (rf"\begin{{proof}}\textbf{{Lemma \ref{{l}}}} {STEP}\end{{proof}}", LEMMA),
+        (rf"\begin{{proofof}}{{Theorem \ref{{t}}}} {STEP}\end{{proofof}}", THEOREM),
+        (rf"\par\textbf{{Theorem \ref{{t}}.}} Z. \begin{{proof}}{STEP}\end{{proof}}", THEOREM),
+        (rf"\par{{\bf Theorem 1.1}} Z. \par Proof. {STEP}", THEOREM),
+        (rf"\par\textbf{{Claim 7.}} If $a$ then {STEP}", "Claim 7"),
+        (rf"\par\textbf{{Claim 7.}} If $a$ then $b$. \par Next, {STEP}", "Section 1"),
+        (rf"\par Theorem 1.1 gives {STEP}", "Section 1"),
         (rf"\appendix\section{{Two}}\begin{{lemma}}{STEP}\end{{lemma}}", "Lemma A.1"),
     ],
 )
 def test_a_link_knows_its_result(text, served):
     assert [link.result for link in read_text(THEOREMS + text).links] == [served]
+
+
+def test_a_proof_of_an_equation_derives_that_display():
+    paper = read_text(THEOREMS + r"\[ a < b \label{e} \] \begin{proof}[Proof of \eqref{e}] \end{proof}")
+    assert (paper.scopes[-1].derives, paper.scopes[-1].serves) == (paper.displays, None)
 
 
 def test_prose_follows_a_title():

@@ -12,6 +12,7 @@ from evoproof.latex.document.algorithms import rewrite_keyword
 from evoproof.latex.document.model import Citation, Comment, Display, Inline, Kind, Reference, Scope
 from evoproof.latex.document.numbering import Numbering
 from evoproof.latex.document.scopes import Outline
+from evoproof.latex.document.unfenced import LONGEST_HEADING, Unfenced
 from evoproof.latex.tex import environments
 from evoproof.latex.tex.files import UNDECODED
 from evoproof.latex.tex.places import Notice, Span
@@ -48,9 +49,8 @@ class Builder:
         self.stream = Stream(tokens)
         self.notices: list[Notice] = []
         self.title = ""
-        self.cited: dict[Scope, tuple[str, ...]] = {}  # the labels in each title
         self.relabelled: dict[Scope, Scope] = {}  # a theorem with the label of an earlier one
-        self.unfenced: set[Scope] = set()  # proofs that only a heading opened
+        self.unfenced = Unfenced(self.outline)
         self._frames: list[_Frame] = []
         self._restatable: dict[str, Scope] = {}
         self._numbering = Numbering()
@@ -69,14 +69,19 @@ class Builder:
             token = rest.pop()
             text = token.text
             if text[0].isalpha() or text == " ":
-                if text[0] in "PSCBIA" and outline.is_fresh:
-                    self._heading_in_prose(token)
+                if text[0].isupper() and self._begins_a_paragraph():
+                    self.unfenced.at_first_word([token, *rest[:-LONGEST_HEADING:-1]])
                 outline.write(text, token)
                 continue
             try:
                 self._read(token)
             except Runaway as error:
                 self._notice(token, f"after {text}, {error}")
+
+    def _begins_a_paragraph(self) -> bool:
+        """Titles and footnotes do not count."""
+        words = self.outline.words
+        return self.outline.is_fresh and not self._depth and all(word in " (" for word in words)
 
     def _read(self, token: Token) -> None:
         text, outline = token.text, self.outline
@@ -113,7 +118,7 @@ class Builder:
         if not tokens:
             return
         scope.title, cited = plain_words(tokens)
-        self.cited[scope] = self.cited.get(scope, ()) + cited
+        self.outline.cited[scope] = self.outline.cited.get(scope, ()) + cited
         self._inside(tokens)
         self.outline.new_paragraph()
 
@@ -129,7 +134,7 @@ class Builder:
         if tokens is None:
             self._notice(token, f"a {token.text} is not closed in its paragraph")
         elif spelled(tokens) in _END_MARKS:
-            self.end_mark(token)
+            self.unfenced.at_end_mark()
         elif spelled(tokens):
             self._comments_in(tokens)
             self.outline.add(Inline, self._span_from(token), tokens)
@@ -186,12 +191,11 @@ class Builder:
         self.stream.option()
         title = self.stream.argument()
         lower = headings.SECTIONS[headings.SECTIONS.index(name) :]
-        words = plain_words(title)[0]
-        if name.endswith("paragraph") and self._heading(words, token):
+        if name.endswith("paragraph") and self.unfenced.open(*plain_words(title), token):
             self._entitle(self.outline.scope, title)
             return
         if not name.endswith("paragraph") or not self.outline.scope.within(Kind.PROOF):
-            self._close_unfenced()
+            self.unfenced.close()
         for scope in list(self.outline.scope.outwards()):
             if scope.kind not in (Kind.SECTION, Kind.CASE):
                 break
@@ -241,50 +245,6 @@ class Builder:
             self.stream.option()
         self.outline.write(" ", token)
 
-    def end_mark(self, token: Token) -> None:
-        proof = self.outline.scope.within(Kind.PROOF)
-        if proof in self.unfenced:
-            self.outline.close(proof)
-
-    # Headings typed by hand
-
-    def _heading_in_prose(self, token: Token) -> None:
-        if self._depth or "".join(self.outline.words).strip(" ("):  # in a title, or after other words
-            return
-        ahead = [token, *self.stream.rest[:-16:-1]]
-        words = re.split(r"[$\n]", "".join("\n" if t.text == PARAGRAPH else printed_text(t) for t in ahead))[
-            0
-        ]
-        is_set_off = len(ahead) > 1 and ahead[1].text == "}"
-        self._heading("Proof." if token.text == "Proof" and is_set_off else words, token)
-
-    def _heading(self, words: str, token: Token) -> bool:
-        """Open the proof or case that a paragraph's first words announce."""
-        outline = self.outline
-        if found := headings.CASE_HEADING.match(words):
-            name = "subcase" if found["sub"] else "case"
-            for scope in list(outline.scope.outwards()):
-                if scope.kind is not Kind.CASE:
-                    break
-                if name == "case" or scope.name == name:
-                    outline.close(scope)
-            outline.open(Kind.CASE, name, token.span)
-            return True
-        if not headings.PROOF_HEADING.match(words):
-            return False
-        if outline.scope.kind is Kind.PROOF and outline.scope.first == len(outline.items):
-            return False
-        self._close_unfenced()
-        self.unfenced.add(outline.open(Kind.PROOF, "proof", token.span))
-        return True
-
-    def _close_unfenced(self) -> None:
-        for scope in list(self.outline.scope.outwards()):
-            if scope in self.unfenced:
-                self.outline.close(scope)
-            elif scope.kind not in (Kind.CASE, Kind.SECTION):
-                break
-
     # Environments
 
     def _begin(self, token: Token, name: str) -> None:
@@ -314,9 +274,10 @@ class Builder:
             if outline.scope.kind is Kind.PROOF and outline.scope.first == len(outline.items):
                 self._entitle(outline.scope, stream.option())
                 return None
-            self._close_unfenced()
+            self.unfenced.close()
             scope = outline.open(Kind.PROOF, "proof", token.span)
-            self._entitle(scope, stream.option())
+            has_argument = name != "proof" and stream.peek() == "{"
+            self._entitle(scope, stream.argument() if has_argument else stream.option())
             return scope
         if (standard := headings.standard_name(name)) and not stream.peek().startswith(r"\begin{"):
             return self._theorem(token, standard, stream.option())
@@ -335,7 +296,7 @@ class Builder:
             return scope
         kind = headings.name_in(heading) or headings.standard_name(name) or heading.lower() or name
         scope = self._theorem(token, kind, self.stream.option())
-        self.cited[scope] = self.cited.get(scope, ()) + cited
+        self.outline.cited[scope] = self.outline.cited.get(scope, ()) + cited
         if written := re.search(r"\b[A-Z]?[\d.]*\d", heading):
             scope.number = written[0]
         elif counter and not cited:
@@ -345,7 +306,7 @@ class Builder:
         return scope
 
     def _theorem(self, token: Token, name: str, title: list[Token] | None) -> Scope:
-        self._close_unfenced()
+        self.unfenced.close()
         scope = self.outline.open(Kind.THEOREM, name, token.span)
         self._entitle(scope, title)
         return scope
@@ -370,7 +331,7 @@ class Builder:
         if frame.outer not in opened:
             return
         for scope in opened[: opened.index(frame.outer)]:
-            if not frame.is_plain or scope in self.unfenced:
+            if not frame.is_plain or scope in self.unfenced.scopes:
                 self.outline.close(scope)
 
 
@@ -385,8 +346,8 @@ _READERS: dict[str, Callable[[Builder, Token], None]] = {
     **dict.fromkeys([f"\\{name}" for name in headings.SECTIONS], Builder.section),
     **dict.fromkeys(commands("footnote footnotetext thanks caption"), Builder.footnote),
     **dict.fromkeys([UNDECODED, r"\hspace", r"\\"], Builder.space),
-    **dict.fromkeys(_END_MARKS, Builder.end_mark),
-    PARAGRAPH: lambda builder, _: builder.outline.new_paragraph(),
+    **dict.fromkeys(_END_MARKS, lambda builder, _: builder.unfenced.at_end_mark()),
+    PARAGRAPH: lambda builder, _: builder.unfenced.at_paragraph(),
     r"\[": Builder.display,
     environments.RESTATABLE: Builder.restatable,
     r"\label": Builder.label,

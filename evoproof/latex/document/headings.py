@@ -24,14 +24,6 @@ _NAMES = {
 }
 _STANDARD = {short: name for name, shorts in _NAMES.items() for short in (name, *shorts.split())}
 
-PROOF_HEADING = re.compile(
-    r"\s*(?:Sketch of (?:the )?|Alternative )?Proof(?: sketch)?(?:\s*[.:(]|\s+of\b|\s*$)", re.I
-)
-CASE_HEADING = re.compile(
-    r"\s*\(?(?:(?P<sub>Sub-?case)|Case)\s*(?:\(?(?:\d+[a-z.\d]*|[ivxIVX]+|[A-Za-z])\b|[:(]|$)"
-    r"|\s*(?:Base case|Inducti(?:on|ve) (?:step|case))\b"
-)
-
 
 def standard_name(environment: str) -> str | None:
     """The kind of statement that an environment of a usual name holds."""

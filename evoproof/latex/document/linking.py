@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from evoproof.latex.document.headings import RESULTS, name_in
 from evoproof.latex.document.model import Display, Item, Kind, Maths, Paper, Prose, Reference, Scope
@@ -12,7 +12,7 @@ from evoproof.latex.tex.tokens import is_blank
 _NOT_PROVED = frozenset({"definition", "remark", "example", "assumption", "notation", "condition", "note"})
 _NUMBERED = re.compile(r"\b([A-Za-z]+)\.? ?\(?((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
 _SAYS_RESTATED = re.compile(r"restat|repeat|recall|revisit|formal|full|precise|detailed|again", re.IGNORECASE)
-_PROOF_OF = re.compile(r"\W*(?:\w+ ){0,3}proofs?\b", re.IGNORECASE)
+_PROOF_OF = re.compile(r"\W*(?:\w+ ){0,3}(?:proofs?|derivations?)\b", re.IGNORECASE)
 _LEAST_RESTATED = 40  # characters; shorter statements may coincide
 
 
@@ -38,10 +38,13 @@ class Linker:
                 return theorem
         return None
 
-    def find_restatements(self) -> None:
+    def find_restatements(self, typed: Collection[Scope]) -> None:
+        """The numbers of those in `typed` were written by hand."""
         statements: dict[str, Scope] = {}
         for theorem in self.theorems:
             first = theorem.restates or self._restated_by_title(theorem)
+            if theorem in typed and theorem.number:
+                first = first or self.numbered[theorem.name, theorem.number]
             wording = self._wording(theorem)
             if len(wording) >= _LEAST_RESTATED:
                 first = first or statements.setdefault(wording, theorem)
@@ -65,12 +68,20 @@ class Linker:
             if scope.kind is Kind.THEOREM:
                 waiting.append(scope)
             elif scope.kind is Kind.PROOF:
-                theorem = self._announced(scope) or self._nearest(scope, waiting)
+                scope.derives = self._displays_in_title(scope)
+                theorem = self._announced(scope)
+                if theorem is None and not scope.derives:
+                    theorem = self._nearest(scope, waiting)
                 scope.serves = (theorem.restates or theorem) if theorem else None
                 self.proved.add(scope.serves)
             elif scope.kind is Kind.SECTION and _PROOF_OF.match(scope.title):
+                scope.derives = self._displays_in_title(scope)
                 theorem = self._named(scope.title, self.cited.get(scope, ()))
                 scope.serves = (theorem.restates or theorem) if theorem else None
+
+    def _displays_in_title(self, scope: Scope) -> list[Display]:
+        targets = (self.paper.labels.get(label) for label in self.cited.get(scope, ()))
+        return [target for target in targets if isinstance(target, Display)]
 
     def _announced(self, proof: Scope) -> Scope | None:
         """The theorem named by the proof's title, or by first words such as "of Lemma 2"."""
@@ -80,7 +91,7 @@ class Linker:
         if not opening or not isinstance(opening[0], Prose):
             return None
         found = re.match(
-            r"\W*(?:proof\W*)?(?:sketch )?(?:of|for)\b[^.:]{0,30}(?:\.\d+)*", opening[0].text, re.I
+            r"\W*(?:proof\W*)?(?:sketch )?(?:(?:of|for)\b|\()[^.:]{0,30}(?:\.\d+)*", opening[0].text, re.I
         )
         if not found:
             return None

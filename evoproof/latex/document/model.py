@@ -41,6 +41,7 @@ class Scope:
     number: str = ""  # of a theorem or section, as far as it can be counted
     labels: list[str] = field(default_factory=list)
     serves: Scope | None = field(default=None, repr=False)  # of a proof, or a "Proof of" section
+    derives: list[Display] = field(default_factory=list, repr=False)  # as "Proof of (3)" does
     restates: Scope | None = field(default=None, repr=False)  # of a theorem: its first statement
 
     def outwards(self) -> Iterator[Scope]:

@@ -34,8 +34,8 @@ def _paper(expanded: Expanded) -> Paper:
     notices = expanded.notices + builder.notices
     paper = Paper(outline.items, outline.scopes, outline.labels, notices, builder.title or _title(preamble))
     paper.sources, paper.macros = expanded.sources, expanded.macros
-    linker = Linker(paper, builder.cited)
-    linker.find_restatements()
+    linker = Linker(paper, outline.cited)
+    linker.find_restatements(builder.unfenced.scopes)
     linker.find_what_proofs_serve()
     chain_displays(paper)
     return paper

@@ -22,6 +22,7 @@ class Outline:
         self.scopes = [self.scope]
         self.items: list[Item] = []
         self.labels: dict[str, Display | Scope] = {}
+        self.cited: dict[Scope, tuple[str, ...]] = {}  # the labels in each title
         self.paragraph = 0
         self.words: list[str] = []
         self._paragraphs = 0

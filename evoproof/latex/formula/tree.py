@@ -7,8 +7,7 @@ From loosest to tightest: `Listing`, `Phrase`, logical `Infix`, `Chain`, `Sum`, 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
-from functools import cache
+from dataclasses import dataclass, field
 
 from evoproof.latex.tex.places import NOWHERE, Span
 
@@ -247,13 +246,9 @@ class Formula:
 
 
 def children(node: Node) -> Iterator[Node]:
-    for name in _compared_fields(type(node)):
-        yield from _nodes_in(getattr(node, name))
-
-
-@cache
-def _compared_fields(kind: type[Node]) -> list[str]:
-    return [part.name for part in fields(kind) if part.compare]
+    for name, part in node.__dataclass_fields__.items():
+        if part.compare:
+            yield from _nodes_in(getattr(node, name))
 
 
 def _nodes_in(value: object) -> Iterator[Node]:
