@@ -79,7 +79,11 @@ class Type:
         return self.sort.value
 
 
-_interned = cache(Type)
+@cache
+def _interned(
+    sort: Sort, sizes: tuple[Size, ...], parameters: tuple[Type, ...], result: Type | None, random: bool
+) -> Type:
+    return Type(sort, sizes, parameters, result, random)
 
 
 def type_of(
