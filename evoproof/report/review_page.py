@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evoproof.report import as_checked
-from evoproof.report.escaping import cell, code, prose
+from evoproof.report.escaping import code, prose
 from evoproof.report.folder import VERDICTS, TakenError
 from evoproof.report.places import place_for_review
 from evoproof.report.records import PROOF_FORMAT, by_key
@@ -77,7 +77,7 @@ def _table(review: Review) -> str:
     rows = [f"| Result | {' | '.join(statuses)} |", "|---|" + "--:|" * len(statuses)]
     for result, links in results.items():
         counts = count_statuses(links)
-        cells = [cell(prose(result)), *(str(counts[status] or "") for status in statuses)]
+        cells = [prose(result.replace("`", "'")), *(str(counts[status] or "") for status in statuses)]
         rows.append(f"| {' | '.join(cells)} |")
     return "\n".join(rows)
 

@@ -13,6 +13,10 @@ _NOT_PROVED = frozenset({"definition", "remark", "example", "assumption", "notat
 _NUMBERED = re.compile(r"\b([A-Za-z]+)\.? ?\(?((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
 _SAYS_RESTATED = re.compile(r"restat|repeat|recall|revisit|formal|full|precise|detailed|again", re.IGNORECASE)
 _PROOF_OF = re.compile(r"\W*(?:\w+ ){0,3}(?:proofs?|derivations?)\b", re.IGNORECASE)
+_LEADS_UP = re.compile(
+    r"\b(?:prove|proving|proof of|establish)\s(?:[\w,]+\s){0,4}?"
+    r"\(?(?:<(?P<cited>\d)>|(?P<typed>[A-Z][a-z]+ [A-Z]?[\d.]*\d))[^.<]{0,80}[.:]?\s*$"
+)
 _LEAST_RESTATED = 40  # characters; shorter statements may coincide
 
 
@@ -69,15 +73,46 @@ class Linker:
                 waiting.append(scope)
             elif scope.kind is Kind.PROOF:
                 scope.derives = self._displays_in_title(scope)
-                theorem = self._announced(scope)
-                if theorem is None and not scope.derives:
-                    theorem = self._nearest(scope, waiting)
+                theorem = self._served(scope, waiting)
                 scope.serves = (theorem.restates or theorem) if theorem else None
                 self.proved.add(scope.serves)
             elif scope.kind is Kind.SECTION and _PROOF_OF.match(scope.title):
                 scope.derives = self._displays_in_title(scope)
                 theorem = self._named(scope.title, self.cited.get(scope, ()))
                 scope.serves = (theorem.restates or theorem) if theorem else None
+
+    def _served(self, proof: Scope, earlier: list[Scope]) -> Scope | None:
+        """None where it is not clear: a proof under the wrong hypotheses would confirm false steps."""
+        nearest = self._nearest(proof, earlier)
+        is_adjacent = nearest is not None and nearest.end == proof.first
+        kind = name_in(proof.title)
+        if nearest and is_adjacent and kind == nearest.name and not self.cited.get(proof):
+            return nearest  # whatever number is typed, since ours may be miscounted
+        if theorem := self._announced(proof):
+            return theorem
+        if proof.derives:
+            return None
+        if subject := re.search(r"\bof\b(.*)", proof.title):
+            titled = [one for one in earlier if one.title and one.title.lower() in subject[1].lower()]
+            return titled[-1] if titled else nearest if is_adjacent and kind is None else None
+        return self._led_up_to(proof) or nearest
+
+    def _led_up_to(self, proof: Scope) -> Scope | None:
+        """The theorem of a last sentence such as "We can now prove Lemma 2"."""
+        words = ""
+        labels: list[str] = []
+        for item in self.paper.items[max(0, proof.first - 6) : proof.first]:
+            if item.scope is not proof.parent:
+                words, labels = "", []
+            elif isinstance(item, Reference):
+                words += f"<{len(labels)}>"
+                labels += item.labels[:1]
+            else:
+                words += item.text if isinstance(item, Prose) else "$"
+        found = _LEADS_UP.search(words)
+        if not found:
+            return None
+        return self._named(found["typed"] or "", labels[int(found["cited"]) :][:1] if found["cited"] else [])
 
     def _displays_in_title(self, scope: Scope) -> list[Display]:
         targets = (self.paper.labels.get(label) for label in self.cited.get(scope, ()))

@@ -12,7 +12,6 @@ class Numbering:
     def __init__(self) -> None:
         self._sections: Counter[str] = Counter()
         self._theorems: Counter[tuple[str, str]] = Counter()
-        self._within: dict[str, str] = {}
         self._before_appendix: int | None = None
 
     def begin_appendix(self) -> None:
@@ -27,12 +26,9 @@ class Numbering:
         return self._number_of(name)
 
     def next_theorem(self, counter: str, within: str) -> str:
-        """`within` is given only by the environment that owns the counter."""
         if counter in SECTIONS:
             return ""
-        if within in SECTIONS:
-            self._within[counter] = within
-        prefix = self._number_of(self._within[counter]) if counter in self._within else ""
+        prefix = self._number_of(within) if within in SECTIONS else ""
         self._theorems[counter, prefix] += 1
         return f"{prefix}.{self._theorems[counter, prefix]}".lstrip(".")
 

@@ -74,10 +74,21 @@ def _hidden_body(engine: Engine, token: Token) -> None:
     raise Runaway(f"{''.join(closer)} is missing")
 
 
-def _heading(name: str, heading: tuple[str, ...], counter: str, within: str) -> Macro:
+def _if_defined(name: str) -> tuple[str, ...]:
+    return (r"\ifdef", "{", name, "}", "{", " ", name, "}", "{", "}")
+
+
+def _heading(name: str, heading: tuple[str, ...], counter: str) -> Macro:
     # A paper restates a theorem by making its number a reference.
-    number = (r"\ifdef", "{", rf"\the{name}", "}", "{", " ", rf"\the{name}", "}", "{", "}")
-    return Macro((THEOREM, "{", *heading, *number, "}", "{", counter or " ", "}", "{", within or " ", "}"))
+    number = _if_defined(rf"\the{name}")
+    within = _if_defined(rf"\within@{counter}")
+    return Macro((THEOREM, "{", *heading, *number, "}", "{", counter or " ", "}", "{", *within, "}"))
+
+
+def _declare(engine: Engine, name: str, heading: tuple[str, ...], counter: str, within: str) -> None:
+    if within:
+        engine.meanings.define(rf"\within@{counter}", Macro((within,)), is_global=True)
+    _keep(engine, name, _heading(name, heading, counter), Macro())
 
 
 def _new_theorem(engine: Engine, token: Token) -> None:
@@ -88,7 +99,7 @@ def _new_theorem(engine: Engine, token: Token) -> None:
     counter = spelled(stream.option() or []) or name
     heading = texts(stream.argument())
     within = spelled(stream.option() or [])
-    _keep(engine, name, _heading(name, heading, counter if is_numbered else "", within), Macro())
+    _declare(engine, name, heading, counter if is_numbered else "", within)
 
 
 def _declare_theorem(engine: Engine, token: Token) -> None:
@@ -102,7 +113,7 @@ def _declare_theorem(engine: Engine, token: Token) -> None:
     heading = texts(value("name", "title", "heading")) or (name or " ",)
     counter = spelled(value("sibling", "numberlike", "sharenumber")) or name
     within = spelled(value("numberwithin", "parent", "within"))
-    _keep(engine, name, _heading(name, heading, counter, within), Macro())
+    _declare(engine, name, heading, counter, within)
 
 
 def _code(engine: Engine, name: str) -> tuple[Macro, Macro] | None:
@@ -145,7 +156,7 @@ def _begin_restatable(engine: Engine, marker: Token) -> None:
         stream.push([marker.saying("["), *title, marker.saying("]")])
     code = _code(engine, kind)
     is_declared = code is not None and THEOREM in code[0].body
-    engine.expand(code[0] if code and is_declared else _heading(kind, (kind or " ",), "", ""), marker)
+    engine.expand(code[0] if code and is_declared else _heading(kind, (kind or " ",), ""), marker)
 
 
 def end(engine: Engine, token: Token, name: str) -> None:
