@@ -19,7 +19,10 @@ _REASONS_SHOWN = 10
 
 
 def extract(
-    paper: Annotated[Path, typer.Argument(metavar="PAPER.tex", help="The paper's main file.")],
+    paper: Annotated[Path, typer.Argument(metavar="PAPER", help="A main .tex file, a folder or an archive.")],
+    root: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder above the paper's own that it may read from.")
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -34,15 +37,16 @@ def extract(
     ] = None,
     json: JsonOption = None,
 ) -> None:
-    """Write a draft claim for each displayed relation of a LaTeX paper."""
+    """Write a draft claim for each link of a LaTeX paper, with its premises."""
     from evoproof.latex import drafts
+    from evoproof.reviewing.opening import open_paper
 
     out = out or Path(f"{paper.stem}.claims.toml")
     if str(out) == "-" == str(json):
         raise InputError("--out and --json cannot both be standard output; give one of them a file")
     output = None if str(out) == "-" else claim_file(out)
     write_json = json_writer(json, "extract")
-    found = drafts.extract(paper, log=log)
+    found = drafts.drafts_of(open_paper(paper, root), paper, log=log)
     if output is None:
         typer.echo(found.to_toml().encode(), nl=False)
     else:
@@ -66,6 +70,4 @@ def _summary(found: Extraction) -> list[str]:
     ]
     if found.not_read[_REASONS_SHOWN:]:
         lines.append(f"  ... and {len(found.not_read) - _REASONS_SHOWN} more, under not_checked in the file.")
-    if doubtful := sum("--log" in reason for reason in found.not_read):
-        lines.append(rf"{doubtful} of these need the base of \log: add --log e or --log 2.")
     return lines

@@ -9,28 +9,35 @@ from typing import Unpack
 from evoproof.errors import InputError
 from evoproof.language import Claim, ClaimKeys, Op, Sort, Term, Type, parse_formula, text
 from evoproof.language.claim import declared_types, stated_parts
-from evoproof.language.operators import BY_NAME, GROWTH
 from evoproof.language.parser import plain_name
-from evoproof.language.terms import free_names, make, subterms
+from evoproof.language.terms import free_names, make
 from evoproof.language.types import REAL, function_type
 from evoproof.latex.context.remarks import clauses_of
 from evoproof.latex.context.single import Statement, statement_of
 from evoproof.latex.expressions import model
 from evoproof.latex.expressions.doubts import doubts_in_text, doubts_in_trees, suggests_harmonic
 from evoproof.latex.expressions.habits import EULER, PI, Habits, use_of
-from evoproof.latex.expressions.model import Expr, Head, Unreadable, conjuncts, for_all, implies, joined, parts_of
+from evoproof.latex.expressions.model import (
+    Expr,
+    Head,
+    Unreadable,
+    conjuncts,
+    for_all,
+    implies,
+    joined,
+    parts_of,
+)
 from evoproof.latex.expressions.reader import Reader
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.formula import reading
 from evoproof.latex.formula.printing import latex as printed
 from evoproof.latex.formula.tree import Formula, Node, walk
-from evoproof.latex.meaning.alone import types_alone
+from evoproof.latex.meaning.alone import declared_spellings, types_alone
 from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.formulas import ALWAYS
+from evoproof.latex.meaning.rates import as_rate, growing_name, has_rate
 from evoproof.latex.meaning.roots import with_plain_roots
 from evoproof.latex.meaning.symbols import spelling
-
-_GROWING = ("n", "N", "m", "k", "T", "d")
 
 
 @contextmanager
@@ -54,7 +61,11 @@ def _habits(trees: Sequence[Node], declared: Mapping[str, Type]) -> Habits:
         if (use := use_of(node)) is None:
             continue
         stem = spelling(printed(use.core))
-        kind = declared.get(spelling(printed(node))) or (None if use.has_subscript else declared.get(stem))
+        kind = (
+            declared.get(spelling(printed(node)))
+            or declared.get(spelling(printed(node)).replace("_", ""))
+            or (None if use.has_subscript else declared.get(stem))
+        )
         if kind is not None:
             habits.chosen[use] = "call" if kind.sort is Sort.FUNCTION else "product"
         if any(name in declared and declared[name].sort is Sort.FUNCTION for name in (stem, f"{stem}_seq")):
@@ -94,10 +105,18 @@ def _check_conditions(shown: Expr, assumed: Sequence[Expr], declared: Mapping[st
     for formula in assumed:
         for name in (part for part in parts_of(formula) if part.head is Head.NAME and part.args):
             if stray := [i for i in name.free & indices & formula.free if spelling(i.text) not in declared]:
-                raise Unreadable(rf"the condition on {written(name)} may be meant for every {stray[0].text}; assume \forall {stray[0].text} \in [n]: ...")
-        if formula.text == "=" and formula.args[0].calls and not formula.args[0].free.isdisjoint(formula.args[1].free):
+                raise Unreadable(
+                    rf"the condition on {written(name)} may be meant for every {stray[0].text}; assume \forall {stray[0].text} \in [n]: ..."
+                )
+        if (
+            formula.text == "="
+            and formula.args[0].calls
+            and not formula.args[0].free.isdisjoint(formula.args[1].free)
+        ):
             if any(part.text == formula.args[0].text and part not in stated for part in parts):
-                raise Unreadable(f"{written(formula.args[0])} = ... may define the function or give one value; write its values out")
+                raise Unreadable(
+                    f"{written(formula.args[0])} = ... may define the function or give one value; write its values out"
+                )
         if not formula.symbols and model.holds(formula, Head.CONSTANT) and model.INFINITY not in stated:
             raise Unreadable(f"the condition {written(formula)} would be about the constant; rename it")
     is_free = r"\gamma" in shown.symbols and "gamma" not in declared and model.plain(r"\gamma") not in stated
@@ -105,25 +124,8 @@ def _check_conditions(shown: Expr, assumed: Sequence[Expr], declared: Mapping[st
         raise Unreadable(r"\gamma beside H_n may be Euler's constant, which claims lack; declare or bound it")
 
 
-def _rate(work: Elaborator, formula: Expr) -> Term | None:
-    """`f = O(g)`, and `f = h + O(g)` as `f - h = O(g)`."""
-    if formula.head is not Head.RELATION or formula.text != "=":
-        return None
-    size, right = formula.args
-    *known, last = right.args if right.head is Head.ADD else (right,)
-    rate = last.args[0] if last.head is Head.NEGATIVE else last
-    if rate.head is not Head.GROWTH:
-        return None
-    if known:
-        larger, smaller = (size, joined(Head.ADD, known))[:: 1 if rate is last else -1]
-        size = Expr(Head.ADD, (larger, model.negative(smaller)))
-    elif rate is not last:
-        size = model.negative(size)
-    return make(BY_NAME[rate.text], work.statement(model.relation(size, "=", rate.args[0]), is_assumed=False).args)
-
-
 def _term(work: Elaborator, formula: Expr, *, is_assumed: bool) -> Term:
-    term = _rate(work, formula)
+    term = as_rate(work, formula)
     if term is None and formula.head is Head.AND and model.holds(formula, Head.GROWTH):
         return make(Op.AND, [_term(work, part, is_assumed=is_assumed) for part in formula.args])
     term = term or work.statement(formula, is_assumed=is_assumed)
@@ -141,20 +143,15 @@ def _terms(sources: Sequence[str], declared: Mapping[str, Type]) -> tuple[Term, 
     assumed = [*main.conditions, *map(_assumption, others)]
     _check_conditions(shown, assumed, declared)
     work = Elaborator(types_alone([shown], assumed, declared), alone=True)
-    for name in sorted(shown.free.union(*(formula.free for formula in assumed)), key=lambda name: (len(name.text), name.text)):
+    for text_of_name, spelt in declared_spellings([shown, *assumed], declared).items():
+        work.symbols.reserve(text_of_name, spelt)
+    for name in sorted(
+        shown.free.union(*(formula.free for formula in assumed)), key=lambda name: (len(name.text), name.text)
+    ):
         work.symbols.reserve(name.text)
     show = _term(work, shown, is_assumed=False)
     terms = [_term(work, formula, is_assumed=True) for formula in assumed]
     return show, [part for term in terms for part in stated_parts(term) if part is not ALWAYS]
-
-
-def growing_name(show: Term) -> str | None:
-    """The limit of the growth rates, where their notation leaves no doubt."""
-    rates = [term for term in subterms(show) if term.op in GROWTH]
-    names = [str(name.value) for name in free_names(rates) if name.sort is not Sort.FUNCTION]
-    if rates and (len(names) != 1 or names[0] not in _GROWING):
-        raise Unreadable('which name grows while the others stay fixed is unclear; say it with limit = "n", or --limit n')
-    return names[0] if rates else None
 
 
 def _written_type(name: Term) -> str:
@@ -178,7 +175,9 @@ def parse_claim(latex: str, *, others_real: bool = False, **keys: Unpack[ClaimKe
         # One assumption may show that a name in another, such as a_0, is a term of a sequence.
         found = {name.value: name for name in free_names([show, *assumed]) if name.value not in declared}
         types = {spelt: name.type for spelt, name in found.items()} | declared
-        place = next((place for place, source in verbatim.items() if not _is_claim_syntax(source, types)), None)
+        place = next(
+            (place for place, source in verbatim.items() if not _is_claim_syntax(source, types)), None
+        )
         if place is None:
             break
         sources.append(verbatim.pop(place))
@@ -186,10 +185,17 @@ def parse_claim(latex: str, *, others_real: bool = False, **keys: Unpack[ClaimKe
             show, assumed = _terms(sources, declared)
     is_open = others_real or not known
     if is_open:
-        keys["types"] = {**(keys.get("types") or {}), **{spelt: _written_type(name) for spelt, name in found.items()}}
+        keys["types"] = {
+            **(keys.get("types") or {}),
+            **{spelt: _written_type(name) for spelt, name in found.items()},
+        }
     with _reading("latex"):
         keys["assume"] = [*verbatim.values(), *(text(formula, types) for formula in assumed)]
         keys["limit"] = keys.get("limit") or growing_name(show)
+        if has_rate(show) and not keys["limit"]:
+            raise Unreadable(
+                'which name grows while the others stay fixed is unclear; say it with limit = "n", or --limit n'
+            )
         return with_plain_roots(Claim.parse(text(show, types), others_real=is_open, **keys))
 
 
@@ -199,7 +205,9 @@ def _is_claim_syntax(source: str, names: Mapping[str, Type]) -> bool:
         used = parse_formula(source, names).free
     except InputError:
         return False
-    indexed = {name.removesuffix("_seq") for name, kind in names.items() if kind.sort in (Sort.FUNCTION, Sort.VECTOR)}
+    indexed = {
+        name.removesuffix("_seq") for name, kind in names.items() if kind.sort in (Sort.FUNCTION, Sort.VECTOR)
+    }
     return not any(
         (new[1:] and set(new) <= {*names, "e"}) or new.rpartition("_")[0] in indexed
         for new in {name.value for name in used} - {*names}

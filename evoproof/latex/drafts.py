@@ -14,13 +14,14 @@ from evoproof.errors import InputError
 from evoproof.language import Claim, Op
 from evoproof.latex.context.passages import Context
 from evoproof.latex.context.sentences import Role
-from evoproof.latex.document.model import Link
+from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.document.reading import read_paper
 from evoproof.latex.expressions.model import Unreadable
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.roots import with_plain_roots
 from evoproof.latex.steps.problems import Problem
 from evoproof.latex.steps.reading import Steps
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -75,7 +76,13 @@ def _printable(words: str) -> str:
 
 def _toml(value: Any) -> str:
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{json.dumps(key, ensure_ascii=False)} = {_toml(item)}" for key, item in value.items()) + " }"
+        return (
+            "{ "
+            + ", ".join(
+                f"{json.dumps(key, ensure_ascii=False)} = {_toml(item)}" for key, item in value.items()
+            )
+            + " }"
+        )
     if isinstance(value, str):
         value = _printable(value)
         if "\\" in value and "'" not in value:
@@ -83,21 +90,27 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-
-def extract(path: Path | str, *, log: Literal["e", "2"] | None = None, root: Path | None = None) -> Extraction:
+def extract(path: Path | str, *, log: Literal["e", "2"] | None = None) -> Extraction:
     """Read a paper. `log` is the base of a bare `\\log`, for a paper that leaves it in doubt."""
-    paper = read_paper(Path(path), root)
+    return drafts_of(read_paper(Path(path)), Path(path), log=log)
+
+
+def drafts_of(paper: Paper, path: Path, *, log: Literal["e", "2"] | None = None) -> Extraction:
     if not paper.displays and not paper.notices:
         raise InputError(f"{path} has no displayed formula; give the paper's main .tex file")
     steps = Steps(Context(paper), {}, log)
-    found = Extraction(paper.title or Path(path).name, not_read=[_printable(str(notice)) for notice in paper.notices])
+    found = Extraction(
+        paper.title or path.name, not_read=[_printable(str(notice)) for notice in paper.notices]
+    )
     ids = Counter[str]()
     for display in paper.displays:
         outcomes: dict[int, set[bool]] = {}
         for link in display.links:
             if _is_claimed(steps, link):
                 outcomes.setdefault(id(link.clause), set()).add(_add(found, steps, link, ids))
-        found.relations.update("part" if len(kinds) > 1 else "whole" if all(kinds) else "none" for kinds in outcomes.values())
+        found.relations.update(
+            "part" if len(kinds) > 1 else "whole" if all(kinds) else "none" for kinds in outcomes.values()
+        )
     return found
 
 
@@ -118,7 +131,9 @@ def _add(found: Extraction, steps: Steps, link: Link, ids: Counter[str]) -> bool
     ids[stem] += 1
     name = stem if ids[stem] == 1 else f"{stem}.{ids[stem]}"
     granted = [term for term in problem.granted if term.op is not Op.DEFINED]
-    claim = with_plain_roots(Claim((), (*granted, *(one.term for one in problem.assumptions)), problem.goal))
+    claim = with_plain_roots(
+        Claim((), (*granted, *(one.term for one in problem.assumptions)), problem.goal, problem.limit)
+    )
     note = " ".join(_notes(steps, link, problem))
     found.drafts.append(Draft(name, link.result, place, written(problem.link), claim, note))
     return True

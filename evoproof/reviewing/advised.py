@@ -10,7 +10,16 @@ from evoproof.latex.context.phrases import Declaration, Sort
 from evoproof.latex.context.roles import subjects
 from evoproof.latex.document.model import Link, Paper, Scope
 from evoproof.latex.expressions.habits import Habits, Use, use_of
-from evoproof.latex.expressions.model import FORMULAS, Expr, Unreadable, for_all, implies, joined, Head, conjuncts
+from evoproof.latex.expressions.model import (
+    FORMULAS,
+    Expr,
+    Head,
+    Unreadable,
+    conjuncts,
+    for_all,
+    implies,
+    joined,
+)
 from evoproof.latex.expressions.reader import Reader
 from evoproof.latex.formula.reading import parse_formula
 from evoproof.latex.formula.tree import Blank, Formula, Product
@@ -53,14 +62,26 @@ class Advice:
         found: dict[Scope, list[Declaration]] = defaultdict(list)
         for hint in (hint for hint in self.hints if hint.kind == "type"):
             notation, _, words = hint.text.rpartition(":")
-            names = [name for _, expr in _clauses(hint, parse_formula(notation, self.macros), habits) for name in subjects(expr)]
+            names = [
+                name
+                for _, expr in _clauses(hint, parse_formula(notation, self.macros), habits)
+                for name in subjects(expr)
+            ]
             if not names or not words.split() or not set(words.split()) <= _SORTS.keys():
-                raise InputError(f"{hint.span}: write 'type x_t, y: random vector', with words among {', '.join(_SORTS)}")
-            found[hint.scope] += [Declaration(name.text, _SORTS[word], 0) for name in names for word in words.split()]
+                raise InputError(
+                    f"{hint.span}: write 'type x_t, y: random vector', with words among {', '.join(_SORTS)}"
+                )
+            found[hint.scope] += [
+                Declaration(name.text, _SORTS[word], 0) for name in names for word in words.split()
+            ]
         return found
 
     def assumed(self, habits: Habits) -> list[tuple[Hint, Expr]]:
-        return [(hint, _assumption(hint, parse_formula(hint.text, self.macros), habits)) for hint in self.hints if hint.kind == "assume"]
+        return [
+            (hint, _assumption(hint, parse_formula(hint.text, self.macros), habits))
+            for hint in self.hints
+            if hint.kind == "assume"
+        ]
 
     def at(self, link: Link, kind: str, scopes: Sequence[Scope]) -> list[Hint]:
         return [hint for hint in self.hints if hint.kind == kind and applies(hint, link, scopes)]
@@ -74,7 +95,10 @@ def _clauses(hint: Hint, formula: Formula, habits: Habits) -> list[tuple[str, Ex
     """Each with the words before it."""
     try:
         clauses = formula.clauses
-        return [(clause.words.words if clause.words else "", Reader(habits).statement(clause.body)) for clause in clauses]
+        return [
+            (clause.words.words if clause.words else "", Reader(habits).statement(clause.body))
+            for clause in clauses
+        ]
     except Unreadable as error:
         raise InputError(f"{hint.span}: {error}") from None
 
@@ -85,8 +109,14 @@ def _assumption(hint: Hint, formula: Formula, habits: Habits) -> Expr:
     is_range = False
     for clause, (words, expr) in zip(formula.clauses, _clauses(hint, formula, habits), strict=True):
         is_range = words.strip().startswith("for") or (is_range and clause.joint != ":")
-        if words.strip() not in ("", "and", "for", "for all") or clause.joint in (r"\lor", r"\implies", r"\iff"):
-            raise InputError(rf"{hint.span}: an assumption is relations, perhaps with \forall; give one to a line")
+        if words.strip() not in ("", "and", "for", "for all") or clause.joint in (
+            r"\lor",
+            r"\implies",
+            r"\iff",
+        ):
+            raise InputError(
+                rf"{hint.span}: an assumption is relations, perhaps with \forall; give one to a line"
+            )
         (ranges if is_range else stated).append(expr)
     if not stated or any(expr.head not in FORMULAS for expr in stated):
         raise InputError(rf"{hint.span}: an assumption compares something, as in 'assume \eta L \le 1'")

@@ -16,7 +16,9 @@ from evoproof.latex.steps.problems import Problem
 MOST_CONDITIONS = 3
 _MOST_SYMBOLS = 14
 _PREMISES_SEARCHED = 6
-_FRACTIONS = re.compile(r"\\(?:alpha|beta|gamma|delta|(?:var)?epsilon|eta|theta|rho|tau|lambda)\b|[pq]\b|[pq]_")
+_FRACTIONS = re.compile(
+    r"\\(?:alpha|beta|gamma|delta|(?:var)?epsilon|eta|theta|rho|tau|lambda)\b|[pq]\b|[pq]_"
+)
 _SIGNS = {Op.GT: ">", Op.GE: r"\ge", Op.LE: r"\le"}
 
 
@@ -28,7 +30,9 @@ class Condition(NamedTuple):
 def _is_numeric(name: Term) -> bool:
     """A number, or a sequence of numbers."""
     kind = name.kind
-    return (kind.result or kind).sort in NUMBERS and all(parameter.sort in NUMBERS for parameter in kind.parameters)
+    return (kind.result or kind).sort in NUMBERS and all(
+        parameter.sort in NUMBERS for parameter in kind.parameters
+    )
 
 
 def _condition(name: Term, text: str, op: Op, bound: Term) -> Condition:
@@ -47,7 +51,7 @@ def offers(problem: Problem) -> Iterator[list[Condition]]:
     names = dict.fromkeys([*free_names([problem.goal]), *free_names(nearest)])
     texts = {name: problem.work.symbols.written.get(name) for name in names if _is_numeric(name)}
     symbols = [(name, text) for name, text in texts.items() if text][:_MOST_SYMBOLS]
-    if not symbols:
+    if not symbols or problem.limit:
         return
     positive = [_condition(name, text, Op.GT, ZERO) for name, text in symbols]
     yield positive

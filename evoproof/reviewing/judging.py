@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from time import monotonic
 
-from evoproof.language import Claim
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.expressions.model import Unreadable
@@ -19,6 +17,8 @@ from evoproof.reviewing.finding import Cited, Finding
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
 from evoproof.reviewing.proving import prove
+
+_SHARES = (0.7, 0.3)
 
 
 def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
@@ -65,21 +65,33 @@ class Reviewer:
         finding, problem = self._read(link)
         if problem is None:
             return finding
-        premises = [one.term for one in problem.assumptions]
-        tries: list[list[Condition]] = [[], *offers(problem)]
-        for conditions, share in zip(tries, (0.5, 0.3, 0.2), strict=False):
-            proof = prove(problem, [*premises, *(condition.term for condition in conditions)], seconds * share)
-            if proof is None:
-                continue
-            needed = [c.latex for c in conditions if c.term in proof.claim.assume and c.term not in premises]
-            if len(needed) <= MOST_CONDITIONS:
-                return Finding(
-                    "conditional" if needed else "follows",
-                    proof.claim.to_json(),
-                    _cited([one for one in problem.assumptions if one.term in proof.claim.assume]),
-                    needed,
-                    hint=f"assume {', '.join(needed)}" if needed else "",
-                    readings=finding.readings,
-                    certificate=proof.certificate,
-                )
+        offered = list(offers(problem))
+        # Signs cost a proof little, so they are offered at once, and withdrawn if the link does without.
+        for conditions, share in zip(offered or [[]], _SHARES, strict=False):
+            found = _confirmed(problem, conditions, seconds, share)
+            if found and found.conditions:
+                found = _confirmed(problem, [], seconds, _SHARES[-1]) or found
+            if found:
+                return replace(found, readings=finding.readings)
         return finding
+
+
+def _confirmed(
+    problem: Problem, conditions: Sequence[Condition], seconds: float, share: float
+) -> Finding | None:
+    premises = [one.term for one in problem.assumptions]
+    added = [condition for condition in conditions if condition.term not in premises]
+    proof = prove(problem, [*premises, *(condition.term for condition in added)], seconds, share)
+    if proof is None:
+        return None
+    needed = [condition.latex for condition in added if condition.term in proof.claim.assume]
+    if len(needed) > MOST_CONDITIONS:
+        return None
+    return Finding(
+        "conditional" if needed else "follows",
+        proof.claim.to_json(),
+        _cited([one for one in problem.assumptions if one.term in proof.claim.assume]),
+        needed,
+        hint=f"assume {', '.join(needed)}" if needed else "",
+        certificate=proof.certificate,
+    )

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from evoproof.latex.expressions.model import ORDERS, Expr, Head, joined, negative, number, relation
+from evoproof.latex.expressions.model import ORDERS, Expr, Head, joined, number, relation
 
 _FLIPPED = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le", "=": "="}
 _RISING = {"exp", "log", "bare log", "sqrt"}
@@ -35,7 +33,9 @@ def _without_shared(left: list[Expr], right: list[Expr]) -> tuple[list[Expr], li
 def _is_plainly_positive(expr: Expr) -> bool:
     if expr.head in (Head.DIVIDE, Head.TIMES):
         return all(map(_is_plainly_positive, expr.args))
-    return (expr.head is Head.NUMBER and expr != number(0)) or (expr.head is Head.FUNCTION and expr.text == "exp")
+    return (expr.head is Head.NUMBER and expr != number(0)) or (
+        expr.head is Head.FUNCTION and expr.text == "exp"
+    )
 
 
 def _step(left: Expr, sign: str, right: Expr, signs: list[Expr]) -> tuple[Expr, str, Expr] | None:
@@ -45,12 +45,19 @@ def _step(left: Expr, sign: str, right: Expr, signs: list[Expr]) -> tuple[Expr, 
         return joined(Head.ADD, own or [number(0)]), sign, joined(Head.ADD, other or [number(0)])
     if left.head is Head.NEGATIVE and right.head is Head.NEGATIVE:
         return left.args[0], _FLIPPED[sign], right.args[0]
-    is_alike = (left.head, left.text, left.bound, left.args[1:]) == (right.head, right.text, right.bound, right.args[1:])
+    is_alike = (left.head, left.text, left.bound, left.args[1:]) == (
+        right.head,
+        right.text,
+        right.bound,
+        right.args[1:],
+    )
     is_weak = sign not in ("<", ">")
     if is_alike and left.args and left.args[0] != right.args[0]:
         is_linear = left.head is Head.MOMENT and left.text == "E"
         is_total = left.head in (Head.RANGED, Head.OVER) and left.text in ("sum", "sup", "inf")
-        is_rising = left.head is Head.FUNCTION and (left.text in _RISING or (is_weak and left.text in _WEAKLY_RISING))
+        is_rising = left.head is Head.FUNCTION and (
+            left.text in _RISING or (is_weak and left.text in _WEAKLY_RISING)
+        )
         if is_rising or (is_weak and (is_linear or is_total)):
             return left.args[0], sign, right.args[0]
         if left.head is Head.DIVIDE:

@@ -16,7 +16,7 @@ from evoproof.latex.tex.places import Span
 _TURN = (
     r"^\W*(?:conversely|otherwise|for the (?:converse|other|second|reverse|opposite))\b|\b(?:other|second|last) case\b"
     r"|^\W*(?:now|next|finally|on the other hand|similarly|if instead)\b.*\b(?:suppose|assume|case|instead)\b"
-    r"|\b(?:suppose|assume) (?:now|next|instead)\b"
+    r"|\b(?:suppose|assume) (?:now|next|instead)\b|^\W*(?:part |case )?\(?(?:[ivx]+|[b-h]|[2-9])\)"
 )
 _ABSURD = r"\b(?:a contradiction|contradict(?:s|ing)|absurd)\b"
 _LIKELY = r"with (?:high |overwhelming )?probability|w\.p\.|w\.h\.p|on (?:the|this|that) event|almost every"
@@ -112,7 +112,9 @@ def close_scopes(sentences: list[Sentence], facts: list[Fact]) -> None:
         alive[:] = [fact for fact in alive if fact.until > now]
 
     for place, sentence in enumerate(sentences):
-        is_after_absurd = place > 0 and sentences[place - 1].says(_ABSURD) and sentences[place - 1] is not branch
+        is_after_absurd = (
+            place > 0 and sentences[place - 1].says(_ABSURD) and sentences[place - 1] is not branch
+        )
         if branch and (sentence.says(_TURN) or is_after_absurd or _is_alternative(sentence, branch)):
             end(branch.first, sentence.first)
             branch = None
@@ -128,7 +130,9 @@ def close_scopes(sentences: list[Sentence], facts: list[Fact]) -> None:
 
 
 def _opens_branch(sentence: Sentence) -> bool:
-    return sentence.says(r"\b(?:suppose|assume)\b|^\W*(?:\w+\W+){0,2}(?:if|when)\b|\b(?:the|first|base) case\b")
+    return sentence.says(
+        r"\b(?:suppose|assume)\b|^\W*(?:\w+\W+){0,2}(?:if|when)\b|\b(?:the|first|base) case\b"
+    )
 
 
 def _branch_symbols(sentence: Sentence) -> set[str]:

@@ -38,10 +38,18 @@ def quantified(fact: Fact) -> set[Expr]:
         return set()
     names = set()
     for governor in fact.mention.governors:
-        is_inner = not marks or (governor.sentence is sentence and sentence.mentions.index(governor) > marks[-1])
-        is_described = not is_statement(governor) and re.match(r"\s*(?:in|of|on|that|which|from)\b", governor.trail)
+        is_inner = not marks or (
+            governor.sentence is sentence and sentence.mentions.index(governor) > marks[-1]
+        )
+        is_described = not is_statement(governor) and re.match(
+            r"\s*(?:in|of|on|that|which|from)\b", governor.trail
+        )
         words = re.sub(r".*\b(?:for|all|any|every|each)\b", "", governor.lead)
-        is_plain = not re.sub(r"\b(?:and|real|integers?|numbers?|vectors?|points?|times?|rounds?|steps?|iterations?)\b|\W", "", words)
+        is_plain = not re.sub(
+            r"\b(?:and|real|integers?|numbers?|vectors?|points?|times?|rounds?|steps?|iterations?)\b|\W",
+            "",
+            words,
+        )
         if governor.role is Role.QUANTIFIER and is_inner and is_plain and not is_described:
             own = {name for name in subjects(governor.expr) if name.is_plain}
             # A bare "for" may also mean "for some": x = qm + r for r < q.
@@ -93,6 +101,11 @@ def arbitrary_names(lemma: Passage) -> set[Expr]:
             names.difference_update(description.names, description.parameters)
     for mention in lemma.mentions:
         is_typed = any(set(subjects(mention.expr)) <= set(description.names) for description in harmless)
-        if mention.expr and not is_statement(mention) and mention.role is not Role.QUANTIFIER and not is_typed:
+        if (
+            mention.expr
+            and not is_statement(mention)
+            and mention.role is not Role.QUANTIFIER
+            and not is_typed
+        ):
             names -= mention.expr.free
     return set() if re.search(_EXISTS, lemma.words) else names

@@ -159,7 +159,9 @@ class Context:
     def _read(self, passage: Passage) -> None:
         links: dict[Mention, list[tuple[Link, Expr]]] = {}
         for mention in passage.mentions:
-            if isinstance(mention.item, Display) and any(link.clause is mention.clause for link in mention.item.links):
+            if isinstance(mention.item, Display) and any(
+                link.clause is mention.clause for link in mention.item.links
+            ):
                 links[mention] = self._read_links(passage, mention, mention.item)
                 if links[mention]:
                     mention.expr = joined(Head.AND, (expr for _, expr in links[mention]))

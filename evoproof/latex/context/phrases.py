@@ -57,7 +57,9 @@ _NOUNS = {
 }
 _RANDOM = r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale|stochastic|drawn|sampled)"
 _CONSTANT = r"\b(?:constants?|deterministic|non-?random|parameters?|step[- ]?sizes?|learning rate)\b"
-_HEAD_END = re.compile(r"\b(?:of(?<!number of)|in|on|over|from|with|for|that|which|whose|such|where|to|at|by)\b")
+_HEAD_END = re.compile(
+    r"\b(?:of(?<!number of)|in|on|over|from|with|for|that|which|whose|such|where|to|at|by)\b"
+)
 _VERB = re.compile(r"^\s*(?:is|are|be|denotes?|(?=an? ))\s*")
 _END = re.compile(r"\b(?:then|we|let|so|hence|thus|if|it|and (?:that|assume|suppose))\b|[;:]")
 _BEFORE = re.compile(r"\b(?:an?|any|all|every|each|the|some|two|for|given)\s((?:(?:◻-)?[\w.-]+,?\s+){1,5})$")
@@ -67,8 +69,7 @@ _FUNCTIONAL = {
     "lipschitz": r"◻[- ]lipschitz(?![- ]smooth|(?: continuous)? (?:gradient|hessian|derivative))",
 }
 _PLAIN = {
-    "convex": r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body|conjugate))"
-    r"|strongly-convex",
+    "convex": r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body|conjugate))",
     "concave": r"(?<![-\w])(?<!log )(?<!exp )concave\b",
     "increasing": r"(?<![-\w])increasing|non-?decreasing",
     "decreasing": r"(?<![-\w])decreasing|non-?increasing",
@@ -79,15 +80,11 @@ _PLAIN = {
 _SIGNS = {r"(?<![-\w])positive\b(?![- ](?:semi|def|part))": ">", r"\bnon-?negative\b": r"\ge"}
 
 
-def _is_parameter(mention: Mention) -> bool:
-    return mention.trail.startswith("-") or bool(re.match(r" (?:smooth|strongly|lipschitz)", mention.trail))
-
-
 def descriptions(sentence: Sentence) -> Iterator[Description]:
     mentions = sentence.mentions
     group: list[Mention] = []
     for place, mention in enumerate(mentions):
-        if _is_parameter(mention) or mention.expr is None:
+        if mention.is_parameter or mention.expr is None:
             continue
         group.append(mention)
         following = mentions[place + 1] if mentions[place + 1 :] else None
@@ -106,7 +103,7 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
 
 def _before(mentions: list[Mention], first: Mention, names: list[Expr]) -> Iterator[Description]:
     words, parameters, place = first.lead, list[Expr](), mentions.index(first)
-    while place and _is_parameter(earlier := mentions[place - 1]) and earlier.expr:
+    while place and (earlier := mentions[place - 1]).is_parameter and earlier.expr:
         words, parameters, place = f"{earlier.lead}◻{words}", [earlier.expr, *parameters], place - 1
     found = _BEFORE.search(words)
     if found and not _HEAD_END.search(found[1]) and not _END.search(found[1]):
@@ -118,7 +115,7 @@ def _after(mentions: list[Mention], names: list[Expr], start: int) -> Descriptio
     words, parameters = mentions[0].trail[start:], []
     for mention in mentions[1:]:
         is_size = mention.expr is not None and mention.expr.text == r"\times"
-        if _END.search(words) or mention.expr is None or not (_is_parameter(mention) or is_size):
+        if _END.search(words) or mention.expr is None or not (mention.is_parameter or is_size):
             break
         words += "◻" + mention.trail
         parameters.append(mention.expr)
@@ -131,7 +128,9 @@ def _head(description: Description) -> str:
 
 
 def is_only_a_type(description: Description) -> bool:
-    rest = re.sub(rf"\b(?:{_NOUNS[Sort.REAL]}|integers?|vectors?|positive|non-?negative)\b", "", description.words)
+    rest = re.sub(
+        rf"\b(?:{_NOUNS[Sort.REAL]}|integers?|vectors?|positive|non-?negative)\b", "", description.words
+    )
     return not re.sub(r"\b(?:an?|any|two|arbitrary|and|in)\b|\W", "", rest)
 
 
@@ -144,8 +143,14 @@ def described_sorts(description: Description) -> Iterator[Sort]:
         return
     if not re.search(r"\b(?:function|map|mapping|norm|size|space)s?$", head) or "step" in head:
         ending = r"\b" if _VERB.match(description.mention.trail) else "$"
-        sort = next((sort for sort, nouns in _NOUNS.items() if re.search(rf"\b(?:{nouns}){ending}", head)), None)
-        is_compared = is_statement(description.mention) and description.mention.expr.text not in (*EQUALS, r"\subset", r"\subseteq")
+        sort = next(
+            (sort for sort, nouns in _NOUNS.items() if re.search(rf"\b(?:{nouns}){ending}", head)), None
+        )
+        is_compared = is_statement(description.mention) and description.mention.expr.text not in (
+            *EQUALS,
+            r"\subset",
+            r"\subseteq",
+        )
         if sort and not (is_compared and sort in (Sort.EVENT, Sort.SET)):
             yield sort
     if re.search(_CONSTANT, head):
@@ -168,7 +173,7 @@ def described_formulas(description: Description) -> Iterator[Expr]:
                 parameter = description.parameters[words[: found.start()].count("◻")]
                 yield Expr(Head.PROPERTY, (name, parameter), title)
         for title, pattern in _PLAIN.items():
-            if re.search(pattern, head):
+            if re.search(pattern, head.replace("strongly-", "strongly ")):
                 is_restricted = is_partial and title in ("convex", "concave", "increasing", "decreasing")
                 yield Expr(Head.PROPERTY, (name, *[NOTHING] * is_restricted), title)
         for pattern, sign in _SIGNS.items():
@@ -187,7 +192,9 @@ def _of_randomness(description: Description, head: str) -> Iterator[Expr]:
         if len(names) == 1 and not is_statement(later[0]):
             means = [Expr(Head.MOMENT, (part, NOTHING), "E") for part in (names[0], other)]
             yield relation(means[0], "=", means[1])
-    is_mutual = re.search(r"\bi\.?i\.?d|\bindependent\b", head) and not re.search(r"wise|linear|condition", head)
+    is_mutual = re.search(r"\bi\.?i\.?d|\bindependent\b", head) and not re.search(
+        r"wise|linear|condition", head
+    )
     if is_mutual and not re.search(r"independent of|given|condition", description.words):
         yield Expr(Head.PROPERTY, tuple(names), "independent")
 

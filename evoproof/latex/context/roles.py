@@ -38,12 +38,14 @@ _ROLES = {
     "condition": Role.CONDITION,
     **dict.fromkeys(("exists", "suppose", "define", "let", "where"), Role.SUPPOSITION),
 }
-_NOUNS = re.compile(r"\b(?:a|an|the|any|every|this|that|of|finite|convex|closed|open|compact|same) (?:set|setting)\b")
+_NOUNS = re.compile(
+    r"\b(?:a|an|the|any|every|this|that|of|finite|convex|closed|open|compact|same) (?:set|setting)\b"
+)
 _DENIAL = r"\b(?:not|cannot|never|no longer|unless|except|false|fails?|impossible|neither|nor|trivial\w*|proved this)\b"
 _VAGUE = r"\b(?:large|small|sufficiently|enough|almost all|infinitely|some|most|example|instance)\b"
 _NEW_PART = re.compile(r"\b(?:and|but|while|whereas|then|so|hence|thus|therefore|that)\b|;")
 _DEFINING = r"\b(?:where|with|given by|take|taking)\b(?:\W+\w+){0,3}\W*$|^\W*(?:and)?\W*$"
-_ASSERTING = r"\b(?:since|because|that|have|get|obtain|so|thus|hence|therefore|then|as|gives|yields|implies)\W*$"
+_ASSERTING = r"\b(?:since|because|that|have|get|obtain|so|thus|hence|therefore|then|as|gives|yields|implies|follows (?:\w+ )?from)\W*$"
 _NAMING = (
     r"\b(?:at|to|from|of|in|on|than|until|about|between|around|near|like|after|before|once|constraints?"
     r"|conditions?|equations?|events?|cases?|regime|region|range|term|requirement|statement)\W*$"
@@ -65,7 +67,9 @@ def defined_by(expr: Expr) -> Expr | None:
     if first.head is not Head.RELATION or first.text not in (*EQUALS, r"\gets", r"\equiv"):
         return None
     name, value = reversed(first.args) if first.text == "=:" else first.args
-    return name if name.head is Head.NAME and name.letter and name != value and name not in value.free else None
+    return (
+        name if name.head is Head.NAME and name.letter and name != value and name not in value.free else None
+    )
 
 
 def subjects(expr: Expr | None) -> list[Expr]:
@@ -100,17 +104,30 @@ def _assign(sentence: Sentence, mode: str) -> None:
     outer, has_formula = mode, False
     for mention in sentence.mentions:
         cue = _last_cue(mention.lead, mode)
-        if not cue and mode in ("for", "quantifier", "condition", "let", "where", "exists", "suppose", "define"):
+        if not cue and mode in (
+            "for",
+            "quantifier",
+            "condition",
+            "let",
+            "where",
+            "exists",
+            "suppose",
+            "define",
+        ):
             if _ends_introduction(mention, mode, has_formula):
                 mode = outer
         elif cue:
-            if mode in ("goal", "suppose", "define", "let", "exists") and cue in ("for", "quantifier", "condition"):
+            if mode in ("goal", "suppose", "define", "let", "exists") and cue in (
+                "for",
+                "quantifier",
+                "condition",
+            ):
                 outer = mode if mode != "let" or not has_formula else ""
             mode = outer if cue == "then" and outer in ("goal", "suppose") else cue
             if mode in ("suppose", "where") and _narrows_a_range(mention):
                 mode = "condition"
             has_formula = False
-        has_formula = has_formula or is_statement(mention) or mode in ("for", "quantifier")
+        has_formula |= is_statement(mention) or (mode in ("for", "quantifier") and not mention.is_parameter)
         mention.cue, mention.role = mode, _ROLES.get(mode, Role.ASSERTION)
         _refine(mention)
 
@@ -138,13 +155,24 @@ def _ends_introduction(mention: Mention, mode: str, has_formula: bool) -> bool:
         return False
     if _STOPS.search(mention.lead) or (mention.lead.strip().endswith(":") and mode != "define"):
         return True
-    if re.match(r"\W*and\W*$", mention.lead) or _last_cue(mention.trail, "") == "then" and not mention.is_displayed:
+    has_concluded = any(other.role is Role.ASSERTION and is_statement(other) for other in mentions[:place])
+    if mention.is_displayed and not before.is_displayed and before.role in GOVERNING and has_concluded:
+        return _last_cue(mention.trail, "") != "then" or not mention.trail.strip(" ,").startswith("then")
+    if (
+        re.match(r"\W*and\W*$", mention.lead)
+        or _last_cue(mention.trail, "") == "then"
+        and not mention.is_displayed
+    ):
         return False
     if mode in ("let", "where", "define") and before.is_displayed:
         return not defined_by(mention.expr) and mention.clause.joint == "\\\\"
     if mention.is_displayed:
-        return before.item is not mention.item or (mode in ("for", "quantifier", "condition") and _is_long(mention))
-    return mode in ("for", "quantifier", "condition") and (_is_long(mention) or mention is mentions[-1] and _opens(before))
+        return before.item is not mention.item or (
+            mode in ("for", "quantifier", "condition") and _is_long(mention)
+        )
+    return mode in ("for", "quantifier", "condition") and (
+        _is_long(mention) or mention is mentions[-1] and _opens(before)
+    )
 
 
 def _opens(mention: Mention) -> bool:
@@ -173,7 +201,11 @@ def _refine(mention: Mention) -> None:
         mention.role, mention.cue = Role.ASSERTION, ""
     elif mention.cue in ("define", "let", "where") and is_equation:
         mention.role = Role.DEFINITION
-    elif mention.cue in ("define", "let", "where") and mention.is_displayed and mention.lead.strip(" ,") not in ("where", "with"):
+    elif (
+        mention.cue in ("define", "let", "where")
+        and mention.is_displayed
+        and mention.lead.strip(" ,") not in ("where", "with")
+    ):
         is_adjacent = re.search(r"\b(?:let|fix|choose|pick|set|define|take)\W*$", mention.lead)
         if not is_adjacent and mention.cue != "define":
             mention.role = Role.ASSERTION
@@ -201,16 +233,24 @@ def _mark_doubts(sentence: Sentence) -> None:
         mention.is_doubtful |= _is_only_named(mention)
         if re.search(r"\b(?:or|either)\b", mention.lead) and (is_statement(mention) or place == 0):
             mention.is_doubtful = True
-            if place:
-                mentions[place - 1].is_doubtful = True
-        is_repeated = place and mention.role in GOVERNING and re.search(r"\band (?:for|if|when)\W*$", mention.lead)
+            for earlier in reversed(mentions[:place]):
+                earlier.is_doubtful = True
+                if not re.fullmatch(r"\W*(?:and)?\W*", earlier.lead):
+                    break
+        is_repeated = (
+            place and mention.role in GOVERNING and re.search(r"\band (?:for|if|when)\W*$", mention.lead)
+        )
         if is_repeated and mentions[place - 1].role in GOVERNING and _opens(mentions[place - 1]):
             if set(subjects(mention.expr)) & set(subjects(mentions[place - 1].expr)):
                 mention.is_doubtful = mentions[place - 1].is_doubtful = True
         is_wordy = mention.role is Role.CONDITION and not is_statement(mention)
-        if is_wordy or (mention.role is Role.QUANTIFIER and re.search(_VAGUE, mention.lead + mention.trail[:25])):
+        if is_wordy or (
+            mention.role is Role.QUANTIFIER and re.search(_VAGUE, mention.lead + mention.trail[:25])
+        ):
             sentence.is_hedged = True
-    conditions = len(re.findall(r"\b(?:if|when|whenever|provided|unless|otherwise|on the event)\b", sentence.words))
+    conditions = len(
+        re.findall(r"\b(?:if|when|whenever|provided|unless|otherwise|on the event)\b", sentence.words)
+    )
     if conditions > sum(mention.role is Role.CONDITION for mention in mentions):
         sentence.is_hedged = True
     for left, right in pairwise(mentions):
@@ -237,6 +277,8 @@ def _govern(sentence: Sentence, carried: list[Mention]) -> list[Mention]:
             continue
         starts = _last_cue(mention.lead, "") != ""
         is_trailing = waiting and not _NEW_PART.search(mention.lead) and not _has_own_conclusion(mention)
+        if mention.is_parameter:
+            continue
         if is_trailing or (is_after and not (starts and _has_own_conclusion(mention))):
             for earlier in waiting:
                 earlier.governors.append(mention)
@@ -244,8 +286,15 @@ def _govern(sentence: Sentence, carried: list[Mention]) -> list[Mention]:
             continue
         own = set(subjects(mention.expr))
         if has_concluded:
-            before = [old for old in before if old.role is Role.QUANTIFIER and own.isdisjoint(subjects(old.expr))]
-        before = [old for old in before if old.sentence is sentence or own.isdisjoint(subjects(old.expr))]
+            before = [
+                old for old in before if old.role is Role.QUANTIFIER and own.isdisjoint(subjects(old.expr))
+            ]
+        is_contrast = re.search(r"\b(?:while|whereas|but)\b|;", mention.lead) is not None
+        before = [
+            old
+            for old in before
+            if (old.sentence is sentence and not is_contrast) or own.isdisjoint(subjects(old.expr))
+        ]
         before.append(mention)
         waiting, is_after, has_concluded = [], False, False
     return before
@@ -264,7 +313,9 @@ def _carried(previous: Sentence, sentence: Sentence, still_open: list[Mention]) 
     if sentence.says(r"^\W*(?:then|in (?:this|that) case)\b"):
         return still_open
     has_display = any(mention.is_displayed for mention in previous.mentions)
-    if has_display and sentence.says(r"^\W*(?:hence|thus|therefore|so|consequently|it follows|this implies)\b"):
+    if has_display and sentence.says(
+        r"^\W*(?:hence|thus|therefore|so|consequently|it follows|this implies)\b"
+    ):
         return [mention for mention in still_open if not (mention.expr and defined_by(mention.expr))]
     is_running_on = previous.paragraph == sentence.paragraph
     return [mention for mention in still_open if mention.role is Role.QUANTIFIER and is_running_on]
@@ -274,8 +325,12 @@ def _open_case(sentence: Sentence) -> None:
     """A sentence that only names a case supposes it: "Consider the case x > 0"."""
     stated = [mention for mention in sentence.mentions if is_statement(mention)]
     is_heading = sentence.scope.kind is Kind.CASE and sentence.first == sentence.scope.first
-    is_case = is_heading or (sentence.says(r"\bcase\b") and not sentence.says(r"\b(?:then|is|follows|holds|was)\b"))
-    if is_case and all(mention.role is Role.CONDITION or (is_heading and not mention.cue) for mention in stated):
+    is_case = is_heading or (
+        sentence.says(r"\bcase\b") and not sentence.says(r"\b(?:then|is|follows|holds|was)\b")
+    )
+    if is_case and all(
+        mention.role is Role.CONDITION or (is_heading and not mention.cue) for mention in stated
+    ):
         for mention in stated:
             mention.role, mention.cue = Role.SUPPOSITION, "case"
 
@@ -287,18 +342,28 @@ def assign_roles(sentences: list[Sentence], default: str) -> None:
     for place, sentence in enumerate(sentences):
         if sentence.scope is sentences[0].scope:
             list_mode = ""
-        is_goal = place > 0 and any(mention.role is Role.GOAL for mention in sentences[place - 1].mentions[-2:])
+        is_goal = place > 0 and any(
+            mention.role is Role.GOAL for mention in sentences[place - 1].mentions[-2:]
+        )
         _assign(sentence, "goal" if is_goal and sentence.says(_REWORDING) else list_mode or default)
         if sentence.scope is sentences[0].scope:
             last = _last_cue(sentence.words, "")
-            list_mode = {"suppose": "suppose", "let": "suppose", "goal": "goal", "condition": "suppose"}.get(last, "")
+            list_mode = {"suppose": "suppose", "let": "suppose", "goal": "goal", "condition": "suppose"}.get(
+                last, ""
+            )
         _mark_doubts(sentence)
         _open_case(sentence)
         carried = _carried(sentences[place - 1], sentence, still_open) if place else []
-        if place and sentences[place - 1].is_hedged and sentence.says(r"^\W*(?:then|in (?:this|that) case)\b"):
+        if (
+            place
+            and sentences[place - 1].is_hedged
+            and sentence.says(r"^\W*(?:then|in (?:this|that) case)\b")
+        ):
             sentence.is_hedged = True
         still_open = _govern(sentence, carried)
-        if place and sentence.says(r"^\W*(?:indeed|to (?:see|prove|show|verify) (?:this|it|why)|this is because|proof)\b"):
+        if place and sentence.says(
+            r"^\W*(?:indeed|to (?:see|prove|show|verify) (?:this|it|why)|this is because|proof)\b"
+        ):
             for mention in sentences[place - 1].mentions:
                 if mention.role is Role.ASSERTION:
                     mention.role = Role.GOAL

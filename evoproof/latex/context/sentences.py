@@ -12,11 +12,26 @@ from evoproof.latex.document.model import Citation, Display, Item, Kind, Maths, 
 from evoproof.latex.expressions.model import Expr
 from evoproof.latex.formula.tree import Blank, Clause, Text, walk
 
-_ABBREVIATIONS = r"i\.e|e\.g|i\.i\.d|w\.r\.t|w\.l\.o\.g|a\.s|a\.e|s\.t|w\.p|r\.v|cf|eqs?|eqn|resp|thm|fig|sec|al|vs"
+_ABBREVIATIONS = (
+    r"i\.e|e\.g|i\.i\.d|w\.r\.t|w\.l\.o\.g|a\.s|a\.e|s\.t|w\.p|r\.v|cf|eqs?|eqn|resp|thm|fig|sec|al|vs"
+)
 _STOP = re.compile(rf"(\b(?:{_ABBREVIATIONS})\.)|[.?!](?=\s|$|\))", re.IGNORECASE)
-_ENDS_IN_STOP = re.compile(r"(?<!\\right)(?<!\.)\.(\s|\\[\\,;! ]|\\(end|label)\{[^}]*\}|\\[a-zA-Z]+|\\[\])]|[$}%])*$")
-_JOINTS = {r"\implies": " implies ", r"\iff": " means ", r"\impliedby": " because ", r"\lor": " or ", ":": " : "}
+_ENDS_IN_STOP = re.compile(
+    r"(?<!\\right)(?<!\.)\.(\s|\\[\\,;! ]|\\(end|label)\{[^}]*\}|\\[a-zA-Z]+|\\[\])]|[$}%])*$"
+)
+_GOES_ON = re.compile(r"\s*(?:for|where|with|if|when|provided|since|because)\b")
+_JOINTS = {
+    r"\implies": " implies ",
+    r"\iff": " means ",
+    r"\impliedby": " because ",
+    r"\lor": " or ",
+    ":": " : ",
+}
 _JOINTS |= {r"\land": " and ", ",": " , ", ";": " , ", r"\quad": " , ", "\\\\": " , "}
+_AIM = re.compile(
+    r"(?<!in the )(?<!from the )(?<!as the )\b(?:proof of|prov(?:e|es|ing)|show(?:s|ing)?|establish\w*|verify|claim in)"
+    r"(?: (?!using|by|from|that|via|with|use|apply|follows)[\w.§]+,?){0,4}\W*$"
+)
 _OWNERS = (Kind.THEOREM, Kind.PROOF, Kind.ALGORITHM, Kind.ASIDE, Kind.SECTION, Kind.PAPER)
 
 
@@ -45,6 +60,11 @@ class Mention:
     is_doubtful: bool = False  # it may be denied, or one of several alternatives
 
     @property
+    def is_parameter(self) -> bool:
+        """As L is in "L-smooth"."""
+        return re.match(r"-| (?:smooth|strongly|lipschitz)", self.trail) is not None
+
+    @property
     def is_displayed(self) -> bool:
         return isinstance(self.item, Display)
 
@@ -61,6 +81,7 @@ class Sentence:
     mentions: list[Mention] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
     remarked: list[str] = field(default_factory=list)  # the labels in tags, and above relation signs
+    aims: list[str] = field(default_factory=list)  # the labels in "to prove (3)"
     is_hedged: bool = False  # it has a condition in words alone
 
     def says(self, pattern: str) -> bool:
@@ -128,18 +149,24 @@ class _Splitter:
         for row in item.formula.rows:
             self.open(item).remarked += row.tag.references if row.tag else ()
         for link in item.links if isinstance(item, Display) else ():
-            notes = [part for note in (link.relation.above, link.relation.below) if note for part in walk(note)]
-            self.open(item).remarked += [label for note in notes if isinstance(note, Text) for label in note.references]
-        if _ENDS_IN_STOP.search(item.span.text[-80:]):
-            self.close()
+            notes = [
+                part for note in (link.relation.above, link.relation.below) if note for part in walk(note)
+            ]
+            self.open(item).remarked += [
+                label for note in notes if isinstance(note, Text) for label in note.references
+            ]
 
     def add(self, item: Item) -> None:
         last = self.last
+        if isinstance(item, Prose) and not item.text.strip() and isinstance(last, Display):
+            return
         if last and self.current:
             # Authors leave blank lines round a display in the middle of a sentence.
             is_break = item.paragraph != last.paragraph and not isinstance(item, Display)
             if isinstance(last, Display) and isinstance(item, Prose):
                 is_break = item.text.lstrip()[:1].isupper()
+            if isinstance(last, Maths) and _ENDS_IN_STOP.search(last.span.text[-80:]):
+                is_break = not (isinstance(item, Prose) and _GOES_ON.match(item.text))
             if is_break or item.scope is not last.scope:
                 self.close()
         self.last = item
@@ -147,7 +174,10 @@ class _Splitter:
             case Prose():
                 self.prose(item, item.text)
             case Reference():
-                self.open(item).references += item.labels
+                sentence = self.open(item)
+                sentence.references += item.labels
+                if _AIM.search(sentence.words):
+                    sentence.aims += item.labels
                 self.say(item, "§")
             case Citation():
                 self.say(item, "[cite]")
@@ -159,7 +189,15 @@ def sentences_of(paper: Paper) -> Iterator[tuple[Scope, list[Sentence]]]:
     """Each owner with its sentences. A footnote does not break the sentence that it stands in."""
     splitters: dict[Scope, _Splitter] = {}
     for item in paper.items:
-        splitters.setdefault(owner_of(item.scope), _Splitter()).add(item)
+        owner = owner_of(item.scope)
+        splitter = splitters.setdefault(owner, _Splitter())
+        is_title = (
+            owner.kind is Kind.THEOREM
+            and owner.title
+            and item.paragraph == paper.items[owner.first].paragraph
+        )
+        if not is_title:
+            splitter.add(item)
     for owner, splitter in splitters.items():
         splitter.close()
         yield owner, splitter.sentences

@@ -14,7 +14,9 @@ from evoproof.latex.expressions.writing import written
 from evoproof.latex.formula.tree import Blank, Bracket, Chain, Clause, Formula, Number, Symbol
 
 _FOR_ALL = re.compile(r"for (?:all|any|every|each)")
-_CONDITION = re.compile(r"for|if|when(?:ever)?|provided(?: that)?|where|with|assuming(?: that)?|such that|s\.t|since")
+_CONDITION = re.compile(
+    r"for|if|when(?:ever)?|provided(?: that)?|where|with|assuming(?: that)?|such that|s\.t|since"
+)
 _REASON = re.compile(r"(?:by|using|from|see)\b(?!.*\b(?:and|if|for|when)$).*")
 _NAMED_REASON = re.compile(r"\([A-Z][\w'-]+(?:[ -][\w'-]+){0,2}\)")
 
@@ -96,7 +98,11 @@ class _Sorter:
             self.mode = "shown"
         elif self.mode == "shown" and found.shown:
             self._continue(clause, words, expr)
-        elif self.mode == "after" and (not _bounded(expr) or words == "or") and (words != "and" or not subjects(expr) or not subjects(expr)[0].is_plain):
+        elif (
+            self.mode == "after"
+            and (not _bounded(expr) or words == "or")
+            and (words != "and" or not subjects(expr) or not subjects(expr)[0].is_plain)
+        ):
             raise _two_ways(expr)
         elif self.mode == "reason" or words == "or":
             raise _two_ways(expr)
@@ -111,7 +117,9 @@ class _Sorter:
         elif expr.head in FORMULAS:
             found.conditions.append(expr)
         elif not _FOR_ALL.fullmatch(words):
-            raise Unreadable(f"{written(expr)} is not a condition, and the words round it may restrict the claim")
+            raise Unreadable(
+                f"{written(expr)} is not a condition, and the words round it may restrict the claim"
+            )
         if self.mode != "shown" and (words.startswith("for") or (found.names and words in ("", "and"))):
             found.names += subjects(expr)
 
@@ -121,10 +129,14 @@ class _Sorter:
             raise _two_ways(expr)
         self.opening = words
         if _FOR_ALL.fullmatch(words) and self.mode == "after" and found.conditions and not found.names:
-            raise Unreadable("the 'for all' may govern the condition before it, or the whole; give it as an assumption")
+            raise Unreadable(
+                "the 'for all' may govern the condition before it, or the whole; give it as an assumption"
+            )
         if len(found.shown) > 1 and self.mode == "shown" and found.conditions:
             raise _two_ways(expr)
-        self.mode = "reason" if words == "since" and not _bounded(expr) else "after" if found.shown else "before"
+        self.mode = (
+            "reason" if words == "since" and not _bounded(expr) else "after" if found.shown else "before"
+        )
 
     def _turn_into_conditions(self, words: str) -> None:
         found = self.found
@@ -144,7 +156,11 @@ class _Sorter:
         names = _bounded(expr)
         is_range = any(part.head is Head.INTEGERS for part in parts_of(expr))
         is_limit = names and any(not side.free for part in conjuncts(expr) for side in part.args[:2] or ())
-        if clause.joint in (",", r"\quad") and not words and (is_limit or is_range or r"\in" in written(expr)):
+        if (
+            clause.joint in (",", r"\quad")
+            and not words
+            and (is_limit or is_range or r"\in" in written(expr))
+        ):
             if found.conditions or not (is_range or all(_is_about(name, found.shown[-1]) for name in names)):
                 raise _two_ways(expr)
             self.mode = "after"
@@ -158,13 +174,19 @@ class _Sorter:
         if clause.joint != "," or clause.words or last is None or last.text not in ORDERS:
             return
         first = conjuncts(expr)[0]
-        is_alike = first.text in ORDERS and ("<" in first.text or "le" in first.text) == ("<" in last.text or "le" in last.text)
+        is_alike = first.text in ORDERS and ("<" in first.text or "le" in first.text) == (
+            "<" in last.text or "le" in last.text
+        )
         if is_alike and not last.args[0].symbols and last.args[1].head is Head.NAME is first.args[0].head:
-            raise Unreadable(f"{written(last)}, {written(expr)} reads two ways; give each name its own limits")
+            raise Unreadable(
+                f"{written(last)}, {written(expr)} reads two ways; give each name its own limits"
+            )
 
 
 def _two_ways(expr: Expr) -> Unreadable:
-    return Unreadable(rf"{written(expr)} reads two ways; write \text{{for}} before a condition, or \text{{and}} before a second statement")
+    return Unreadable(
+        rf"{written(expr)} reads two ways; write \text{{for}} before a condition, or \text{{and}} before a second statement"
+    )
 
 
 def statement_of(formula: Formula, reader: Reader) -> Statement:
@@ -173,7 +195,9 @@ def statement_of(formula: Formula, reader: Reader) -> Statement:
     for clause in clauses:
         sorter.add(clause, is_last=clause is clauses[-1])
     if not sorter.found.shown:
-        raise Unreadable("there is no formula here" if not sorter.found.conditions else "nothing follows the conditions")
-    if any(expr.head not in FORMULAS for expr in sorter.found.shown):
+        raise Unreadable(
+            "there is no formula here" if not sorter.found.conditions else "nothing follows the conditions"
+        )
+    if any(expr.head not in FORMULAS and expr.text != "all" for expr in sorter.found.shown):
         raise Unreadable(r"this is not a statement; compare it, as in '... \ge 0'")
     return sorter.found

@@ -17,8 +17,11 @@ from evoproof.latex.expressions.model import EQUALS, Expr, Head
 _PASSING = r"\b(?:example|instance|e\.g\.|special case|simplicity|illustrat\w+|experiments?|for now|moment)"
 _LASTING = r"\b(?:throughout|henceforth|from now on|always|in this (?:paper|work|thesis|article)|rest of th\w+ paper)\b"
 _CHOOSING = r"\b(?:choos\w+|choice|setting|taking|pick\w*|substitut\w+|plugging)\b"
+_MOST_SECTIONS = 16
 _PARAGRAPHS_REACHED = 2
-_SETTING = re.compile(r"prelim|setting|set-?up|notation|problem|model|assum|formulation|background", re.IGNORECASE)
+_SETTING = re.compile(
+    r"prelim|setting|set-?up|notation|problem|model|assum|formulation|background", re.IGNORECASE
+)
 
 
 def division(scope: Scope) -> Scope:
@@ -50,11 +53,20 @@ class Standing:
             for fact in passage.facts:
                 if fact.sentence.says(_PASSING) or (fact.sentence.is_hedged and not is_box):
                     continue
-                if fact.defined and not (_is_choice(fact) and fact.defined.is_plain):
+                if (
+                    fact.defined
+                    and not (_is_choice(fact) and fact.defined.is_plain)
+                    and "nabla" not in fact.defined.text
+                ):
                     self.definitions.append((fact, passage))
                 elif fact.role is Role.SUPPOSITION and passage.is_running_text and not _is_choice(fact):
                     self.suppositions.append((fact, passage))
         self.definitions.sort(key=lambda pair: pair[0].place)
+        divisions = dict.fromkeys(division(passage.scope) for passage in passages)
+        sections = [scope for scope in divisions if scope.kind is Kind.SECTION]
+        # In an article, the setting is told at the start. Notes and books start afresh in each part.
+        is_article = len(sections) <= _MOST_SECTIONS and all(scope.name != "chapter" for scope in sections)
+        self.opening = sections[:4] if is_article else []
         self.users: dict[Scope, list[Scope]] = {}  # the theorems whose proofs cite a lemma
         for passage in passages:
             for scope in self._cited_by(passage) if context.served_by(passage) else ():
@@ -77,17 +89,32 @@ class Standing:
     def facts_for(self, passage: Passage, own: Sequence[Passage]) -> Iterator[tuple[Fact, Passage]]:
         """`own` are the passage, the proofs round it and their theorems."""
         served = self.context.served_by(passage)[-1:]
-        anchors = [*served, passage.scope, *(user for theorem in served for user in self.users.get(theorem, [])[:1])]
+        anchors = [
+            *served,
+            passage.scope,
+            *(user for theorem in served for user in self.users.get(theorem, [])[:1]),
+        ]
         mentions = [mention for part in own if not part.is_running_text for mention in part.mentions]
         fresh = [name for mention in mentions for name in introduced_by(mention)]
-        fresh += [name for part in own if part.is_running_text for fact in part.facts if (name := fact.defined)]
+        fresh += [
+            name for part in own if part.is_running_text for fact in part.facts if (name := fact.defined)
+        ]
         shadowed = {name.text for name in fresh if not name.args or name.free}
-        shadowed |= {f"{name.text}(◻)" for name in fresh if name.is_plain}
+        letters = {name.text for name in fresh if name.is_plain}
+        shadowed |= {
+            name.text
+            for fact, _ in self.definitions
+            if (name := fact.defined) and name.calls and name.letter in letters
+        }
         yield from self._assumed(own, anchors[0])
         yield from self._defined(anchors, own, shadowed)
         for fact, home in reversed(self.suppositions):
             is_about_other = any(name.text in shadowed for name in subjects(fact.expr) or fact.expr.args[:1])
-            if home not in own and not is_about_other and any(self._reaches(fact, home, at) for at in anchors[:2]):
+            if (
+                home not in own
+                and not is_about_other
+                and any(self._reaches(fact, home, at) for at in anchors[:2])
+            ):
                 yield fact, home
 
     def _assumed(self, own: Sequence[Passage], anchor: Scope) -> Iterator[tuple[Fact, Passage]]:
@@ -99,7 +126,11 @@ class Standing:
             is_near = division(scope) is division(anchor) or division(anchor).name != "chapter"
             is_standing = scope.first < anchor.first and is_near and (says_all or scope not in self.cited)
             if scope in cited or is_standing:
-                yield from ((fact, assumption) for fact in assumption.facts if fact.role not in (*GOVERNING, Role.GOAL))
+                yield from (
+                    (fact, assumption)
+                    for fact in assumption.facts
+                    if fact.role not in (*GOVERNING, Role.GOAL)
+                )
 
     def _defined(
         self, anchors: list[Scope], own: Sequence[Passage], shadowed: set[str]
@@ -108,15 +139,26 @@ class Standing:
         earlier: dict[object, list[tuple[Fact, Passage]]] = {}
         for fact, home in self.definitions:
             name = fact.defined
-            if name and home not in own and name.text not in shadowed and fact.place < max(a.first for a in anchors):
+            if (
+                name
+                and home not in own
+                and name.text not in shadowed
+                and fact.place < max(a.first for a in anchors)
+            ):
                 earlier.setdefault(key_of(name), []).append((fact, home))
         chosen = [found for versions in earlier.values() if (found := self._in_force(versions, anchors))]
         yield from sorted(chosen, key=lambda pair: -pair[0].place)
 
-    def _in_force(self, versions: list[tuple[Fact, Passage]], anchors: list[Scope]) -> tuple[Fact, Passage] | None:
+    def _in_force(
+        self, versions: list[tuple[Fact, Passage]], anchors: list[Scope]
+    ) -> tuple[Fact, Passage] | None:
         """A symbol with rival definitions has only one that stands nearby."""
         for anchor in anchors:
-            near = [pair for pair in versions if pair[0].place < anchor.first and division(pair[1].scope) is division(anchor)]
+            near = [
+                pair
+                for pair in versions
+                if pair[0].place < anchor.first and division(pair[1].scope) is division(anchor)
+            ]
             if near:
                 fact, home = near[-1]
                 return near[-1] if _is_firm(fact, home) or self._reaches(fact, home, anchor) else None
@@ -131,8 +173,10 @@ class Standing:
         """Whether what a section supposes in passing still holds at a theorem or a proof."""
         if fact.place > anchor.first or fact.until < min(anchor.first, home.scope.end):
             return False
-        is_setting = any(_SETTING.search(outer.title) for outer in home.scope.outwards() if outer.kind is Kind.SECTION)
-        is_article = division(home.scope).name != "chapter" or division(home.scope) is division(anchor)
+        is_setting = any(
+            _SETTING.search(outer.title) for outer in home.scope.outwards() if outer.kind is Kind.SECTION
+        )
+        is_article = division(home.scope) in self.opening or division(home.scope) is division(anchor)
         if fact.sentence.says(_LASTING) or (is_setting and is_article and not fact.sentence.says(_CHOOSING)):
             return fact.mention.cue in ("suppose", "let", "where", "define")
         if not home.scope.first <= anchor.first < home.scope.end:

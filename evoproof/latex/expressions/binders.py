@@ -14,9 +14,6 @@ from evoproof.latex.expressions.model import (
     Head,
     conjuncts,
     function,
-    joined,
-    negative,
-    number,
     parts_of,
     shifted,
     unknown,
@@ -82,7 +79,11 @@ def index_nodes(limit: Node | None) -> list[Node]:
 def _bound_names(reading: Reading, node: BigOperator) -> list[Node]:
     names = index_nodes(node.sub)
     limit = node.sub
-    if isinstance(limit, Chain) and len(limit.sides) == 2 and limit.relations[0].sign in ("<", r"\ne", r"\le"):
+    if (
+        isinstance(limit, Chain)
+        and len(limit.sides) == 2
+        and limit.relations[0].sign in ("<", r"\ne", r"\le")
+    ):
         # In a sum over i < j, j runs too unless it has a life outside.
         other = limit.sides[1]
         inside = sum(part == other for part in walk(node))
@@ -101,7 +102,9 @@ def _variable(reading: Reading, node: Node) -> Expr:
 
 
 def _rounded(how: str, limit: Expr) -> Expr:
-    return limit if limit.head is Head.NUMBER and limit.text.isdigit() else function(how, limit)
+    return (
+        limit if limit.head is Head.NUMBER and limit.text.isdigit() else function(f"{how} of a limit", limit)
+    )
 
 
 def _limits(reading: Reading, node: BigOperator, index: Expr, condition: Expr) -> tuple[Expr, Expr] | None:
@@ -117,7 +120,9 @@ def _limits(reading: Reading, node: BigOperator, index: Expr, condition: Expr) -
         if signs == ["="] and node.sup is not None:
             return other, reading.expr(node.sup)
         if signs == [r"\in"] and node.sup is None:
-            is_stretch = other.head is Head.INTEGERS or (is_sum and other.head is Head.INTERVAL and other.text == "[]")
+            is_stretch = other.head is Head.INTEGERS or (
+                is_sum and other.head is Head.INTERVAL and other.text == "[]"
+            )
             return (other.args[0], other.args[1]) if is_stretch else None
         if signs[0] in _FALLING and is_sum:
             if node.sup is None and other.text in ("i", "j") and index.text in ("i", "j"):
@@ -157,7 +162,9 @@ def _split(reading: Reading, node: BigOperator, names: list[Node]) -> tuple[Node
 
 def mentions(node: Node, names: list[Node]) -> bool:
     """Whether one of `names` is free in `node`."""
-    if node in names or (isinstance(node, Scripts) and replace(node, sub=None, sup=None) in map(peeled, names)):
+    if node in names or (
+        isinstance(node, Scripts) and replace(node, sub=None, sup=None) in map(peeled, names)
+    ):
         return True
     if isinstance(node, BigOperator):
         own = index_nodes(node.sub)
@@ -205,7 +212,9 @@ def _over(reading: Reading, node: BigOperator, nodes: list[Node]) -> Expr:
 def _without_index(reading: Reading, node: BigOperator, body: Expr) -> Expr:
     """Any name in the body may be what runs."""
     limits = [reading.expr(limit) for limit in (node.sub, node.sup) if limit is not None]
-    scripts = "".join(f"{mark}{{{latex(limit)}}}" for mark, limit in (("_", node.sub), ("^", node.sup)) if limit)
+    scripts = "".join(
+        f"{mark}{{{latex(limit)}}}" for mark, limit in (("_", node.sub), ("^", node.sup)) if limit
+    )
     return sealed(rf"\{node.name}{scripts}", body, *limits)
 
 

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from evoproof.latex.expressions.model import HOLE, Expr, Head, number, parts_of, plain, replaced, shifted, unknown
+from evoproof.latex.expressions.model import (
+    HOLE,
+    Expr,
+    Head,
+    number,
+    parts_of,
+    plain,
+    replaced,
+    shifted,
+    unknown,
+)
 from evoproof.latex.expressions.names import sealed
 
 
@@ -13,21 +23,31 @@ def _pattern(first: Expr, last: Expr, index: Expr, ends: set[tuple[Expr, Expr]])
     if first == last:
         return first
     is_alike = (first.head, first.text, len(first.args)) == (last.head, last.text, len(last.args))
-    if is_alike and first.args and not (first.head is Head.ADD and first.args[0] != last.args[0] and _is_index(first)):
-        return replace(first, args=tuple(_pattern(a, b, index, ends) for a, b in zip(first.args, last.args, strict=True)))
+    if (
+        is_alike
+        and first.args
+        and not (first.head is Head.ADD and first.args[0] != last.args[0] and _is_index(first))
+    ):
+        return replace(
+            first, args=tuple(_pattern(a, b, index, ends) for a, b in zip(first.args, last.args, strict=True))
+        )
     ends.add((first, last))
     return index
 
 
 def _is_index(expr: Expr) -> bool:
-    return all(part.head in (Head.ADD, Head.NEGATIVE, Head.NUMBER) or part.is_plain for part in parts_of(expr))
+    return all(
+        part.head in (Head.ADD, Head.NEGATIVE, Head.NUMBER) or part.is_plain for part in parts_of(expr)
+    )
 
 
 def with_dots(kind: str, before: list[Expr], after: list[Expr]) -> list[Expr]:
     r"""The terms of `a_1 + a_2 + \dots + a_n`, with the run as one of them."""
     # What the dots stand for depends on how the terms beside them are written, and not just on their values.
     near = [*before[-2:], *after[:1]]
-    template = (" + " if kind == "sum" else " ").join([*HOLE * len(before[-2:]), r"\dots", *HOLE * len(after[:1])])
+    template = (" + " if kind == "sum" else " ").join(
+        [*HOLE * len(before[-2:]), r"\dots", *HOLE * len(after[:1])]
+    )
     unread = [*before, sealed("", unknown(template, *near)), *after]
     if not before or not after:
         return unread
@@ -42,11 +62,15 @@ def with_dots(kind: str, before: list[Expr], after: list[Expr]) -> list[Expr]:
     if not (_is_index(low) and _is_index(high)) or (high.head is Head.NUMBER and low.head is not Head.NUMBER):
         return unread
     count = len(before) - 1
-    while count and low.head is Head.NUMBER and replaced(body, {index: shifted(low, -1)}) == before[count - 1]:
+    while (
+        count and low.head is Head.NUMBER and replaced(body, {index: shifted(low, -1)}) == before[count - 1]
+    ):
         low, count = shifted(low, -1), count - 1
     is_skipping = count and _pattern(before[count - 1], after[0], index, set()) == body
     is_falling = high.head is Head.ADD and high.args[0] == low and high.args[1].head is Head.NEGATIVE
-    is_plain_start = low in (number(0), number(1)) or (is_indexed and (kind == "sum" or low.head is Head.NUMBER))
+    is_plain_start = low in (number(0), number(1)) or (
+        is_indexed and (kind == "sum" or low.head is Head.NUMBER)
+    )
     if is_skipping or is_falling or not is_plain_start or (low.head is Head.ADD and low.args[0] == high):
         return unread
     return [*before[:count], Expr(Head.RANGED, (body, low, high), kind, (index,)), *after[1:]]

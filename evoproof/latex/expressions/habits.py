@@ -31,7 +31,7 @@ from evoproof.latex.formula.tree import (
 MARKS = frozenset({"*", r"\ast", r"\star", "+", "-", r"\pm", r"\dagger", r"\circ", r"\sharp", r"\flat"})
 MARKS |= {r"\perp", r"\bullet", r"\prime", r"\diamond", r"\uparrow", r"\downarrow", r"\natural"}
 DOTS = frozenset({r"\dots", r"\ldots", r"\cdots", r"\dotsb", r"\dotsc", r"\dotsm", "..."})
-EULER, PI = Symbol("e"), Symbol(r"\pi")
+EULER, PI, DELTA = Symbol("e"), Symbol(r"\pi"), Symbol(r"\Delta")
 
 
 class Use(NamedTuple):
@@ -112,7 +112,7 @@ class Habits:
     running: set[Node] = field(default_factory=set)  # letters with a subscript that is computed or bound
     iterates: set[Use] = field(default_factory=set)  # names whose superscript is an index
     names: set[Node] = field(default_factory=set)  # e and pi, where they are introduced as names
-    constants: set[Node] = field(default_factory=set)
+    constants: set[Node] = field(default_factory=set)  # e, pi and Delta, where they are used as numbers
     words: set[str] = field(default_factory=set)  # those of the prose that bear on notation
     chosen: dict[Use, str] = field(default_factory=dict)  # by the user: call, product, index or power
 
@@ -171,6 +171,8 @@ class Habits:
                 self.words.add(r"\top")
 
     def _note_factors(self, factors: tuple[Node, ...]) -> None:
+        if factors[-1] == DELTA:
+            self.constants.add(DELTA)
         if factors[:2] == (Number("2"), PI):
             self.constants.add(PI)
         for place, factor in enumerate(factors):

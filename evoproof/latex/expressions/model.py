@@ -164,6 +164,8 @@ def stretch_of(name: Expr, conditions: list[Expr]) -> tuple[Expr, ...] | None:
     signs = [condition.text for condition in conditions]
     if signs == [r"\le", r"\le"] and conditions[0].args[1] == name == conditions[1].args[0]:
         return (conditions[0].args[0], conditions[1].args[1]) if name.text in INDEX_LETTERS else None
+    if signs == [r"\ge"] and conditions[0].args[0] == name and name.text in INDEX_LETTERS:
+        return conditions[0].args[1], INFINITY
     if signs != [r"\in"] or conditions[0].args[0] != name:
         return None
     where = conditions[0].args[1]

@@ -11,7 +11,6 @@ from evoproof.latex.expressions.habits import (
     Use,
     bracket_of,
     holds_arguments,
-    is_argument,
     is_mark,
     peeled,
     use_of,
@@ -56,6 +55,9 @@ def script_parts(reading: Reading, node: Node) -> tuple[str, list[Expr]]:
     """The template and the indices of a script."""
     if is_mark(node) or isinstance(node, Blank) or _is_word(reading, node):
         return latex(node).replace(" ", ""), []
+    if isinstance(node, Chain) and any(isinstance(side, Blank) for side in node.sides):
+        stated = [reading.expr(side) for side in node.sides if not isinstance(side, Blank)]
+        return latex(node) + "{}" * len(stated), stated
     if isinstance(node, Listing):
         items = [script_parts(reading, item) for item in node.items]
         separator = ", " if node.separator == "," else f" {node.separator} "
@@ -129,8 +131,14 @@ def _is_label(reading: Reading, node: Scripts, use: Use) -> bool:
             return True
     if _is_word(reading, above) and node.base != EULER and not reading.alone:
         return True
-    is_vector = isinstance(node.base, Accent | Symbol) and re.search(r"mathbf\W+(?:\w+\{)?[a-z]\}", latex(node.base))
-    return bool(reading.habits.is_iterate(use) or is_vector) and above not in (Number("2"), _INVERSE, Symbol("T"))
+    is_vector = isinstance(node.base, Accent | Symbol) and re.search(
+        r"mathbf\W+(?:\w+\{)?[a-z]\}", latex(node.base)
+    )
+    return bool(reading.habits.is_iterate(use) or is_vector) and above not in (
+        Number("2"),
+        _INVERSE,
+        Symbol("T"),
+    )
 
 
 def raised(reading: Reading, base: Expr, above: Node | None) -> Expr:
@@ -180,15 +188,20 @@ def with_scripts(reading: Reading, value: Expr, node: Node) -> Expr:
 
 def _is_call(reading: Reading, node: Scripts, use: Use, following: Node) -> bool:
     bracket = bracket_of(following)
-    if bracket is None or (bracket.left == "[" and (isinstance(bracket.body, Chain) or peeled(following).sub)):
+    if bracket is None or (
+        bracket.left == "[" and (isinstance(bracket.body, Chain) or peeled(following).sub)
+    ):
         return False
     chosen = reading.habits.chosen.get(use)
     if chosen in ("call", "product"):
         return chosen == "call" or isinstance(bracket.body, Listing)
     if node.sup in (*_TRANSPOSES, *_ADJOINTS, Symbol("T")) and not isinstance(bracket.body, Listing):
-        return node.sup != Symbol("T") and holds_arguments(following) and bool(reading.habits.is_function(use))
+        return (
+            node.sup != Symbol("T") and holds_arguments(following) and bool(reading.habits.is_function(use))
+        )
     known = reading.habits.is_function(use)
-    if holds_arguments(following) and (known is not False or not isinstance(bracket.body, Product | Bracket)):
+    is_compound = isinstance(bracket.body, Product | Bracket) or peeled(bracket.body).sup is not None
+    if holds_arguments(following) and (known is not False or not is_compound):
         return True
     if _is_bound(reading, node):
         return False
@@ -253,7 +266,9 @@ def read_name(reading: Reading, node: Scripts, rest: Factors, *, as_function: bo
     closing = rest.popleft()
     name = called(reading, name, bracket)
     while closing is bracket and rest and isinstance(rest[0], Bracket) and bracket_of(rest[0]):
-        is_word = isinstance(rest[0].body, Product) and all(isinstance(f, Symbol) for f in rest[0].body.factors)
+        is_word = isinstance(rest[0].body, Product) and all(
+            isinstance(f, Symbol) for f in rest[0].body.factors
+        )
         if not (is_word or holds_arguments(rest[0])) or isinstance(rest[0].body, Number):
             break
         closing = bracket = rest[0]
@@ -265,6 +280,8 @@ def read_name(reading: Reading, node: Scripts, rest: Factors, *, as_function: bo
 def _is_prefix(reading: Reading, node: Scripts, rest: Factors) -> bool:
     r"""Whether `\Delta x` is one quantity."""
     if node != Scripts(Symbol(r"\Delta")) or not rest or use_of(rest[0]) is None:
+        return False
+    if reading.habits.chosen.get(Use(node.base)) == "product" or node.base in reading.habits.constants:
         return False
     reading.doubt(rf"\Delta {latex(rest[0])}", rf"\Delta \cdot {latex(rest[0])}", "one letter")
     return True
@@ -285,4 +302,6 @@ def sealed(prefix: str, operand: Expr, *others: Expr) -> Expr:
     """A function of the names in `operand` that only the very same text shares."""
     names = sorted(operand.free.union(*(other.free for other in others)), key=lambda name: name.text)
     listed = (operand,) if not prefix or prefix.startswith("_") else ()
-    return Expr(Head.NAME, tuple(names), f"{prefix} ({written(operand)})".strip(), calls=len(names), listed=listed)
+    return Expr(
+        Head.NAME, tuple(names), f"{prefix} ({written(operand)})".strip(), calls=len(names), listed=listed
+    )

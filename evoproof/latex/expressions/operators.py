@@ -12,7 +12,6 @@ from evoproof.latex.expressions.model import (
     Head,
     function,
     joined,
-    number,
     replaced,
     unknown,
 )
@@ -38,11 +37,28 @@ from evoproof.latex.formula.tree import (
     walk,
 )
 
-_FUNCTIONS = {name: name for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")}
+_FUNCTIONS = {
+    name: name for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")
+}
 _FUNCTIONS |= {"ln": "log", "log": "bare log", "arctan": "atan"}
 _FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
 _OTHERS = {"lg", "cot", "sec", "csc", "arcsin", "arccos", "coth", "sgn", "sign", "Re", "Im", "rank", "dim"}
-_OTHERS |= {"diag", "deg", "diam", "supp", "dom", "ker", "logdet", "vol", "span", "gcd", "lcm", "erf", "sup", "inf"}
+_OTHERS |= {
+    "diag",
+    "deg",
+    "diam",
+    "supp",
+    "dom",
+    "ker",
+    "logdet",
+    "vol",
+    "span",
+    "gcd",
+    "lcm",
+    "erf",
+    "sup",
+    "inf",
+}
 _MOMENTS = {"E": "E", "P": "Pr", "Pr": "Pr", "Prob": "Pr", "Var": "Var", "var": "Var", "V": "Var"}
 _MOMENTS |= {"Cov": "Cov", "cov": "Cov"}
 _RATES = {"O": "O", "o": "o", r"\Omega": "Omega", r"\varOmega": "Omega", r"\Theta": "Theta"}
@@ -146,7 +162,13 @@ def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr
     is_listed = set(text) <= {HOLE, ",", " "} and not any(is_dots(part) for part in walk(closing or node))
     if name == "bare log" and node.sub is not None and len(args) == 1 and not is_inverse:
         value = function("logarithm", reading.expr(node.sub), args[0])
-    elif name and is_listed and node.sub is None and not is_inverse and (len(args) > 1) == (name in ("min", "max")):
+    elif (
+        name
+        and is_listed
+        and node.sub is None
+        and not is_inverse
+        and (len(args) > 1) == (name in ("min", "max"))
+    ):
         value = function(name, *args)
     else:
         head, parts = _scripts_text(reading, node if is_inverse else replace(node, sup=None))
@@ -222,7 +244,9 @@ def _given(reading: Reading, node: Node) -> Expr:
     return reading.event(node)
 
 
-def _under_label(reading: Reading, node: Scripts, operands: list[Expr], given: Expr) -> tuple[list[Expr], Expr]:
+def _under_label(
+    reading: Reading, node: Scripts, operands: list[Expr], given: Expr
+) -> tuple[list[Expr], Expr]:
     r"""A script on E names a σ-field. In `E_{x \sim D}`, x is a new random value that D determines."""
     text, parts = _scripts_text(reading, node)
     text = text.removeprefix(latex(node.base))
@@ -234,11 +258,17 @@ def _under_label(reading: Reading, node: Scripts, operands: list[Expr], given: E
             parts[place] = Expr(Head.UNKNOWN, (law,), rf"{name.text} \sim {HOLE}")
     if given is not NOTHING:
         text, parts = rf"{text}_{{\mid {HOLE}}}", [*parts, given]
-    return operands, Expr(Head.FIELD, tuple(parts), "_" + text.removeprefix("_") if text[0] == "_" else "_{}" + text)
+    return operands, Expr(
+        Head.FIELD, tuple(parts), "_" + text.removeprefix("_") if text[0] == "_" else "_{}" + text
+    )
 
 
 def _gradient(reading: Reading, node: Scripts, rest: Factors) -> Expr:
-    is_named = use_of(rest[0]) is not None and not _word(rest[0]) in _FUNCTIONS and not _moment_name(reading, rest[0], rest)
+    is_named = (
+        use_of(rest[0]) is not None
+        and not _word(rest[0]) in _FUNCTIONS
+        and not _moment_name(reading, rest[0], rest)
+    )
     operand = read_name(reading, peeled(rest.popleft()), rest, as_function=True) if is_named else None
     if operand is None:
         operand = reading.factor(rest)
@@ -258,7 +288,9 @@ def _differentiated(head: str, parts: list[Expr], operand: Expr) -> Expr:
         label = filled(head, [part.text for part in parts])
         hidden = "{}" * len(parts)
         named = prefixed(label, operand)
-        return replace(named, args=(*named.args, *parts), text=named.text + hidden, calls=named.calls + len(parts))
+        return replace(
+            named, args=(*named.args, *parts), text=named.text + hidden, calls=named.calls + len(parts)
+        )
     return sealed(filled(head, [written(part) for part in parts]), operand, *parts)
 
 

@@ -16,10 +16,14 @@ from evoproof.latex.expressions.model import (
     Expr,
     Head,
     Unreadable,
+    conjuncts,
+    for_all,
     function,
+    implies,
     joined,
     negative,
     number,
+    stretch_of,
     unknown,
 )
 from evoproof.latex.expressions.names import raised, read_name, script_parts, sealed, with_scripts
@@ -81,6 +85,8 @@ class Reader(Reading):
                 return self._sum(node)
             case Infix():
                 return self._infix(node)
+            case Listing(":", (tree.Phrase((tree.Text("for all"), limit)), body)):
+                return self._for_all(limit, body)
             case Listing():
                 text, parts = self.listed(node)
                 if any(map(is_dots, node.items)):
@@ -88,11 +94,15 @@ class Reader(Reading):
                 return unknown(text, *parts)
             case tree.Phrase():
                 return self._phrase(node)
+            case Product(factors=(Symbol(name=r"\neg" | r"\lnot"), _)):
+                return self.event(node)
         return self.product(_factors(node))
 
     def event(self, node: Node) -> Expr:
         match node:
-            case Bracket(left="(" | "[" | r"\{") if not isinstance(node.body, Listing) or node.body.separator == ",":
+            case Bracket(left="(" | "[" | r"\{") if (
+                not isinstance(node.body, Listing) or node.body.separator == ","
+            ):
                 return self.event(node.body)
             case Infix() if node.operator in _EVENTS:
                 return Expr(_EVENTS[node.operator], (self.event(node.left), self.event(node.right)))
@@ -102,10 +112,22 @@ class Reader(Reading):
                 return Expr(Head.NOT, (self.event(node.base),))
             case Product(factors=(Symbol(name=r"\neg" | r"\lnot"), denied)):
                 return Expr(Head.NOT, (self.event(denied),))
-            case tree.Phrase(parts=(first, tree.Text() as word, second)) if word.words.strip() in ("and", "or"):
+            case tree.Phrase(parts=(first, tree.Text() as word, second)) if word.words.strip() in (
+                "and",
+                "or",
+            ):
                 head = Head.AND if word.words.strip() == "and" else Head.OR
                 return Expr(head, (self.event(first), self.event(second)))
         return self.expr(node)
+
+    def _for_all(self, limit: Node, body: Node) -> Expr:
+        names = [name for name in map(self.expr, index_nodes(limit)) if name.is_plain]
+        with self.binding(names):
+            conditions = conjuncts(self.expr(limit)) if isinstance(limit, tree.Chain) else []
+            stated = self.event(body)
+        if len(names) == 1 and (stretch := stretch_of(names[0], conditions)):
+            return Expr(Head.RANGED, (stated, *stretch), "all", tuple(names))
+        return for_all(names, implies(conditions, stated))
 
     def _phrase(self, node: tree.Phrase) -> Expr:
         pieces = [latex(part) if isinstance(part, tree.Text) else HOLE for part in node.parts]
@@ -121,7 +143,9 @@ class Reader(Reading):
             if operator := _last_operator(terms[place]):
                 later = range(place + 1, len(terms))
                 if operator.name == "int":
-                    closing = [n for n in later if has_differential(terms[n]) and not _last_operator(terms[n])]
+                    closing = [
+                        n for n in later if has_differential(terms[n]) and not _last_operator(terms[n])
+                    ]
                     own = [] if has_differential(operator.body) else closing[:1]
                 else:
                     own = self._own_terms(operator, terms, place)
@@ -194,7 +218,10 @@ class Reader(Reading):
         if not rest:
             return Expr(Head.DIVIDE, (top, first))
         whole, left = latex(node.right), latex(node.left)
-        below, beside = rf"\frac{{{left}}}{{{whole}}}", rf"\frac{{{left}}}{{{written(first)}}} {' '.join(map(latex, rest))}"
+        below, beside = (
+            rf"\frac{{{left}}}{{{whole}}}",
+            rf"\frac{{{left}}}{{{written(first)}}} {' '.join(map(latex, rest))}",
+        )
         is_coefficient = top.head is Head.NUMBER and isinstance(peeled(rest[0]).base, Bracket)
         if isinstance(rest[0], BigOperator) or (is_coefficient and first.head is Head.NUMBER):
             self.doubt(node, beside, below)
@@ -232,6 +259,11 @@ class Reader(Reading):
         node = rest.popleft()
         if isinstance(node, tree.Factorial):
             return function("factorial", self.expr(node.base))
+        if isinstance(node, tree.Accent) and isinstance(node.base, BigOperator) and rest:
+            operands = [self.expr(limit) for limit in (node.base.sub, node.base.sup) if limit]
+            body = self.product(rest)
+            rest.clear()
+            return sealed(latex(node), body, *operands)
         if operator := read_operator(self, node, rest):
             return operator
         if use_of(node):
@@ -248,8 +280,9 @@ class Reader(Reading):
     def _scripted(self, node: Node) -> Expr:
         scripts = peeled(node)
         core = scripts.base
-        if isinstance(core, Bracket) and isinstance(core.body, Bracket) and core.left == core.body.left == "|":
-            core = Bracket(r"\|", core.body.body, r"\|")
+        if isinstance(core, tree.Blank) and node is not core:
+            text, parts = script_parts(self, scripts.sup or scripts.sub or core)
+            return unknown(f"{{}}{'^' if scripts.sup else '_'}{{{text}}}", *parts)
         if isinstance(core, Bracket) and scripts.sub is not None and core.left not in ("(", "["):
             return raised(self, self._subscripted(core, scripts.sub), scripts.sup)
         if isinstance(core, Bracket) and core.left == "[" and scripts.sub is None:
@@ -305,7 +338,11 @@ class Reader(Reading):
         return self.expr(node)
 
     def _table(self, node: tree.Matrix | tree.Cases) -> Expr:
-        rows = node.rows if isinstance(node, tree.Matrix) else tuple(zip(node.values, node.conditions, strict=True))
+        rows = (
+            node.rows
+            if isinstance(node, tree.Matrix)
+            else tuple(zip(node.values, node.conditions, strict=True))
+        )
         cells = [NOTHING if isinstance(cell, tree.Blank) else self.expr(cell) for row in rows for cell in row]
         name = "pmatrix" if isinstance(node, tree.Matrix) else "cases"
         body = r" \\ ".join(" & ".join(HOLE * len(row)) for row in rows)
@@ -331,11 +368,15 @@ class Reader(Reading):
         return unknown(f"{node.left} {HOLE} {node.right}", value)
 
     def _listing(self, node: Bracket, body: Listing) -> Expr:
+        if node.left == "(" and body.separator == ":" and isinstance(body.items[0], tree.Phrase):
+            return self.expr(body)
         if node.left == r"\langle" and len(body.items) == 2 and body.separator in (",", "|"):
             return Expr(Head.INNER, tuple(map(self.expr, body.items)))
         if node.left == r"\{" and body.separator in (":", "|", ";"):
             names = [name for name in map(self.expr, index_nodes(body.items[0])) if name.is_plain]
-            is_image = not isinstance(body.items[0], tree.Chain) and use_of(body.items[0]) not in map(use_of, index_nodes(body.items[0]))
+            is_image = not isinstance(body.items[0], tree.Chain) and use_of(body.items[0]) not in map(
+                use_of, index_nodes(body.items[0])
+            )
             with self.binding(names, are_numbers=False):
                 text, parts = self.listed(body)
             whole = unknown(rf"\{{{text}\}}", *parts)

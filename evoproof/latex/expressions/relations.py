@@ -27,7 +27,6 @@ from evoproof.latex.formula.tree import (
     Listing,
     Node,
     Number,
-    Product,
     Relation,
     Symbol,
     Text,
@@ -93,7 +92,9 @@ def read_set(reading: Reading, node: Node) -> Expr:
         return space
     if not isinstance(node, Bracket):
         return reading.expr(node)
-    items = node.body.items if isinstance(node.body, Listing) and node.body.separator in ",;" else (node.body,)
+    items = (
+        node.body.items if isinstance(node.body, Listing) and node.body.separator in ",;" else (node.body,)
+    )
     if isinstance(node.body, Listing) and items == (node.body,):
         return reading.expr(node)
     if any(map(is_dots, items)):
@@ -112,7 +113,9 @@ def read_set(reading: Reading, node: Node) -> Expr:
 def _sign(mark: Relation) -> str:
     """A sign with a letter above it, as for equality in law, is another relation."""
     for note in (mark.above, mark.below):
-        words = note.words.strip() if isinstance(note, Text) else note.name if isinstance(note, Symbol) else ""
+        words = (
+            note.words.strip() if isinstance(note, Text) else note.name if isinstance(note, Symbol) else ""
+        )
         if note is not None and (words in _LAWS or latex(note) in _LAWS):
             return rf"\overset{{{words or latex(note)}}}{{{mark.sign}}}"
     return mark.sign
@@ -135,10 +138,14 @@ def read_relation(reading: Reading, left: Node, mark: Relation, right: Node) -> 
         if all(isinstance(item, Number) for item in right.items) or values.head is Head.INTEGERS:
             return joined(Head.AND, [relation(reading.expr(name), r"\in", values) for name in _members(left)])
         return relation(reading.expr(left), sign, reading.expr(right))
-    others = [read_set(reading, right)] if sign == r"\in" else [reading.expr(part) for part in _members(right)]
+    others = (
+        [read_set(reading, right)] if sign == r"\in" else [reading.expr(part) for part in _members(right)]
+    )
     if sign == r"\in" and others[0].head is Head.GROWTH:
         sign = "="
-    return joined(Head.AND, [relation(reading.expr(one), sign, other) for one in _members(left) for other in others])
+    return joined(
+        Head.AND, [relation(reading.expr(one), sign, other) for one in _members(left) for other in others]
+    )
 
 
 def _by_cases(reading: Reading, left: Node, mark: Relation, right: Cases) -> Expr:

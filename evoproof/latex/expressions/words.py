@@ -11,7 +11,9 @@ _STANDARD = {"Var", "Cov", "Pr", "log", "ln", "exp", "sin", "cos", "max", "min",
 
 
 def _is_letter(node: Node) -> bool:
-    return isinstance(node, Symbol) and node.name.isalpha() and node.name.isascii() and node.font in ("", "rm")
+    return (
+        isinstance(node, Symbol) and node.name.isalpha() and node.name.isascii() and node.font in ("", "rm")
+    )
 
 
 def _word_at_end(factors: list[Node], following: Node, *, alone: bool) -> int:
@@ -26,9 +28,17 @@ def _word_at_end(factors: list[Node], following: Node, *, alone: bool) -> int:
         word = "".join(letter.name for letter in run[start:])
         if word in _STANDARD and (word == "Var" or not alone):
             return len(run) - start
-    is_tight = all(left.span.end == right.span.start or left.span == right.span for left, right in pairwise(run))
-    is_italic = all(not letter.font for letter in run) and "".join(letter.name for letter in run[1:]).islower()
-    return len(run) if len(run) > 2 and is_tight and is_italic and holds_arguments(following) and not alone else 0
+    is_tight = all(
+        left.span.end == right.span.start or left.span == right.span for left, right in pairwise(run)
+    )
+    is_italic = (
+        all(not letter.font for letter in run) and "".join(letter.name for letter in run[1:]).islower()
+    )
+    return (
+        len(run)
+        if len(run) > 2 and is_tight and is_italic and holds_arguments(following) and not alone
+        else 0
+    )
 
 
 def with_words(factors: tuple[Node, ...], *, alone: bool) -> list[Node]:

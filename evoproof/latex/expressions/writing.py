@@ -23,6 +23,8 @@ _FUNCTIONS = {
     "root": r"\sqrt[◻]{◻}",
     "floor": r"\lfloor ◻ \rfloor",
     "ceil": r"\lceil ◻ \rceil",
+    "floor of a limit": r"\lfloor ◻ \rfloor",
+    "ceil of a limit": r"\lceil ◻ \rceil",
     "binomial": r"\binom{◻}{◻}",
     "factorial": "(◻)!",
     "harmonic": "H_{◻}",
@@ -137,7 +139,9 @@ def _with_parts(expr: Expr, parts: list[str]) -> str:
             return rf"\{{{listed}\}}"
         case Head.SPACE:
             sizes = r" \times ".join(parts)
-            return rf"\mathbb{{{text[0]}}}" + (f"_{text[1]}" if text[1:] else "") + (sizes and f"^{{{sizes}}}")
+            return (
+                rf"\mathbb{{{text[0]}}}" + (f"_{text[1]}" if text[1:] else "") + (sizes and f"^{{{sizes}}}")
+            )
     return filled(_FIXED[expr.head], parts)
 
 

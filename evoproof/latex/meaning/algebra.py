@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from evoproof.errors import InputError
 from evoproof.language import Op, Sort, Term, build, parse_term
 from evoproof.language import text as text_of
 from evoproof.language.operators import BY_NAME
-from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, make, number
+from evoproof.language.terms import INFINITY, ONE, TWO, make
 from evoproof.language.types import REAL
 from evoproof.latex.expressions.model import Expr, Head, Unreadable, negative, plain
 from evoproof.latex.expressions.model import number as numeral
@@ -134,11 +133,15 @@ def function(work: Elaboration, expr: Expr) -> Term:
     if not is_fit or (work.is_complex(expr) and name not in ("exp", "trace", "det")):
         return work.opaque(name, terms, work.shape(expr), expr)
     match name:
-        case "floor" | "ceil" if terms[0].sort is Sort.INT:
-            return terms[0]
+        case "floor of a limit" | "ceil of a limit":
+            return terms[0] if terms[0].sort is Sort.INT else make(BY_NAME[name.split()[0]], terms)
         case "root":
             is_plain = terms[0].op is not Op.NUM and not work.alone
-            return make(Op.POW, [terms[1], make(Op.DIV, [ONE, terms[0]])]) if is_plain else radical(terms[1], terms[0])
+            return (
+                make(Op.POW, [terms[1], make(Op.DIV, [ONE, terms[0]])])
+                if is_plain
+                else radical(terms[1], terms[0])
+            )
         case "logarithm":
             return make(Op.LOG2, terms[1:]) if terms[0] is TWO else make(Op.LOG, terms[::-1])
         case "bare log" if work.types.log:

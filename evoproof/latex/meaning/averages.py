@@ -15,7 +15,14 @@ from evoproof.latex.expressions.writing import lifted, written
 from evoproof.latex.meaning.base import KINDS, Elaboration
 from evoproof.latex.meaning.shapes import ARRAYS, Shape
 
-_BINDERS = {"sum": Op.SUM, "prod": Op.PROD, "sup": Op.SUP, "inf": Op.INF, "integral": Op.INTEGRAL, "all": Op.ALL}
+_BINDERS = {
+    "sum": Op.SUM,
+    "prod": Op.PROD,
+    "sup": Op.SUP,
+    "inf": Op.INF,
+    "integral": Op.INTEGRAL,
+    "all": Op.ALL,
+}
 
 
 def limit(work: Elaboration, expr: Expr) -> Term:
@@ -26,7 +33,9 @@ def limit(work: Elaboration, expr: Expr) -> Term:
 
 def _is_expressible(work: Elaboration, expr: Expr) -> bool:
     shape = work.shape(expr.args[0])
-    return shape is Shape.SCALAR or expr.text == "all" or (shape in ARRAYS and expr.text in ("sum", "integral"))
+    return (
+        shape is Shape.SCALAR or expr.text == "all" or (shape in ARRAYS and expr.text in ("sum", "integral"))
+    )
 
 
 def _as_unknown(work: Elaboration, expr: Expr) -> Term:
@@ -43,7 +52,9 @@ def ranged(work: Elaboration, expr: Expr) -> Term:
     limits = [limit(work, end) for end in expr.args[1:]]
     op = Op.LIM if expr.head is Head.LIMIT else _BINDERS[expr.text]
     name = expr.bound[0]
-    is_endless = (op is Op.PROD and limits[1] is INFINITY) or (op is not Op.INTEGRAL and op is not Op.LIM and limits[0].sort is Sort.INFINITE)
+    is_endless = (op is Op.PROD and limits[1] is INFINITY) or (
+        op is not Op.INTEGRAL and op is not Op.LIM and limits[0].sort is Sort.INFINITE
+    )
     # The language's limit is over the reals, and a sequence's over the integers.
     is_sequence = op is Op.LIM and name.text in work.types.whole | set("ijkmn")
     index = work.index(name, REAL if op in (Op.INTEGRAL, Op.LIM) else INT)
@@ -86,7 +97,9 @@ def _fixed_parts(work: Elaboration, expr: Expr, found: list[Term]) -> Expr:
             found.append(term)
             return plain(HOLE)
     if expr.bound:
-        found += [work.argument(name) for name in sorted(expr.free, key=written) if not work.argument(name).random]
+        found += [
+            work.argument(name) for name in sorted(expr.free, key=written) if not work.argument(name).random
+        ]
         return expr
     return replace(expr, args=tuple(_fixed_parts(work, arg, found) for arg in expr.args))
 
@@ -105,7 +118,14 @@ def _given(work: Elaboration, expr: Expr) -> Iterator[Term]:
     parts = conjuncts(expr)
     if all(work.shape(part) is Shape.EVENT for part in parts):
         yield work.formula(expr)
-    elif all(part.head is Head.NAME and part.text in work.types.random and "mathcal" not in part.text and "mathscr" not in part.text and work.shape(part) is not Shape.EVENT for part in parts):
+    elif all(
+        part.head is Head.NAME
+        and part.text in work.types.random
+        and "mathcal" not in part.text
+        and "mathscr" not in part.text
+        and work.shape(part) is not Shape.EVENT
+        for part in parts
+    ):
         yield make(Op.SIGMA, [work.value(part) for part in parts])
     else:
         yield field(work, expr)

@@ -24,7 +24,12 @@ KINDS = {
     Shape.THING: ITEM,
     Shape.EVENT: FORMULA,
 }
-_SHAPES = {Sort.VECTOR: Shape.VECTOR, Sort.MATRIX: Shape.MATRIX, Sort.ITEM: Shape.THING, Sort.FORMULA: Shape.EVENT}
+_SHAPES = {
+    Sort.VECTOR: Shape.VECTOR,
+    Sort.MATRIX: Shape.MATRIX,
+    Sort.ITEM: Shape.THING,
+    Sort.FORMULA: Shape.EVENT,
+}
 
 
 class Elaboration(ABC):
@@ -68,7 +73,7 @@ class Elaboration(ABC):
     def index(self, name: Expr, kind: Type) -> Term:
         """A variable to bind, which captures none that is in use."""
         text = name.text
-        in_use = {free for term in self.bound.values() for free in term.free}
+        in_use = {free for other, term in self.bound.items() if other != name for free in term.free}
         while (index := self.symbols.variable(text, kind)) in in_use:
             text += "'"
         return index
@@ -101,11 +106,19 @@ class Elaboration(ABC):
         if self.shape(expr) is shape:
             return term
         zero = as_kind(term, KINDS[shape])
-        return zero if zero is not term else self.opaque(f"as {shape.name.lower()}", [self.argument(expr)], shape, expr)
+        return (
+            zero
+            if zero is not term
+            else self.opaque(f"as {shape.name.lower()}", [self.argument(expr)], shape, expr)
+        )
 
     def is_complex(self, expr: Expr) -> bool:
         if not self.types.complex or expr.head in (Head.BARS, Head.NORM):
             return False
-        if expr.head is Head.UNKNOWN and expr.text.startswith((r"\Re", r"\Im", r"\mathrm{Re}", r"\mathrm{Im}")):
+        if expr.head is Head.UNKNOWN and expr.text.startswith(
+            (r"\Re", r"\Im", r"\mathrm{Re}", r"\mathrm{Im}")
+        ):
             return False
-        return (expr.head is Head.NAME and expr.text in self.types.complex) or any(map(self.is_complex, expr.args))
+        return (expr.head is Head.NAME and expr.text in self.types.complex) or any(
+            map(self.is_complex, expr.args)
+        )

@@ -59,7 +59,9 @@ class Elaborator(Elaboration):
                 return make(Op.NOT, [self._opposed(expr.args[0])])
             case Head.IMPLIES:
                 condition, conclusion = self._opposed(expr.args[0]), self.formula(expr.args[1])
-                return conclusion if condition is formulas.ALWAYS else make(Op.IMPLIES, [condition, conclusion])
+                return (
+                    conclusion if condition is formulas.ALWAYS else make(Op.IMPLIES, [condition, conclusion])
+                )
             case Head.ALL:
                 return formulas.quantified(self, expr)
             case Head.PROPERTY:
@@ -129,10 +131,14 @@ class Elaborator(Elaboration):
         if self.shape(call) is not Shape.SCALAR or point.sort is not Sort.VECTOR:
             is_random = call.text in self.types.random
             self.unknown.append(written(expr))
-            return self.applied(rf"\nabla {call.text}", self.parts(call), KINDS[self.shape(expr)].with_randomness(is_random))
+            return self.applied(
+                rf"\nabla {call.text}", self.parts(call), KINDS[self.shape(expr)].with_randomness(is_random)
+            )
         hole = self.index(plain("point"), point.kind)
         with self.binding({plain("point"): hole}):
-            body = self.value(replace(call, args=(*call.args[:place], plain("point"), *call.args[place + 1 :])))
+            body = self.value(
+                replace(call, args=(*call.args[:place], plain("point"), *call.args[place + 1 :]))
+            )
         return build(Op.GRAD, [body.args[0] if len(call.args) == 1 else make(Op.FUN, [body, hole]), point])
 
     def _rate(self, expr: Expr) -> Term:

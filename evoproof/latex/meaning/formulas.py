@@ -15,8 +15,11 @@ from evoproof.latex.expressions.model import (
     Expr,
     Head,
     Unreadable,
+    conjuncts,
+    implies,
     number,
     plain,
+    stretch_of,
     unknown,
 )
 from evoproof.latex.meaning.averages import field, limit
@@ -26,7 +29,13 @@ from evoproof.latex.meaning.shapes import Shape
 RELATIONS = {"<": Op.LT, r"\le": Op.LE, ">": Op.GT, r"\ge": Op.GE, r"\ne": Op.NE, r"\gets": Op.EQ}
 RELATIONS |= dict.fromkeys(EQUALS, Op.EQ)
 _MATRIX_ORDERS = {r"\preceq": Op.PSD, r"\succeq": Op.PSD, r"\prec": Op.PD, r"\succ": Op.PD}
-_OPPOSITES = {r"\supset": r"\subset", r"\supseteq": r"\subseteq", r"\ge": r"\le", ">": "<", r"\gtrsim": r"\lesssim"}
+_OPPOSITES = {
+    r"\supset": r"\subset",
+    r"\supseteq": r"\subseteq",
+    r"\ge": r"\le",
+    ">": "<",
+    r"\gtrsim": r"\lesssim",
+}
 ALWAYS = make(Op.EQ, [ZERO, ZERO])
 
 
@@ -39,7 +48,9 @@ def as_chain(parts: list[Term]) -> Term:
     is_chain = all(part.op in RELATIONS.values() and part is not ALWAYS for part in parts)
     if not is_chain or any(left.args[1] is not right.args[0] for left, right in pairwise(parts)):
         return all_of(parts)
-    return make(Op.CHAIN, [parts[0].args[0], *(part.args[1] for part in parts)], tuple(part.op for part in parts))
+    return make(
+        Op.CHAIN, [parts[0].args[0], *(part.args[1] for part in parts)], tuple(part.op for part in parts)
+    )
 
 
 def relation(work: Elaboration, expr: Expr) -> Term:
@@ -57,7 +68,9 @@ def relation(work: Elaboration, expr: Expr) -> Term:
     if op and len(shapes) == 1 and (shape is Shape.SCALAR or (is_equation and shape is not Shape.EVENT)):
         return make(op, _sides(work, expr, shape))
     if sign in _MATRIX_ORDERS and shapes == {Shape.MATRIX}:
-        larger, smaller = (work.fitted(side, Shape.MATRIX) for side in (expr.args if "succ" in sign else (right, left)))
+        larger, smaller = (
+            work.fitted(side, Shape.MATRIX) for side in (expr.args if "succ" in sign else (right, left))
+        )
         difference = larger if smaller.op is Op.ORIGIN else make(Op.ADD, [larger, make(Op.NEG, [smaller])])
         return make(_MATRIX_ORDERS[sign], [difference])
     parts = work.parts(expr)
@@ -118,13 +131,30 @@ def quantified(work: Elaboration, expr: Expr) -> Term:
     indices = {name: work.index(name, work.kind(name)) for name in expr.bound}
     if any(index.sort is Sort.FORMULA for index in indices.values()):
         raise Unreadable("it speaks of all events")
+    body, last = expr.args[0], expr.bound[-1]
+    guards = conjuncts(body.args[0]) if body.head is Head.IMPLIES else []
+    own = [guard for guard in guards if last in guard.free]
+    stretch = stretch_of(last, own) if indices[last].sort is Sort.INT else None
+    if stretch and all(last not in end.free for end in stretch):
+        body = implies((guard for guard in guards if guard not in own), body.args[1])
+    else:
+        stretch = None
     with work.binding(indices):
-        term = work.formula(expr.args[0])
+        term = work.formula(body)
+        limits = [limit(work, end) for end in stretch or ()]
     if work.is_assumed and not work.alone:
         term = where_defined(term)
     for index in reversed(indices.values()):
-        term = make(Op.EVERY, [term, index])
+        is_ranged = limits and index is indices[last]
+        term = make(Op.ALL, [term, index, *_rounded(limits)]) if is_ranged else make(Op.EVERY, [term, index])
     return term
+
+
+def _rounded(limits: list[Term]) -> list[Term]:
+    return [
+        make(op, [end]) if end.sort is Sort.REAL else end
+        for op, end in zip((Op.CEIL, Op.FLOOR), limits, strict=True)
+    ]
 
 
 def where_defined(term: Term) -> Term:
@@ -141,7 +171,9 @@ def _is_partial(term: Term) -> bool:
     is_endless = term.op.record.binds and any(arg.sort is Sort.INFINITE for arg in term.args)
     is_conditioned = term.op in MOMENTS and term.args[-1].sort is Sort.FORMULA and len(term.args) > 1
     is_limited = bool(term.op.record.defined_if) and term.op is not Op.GRAD
-    return is_endless or is_conditioned or is_limited or term.op in (Op.LOG, Op.LIM, Op.SUP, Op.INF, Op.INTEGRAL)
+    return (
+        is_endless or is_conditioned or is_limited or term.op in (Op.LOG, Op.LIM, Op.SUP, Op.INF, Op.INTEGRAL)
+    )
 
 
 def _function(work: Elaboration, subject: Expr) -> Term:

@@ -39,7 +39,9 @@ def _core(expr: Expr) -> Expr:
 def _array_like(expr: Expr) -> Shape:
     core = _core(expr)
     is_table = core.head is Head.UNKNOWN and "pmatrix" in core.text
-    return Shape.MATRIX if is_capital(core) or is_table or core.text.startswith(r"\nabla^{2}") else Shape.VECTOR
+    return (
+        Shape.MATRIX if is_capital(core) or is_table or core.text.startswith(r"\nabla^{2}") else Shape.VECTOR
+    )
 
 
 class Solver:
@@ -59,7 +61,9 @@ class Solver:
         parts = self.parts
         self._demand(demand for part in parts for demand in _certain(part))
         self._demand((name, _array_like(name)) for name in self.symbols.values() if _is_set_apart(name))
-        self._demand((part.args[0].arguments[0], Shape.VECTOR) for part in parts if part.head is Head.GRADIENT)
+        self._demand(
+            (part.args[0].arguments[0], Shape.VECTOR) for part in parts if part.head is Head.GRADIENT
+        )
         self._demand(demand for part in parts for demand in self._likely(part))
         self.groups = [part.args for part in parts if part.head is Head.ADD or _is_equation(part)]
         self._demand([])
@@ -67,17 +71,23 @@ class Solver:
         self._adopt(declared_elsewhere)
         self._demand(self._arguments())
 
-    def complete(self, used_elsewhere: Lookup, things: set[str], members: set[str], *, has_matrices: bool) -> None:
+    def complete(
+        self, used_elsewhere: Lookup, things: set[str], members: set[str], *, has_matrices: bool
+    ) -> None:
         """Settle the rest. Letters whose product might not commute are not taken for numbers."""
         parts = self.parts
         self._demand(demand for part in parts for demand in self._faint(part))
         self._adopt(lambda text: shape if (shape := used_elsewhere(text)) in ARRAYS else None)
         self.is_guessing = True
         self._demand(demand for part in parts for demand in self._likely(part))
-        self._demand(demand for part in parts if part.head is Head.TIMES for demand in self._after_matrix(part))
+        self._demand(
+            demand for part in parts if part.head is Head.TIMES for demand in self._after_matrix(part)
+        )
         self._demand(self._arguments())
         self._adopt(used_elsewhere)
-        self._demand((part, Shape.SCALAR) for part in parts if part.head is Head.RANGED and not is_capital(_core(part)))
+        self._demand(
+            (part, Shape.SCALAR) for part in parts if part.head is Head.RANGED and not is_capital(_core(part))
+        )
         self._adopt(lambda text: Shape.THING if text in things else None)
         for part in parts:
             if part.head is Head.TIMES:
@@ -141,7 +151,9 @@ class Solver:
                 continue
             for later in factors[place + 1 :]:
                 shape = self.shape(later)
-                if shape is None and (later is factors[-1] or not is_greek(_core(later)) or is_capital(_core(later))):
+                if shape is None and (
+                    later is factors[-1] or not is_greek(_core(later)) or is_capital(_core(later))
+                ):
                     shape = Shape.VECTOR if later is factors[-1] else _array_like(later)
                     yield later, shape
                 if shape is Shape.VECTOR:
@@ -211,10 +223,18 @@ class Solver:
                 targets = []
             else:
                 targets = [(factor, shape) for factor in expr.args]
-        elif shape in ARRAYS and unsettled and shape not in shapes and (self.is_guessing or not unsettled[1:]):
-            latin = [factor for factor in unsettled if not is_greek(_core(factor)) or is_capital(_core(factor))]
+        elif (
+            shape in ARRAYS and unsettled and shape not in shapes and (self.is_guessing or not unsettled[1:])
+        ):
+            latin = [
+                factor for factor in unsettled if not is_greek(_core(factor)) or is_capital(_core(factor))
+            ]
             is_hidden = has_array and unsettled[-1] is not expr.args[-1]
-            targets = [] if is_hidden or not (latin or self.is_guessing or unsettled[-1] is expr.args[-1]) else [((latin or unsettled)[-1], shape)]
+            targets = (
+                []
+                if is_hidden or not (latin or self.is_guessing or unsettled[-1] is expr.args[-1])
+                else [((latin or unsettled)[-1], shape)]
+            )
         else:
             targets = []
         for factor, wanted in targets:

@@ -58,7 +58,9 @@ class Randomness:
             self.inside.update((part.text, part) for part in parts_of(moment) if part.head is Head.NAME)
             if moment.args[-1].head is Head.FIELD:
                 labels = moment.args[-1].args
-                self.averaged.update(name.text for name in labels if name.head is Head.NAME and not _is_index(name))
+                self.averaged.update(
+                    name.text for name in labels if name.head is Head.NAME and not _is_index(name)
+                )
         is_total = all(moment.args[-1] is NOTHING for moment in moments)
         running = {name.text for name in names_outside(expr) if name.is_plain or (is_total and name.free)}
         self.beside.update(running)
@@ -77,14 +79,22 @@ class Randomness:
             return self.beside[text] > 0 and name.letter not in "XYZW"
         return name.letter not in _USUALLY_RANDOM and not is_bold(name) and r"\hat" not in text
 
-    def solve(self, declared: Callable[[str], bool | None], definitions: Sequence[tuple[Expr, Expr]]) -> set[str]:
+    def solve(
+        self, declared: Callable[[str], bool | None], definitions: Sequence[tuple[Expr, Expr]]
+    ) -> set[str]:
         said = {text: declared(text) for text in self.inside}
         random = {text for text, is_random in said.items() if is_random}
-        unsaid = [name for text, name in self.inside.items() if said[text] is None and not self._is_fixed(name)]
-        random.update(name.text for name in unsaid if not name.calls or not name.letter or r"\sim" in name.text)
+        unsaid = [
+            name for text, name in self.inside.items() if said[text] is None and not self._is_fixed(name)
+        ]
+        random.update(
+            name.text for name in unsaid if not name.calls or not name.letter or r"\sim" in name.text
+        )
         # A function of something random needs no randomness of its own.
         calls = [part for moment in self.moments for part in parts_of(moment) if part.head is Head.NAME]
-        carried = {call.text for call in calls if any(not arg.symbols.isdisjoint(random) for arg in call.arguments)}
+        carried = {
+            call.text for call in calls if any(not arg.symbols.isdisjoint(random) for arg in call.arguments)
+        }
         random.update(name.text for name in unsaid if name.text not in carried)
         for moment in self.moments:
             if moment.args[0].symbols.isdisjoint(random):

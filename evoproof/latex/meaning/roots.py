@@ -14,7 +14,18 @@ from evoproof.latex.expressions.model import Unreadable
 from evoproof.latex.typesetting import typeset
 
 MOST_NESTED = 6  # each odd root writes its argument twice
-_NEVER_NEGATIVE = {Op.E, Op.PI, Op.ABS, Op.NORM, Op.SQRT, Op.EXP, Op.COSH, Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC}
+_NEVER_NEGATIVE = {
+    Op.E,
+    Op.PI,
+    Op.ABS,
+    Op.NORM,
+    Op.SQRT,
+    Op.EXP,
+    Op.COSH,
+    Op.FACTORIAL,
+    Op.BINOMIAL,
+    Op.HARMONIC,
+}
 _NEVER_NEGATIVE |= {Op.VARIANCE, Op.PROBABILITY}
 _KEEPS_SIGN = {Op.ADD, Op.MUL, Op.DIV, Op.MIN, Op.FLOOR, Op.CEIL, Op.SINH, Op.TANH, Op.EXPECTATION}
 
@@ -23,7 +34,8 @@ def radical(radicand: Term, degree: Term = TWO) -> Term:
     """The real root. Unless its degree is an even number, it has a part for each sign of `radicand`."""
     if degree is TWO:
         return make(Op.SQRT, [radicand])
-    exponent = make(Op.DIV, [ONE, degree])
+    is_numeral = degree.op is Op.NUM and degree.value > 1 and degree.value % 1 == 0
+    exponent = number(1 / degree.value) if is_numeral else make(Op.DIV, [ONE, degree])
     if degree.op is Op.NUM and degree.value % 2 != 1:
         return make(Op.POW, [radicand, exponent])
     if sum(_opened(term) is not None for term in subterms(radicand)) >= MOST_NESTED:

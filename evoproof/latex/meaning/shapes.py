@@ -77,7 +77,9 @@ def shape_of(expr: Expr, lookup: Lookup) -> Shape | None:
             return Shape.THING if SET_OPERATIONS.search(expr.text) else lookup(expr.text)
         case Head.ADD:
             shapes = [shape for arg in args if (shape := shape_of(arg, lookup))]
-            return next((shape for shape in shapes if shape is not Shape.SCALAR), shapes[0] if shapes else None)
+            return next(
+                (shape for shape in shapes if shape is not Shape.SCALAR), shapes[0] if shapes else None
+            )
         case Head.TIMES | Head.CDOT:
             return _of_product(expr, lookup)
         case Head.TRANSPOSE:

@@ -40,19 +40,22 @@ class Symbols:
         self._variables: dict[tuple[str, Type], Term] = {}
         self.written: dict[Term, str] = {}  # the `text` of each variable that is a letter of the paper
         self._owners: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         self._used: set[str] = set()
 
-    def reserve(self, text: str) -> None:
-        """Keep its own spelling for this symbol."""
-        self._owners.setdefault(spelling(text), text)
+    def reserve(self, text: str, name: str | None = None) -> None:
+        """Keep a name for this symbol: by default, its own spelling."""
+        self._owners.setdefault(self._spellings.setdefault(text, name or spelling(text)), text)
 
     def variable(self, text: str, kind: Type) -> Term:
         if (text, kind) not in self._variables:
-            own = spelling(text)
+            own = self._spellings.get(text) or spelling(text)
             stem, primes = own.rstrip("'"), "'" * own.count("'")
             others = [f"{stem}_seq{primes}"] if "_{" + HOLE in text else []
             numbered = (f"{stem}_{place}{primes}" for place in count(2))
-            name = next(name for names in ([own, *others], numbered) for name in names if self._is_free(name, text))
+            name = next(
+                name for names in ([own, *others], numbered) for name in names if self._is_free(name, text)
+            )
             self._used.add(name)
             self._variables[text, kind] = variable(name, kind)
         return self._variables[text, kind]

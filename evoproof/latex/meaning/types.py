@@ -50,7 +50,9 @@ def _summed(expr: Expr) -> Iterator[Expr]:
     """The names that are added up or multiplied in it."""
     if expr.head is Head.NAME:
         yield expr
-    elif expr.head in (Head.ADD, Head.NEGATIVE) or (expr.head is Head.TIMES and expr.args[0].head is Head.NUMBER):
+    elif expr.head in (Head.ADD, Head.NEGATIVE) or (
+        expr.head is Head.TIMES and expr.args[0].head is Head.NUMBER
+    ):
         for arg in expr.args:
             yield from _summed(arg)
 
@@ -72,7 +74,7 @@ def _unrounded(limit: Expr) -> Expr:
     """In a sum over i <= n, n is whole; in one over k <= x, x need not be."""
     if limit.head is Head.ADD:
         return Expr(Head.ADD, tuple(map(_unrounded, limit.args)))
-    is_rounded = limit.head is Head.FUNCTION and limit.text in ("floor", "ceil")
+    is_rounded = limit.head is Head.FUNCTION and limit.text.endswith("of a limit")
     return limit.args[0] if is_rounded and limit.args[0].text in set("dijklmnNKT") else limit
 
 
@@ -91,15 +93,28 @@ def index_names(exprs: Iterable[Expr]) -> set[str]:
 
 def _stepped(exprs: Iterable[Expr]) -> set[str]:
     """k, where there is an `x_{k+1}`."""
-    indices = (index for expr in exprs for part in parts_of(expr) if part.head is Head.NAME for index in part.indices)
+    indices = (
+        index for expr in exprs for part in parts_of(expr) if part.head is Head.NAME for index in part.indices
+    )
     return {name.text for index in indices if index.head is Head.ADD for name in _summed(index)}
 
 
 def imaginary_names(exprs: Iterable[Expr], whole: set[str]) -> set[str]:
     """An i in an exponent that counts nothing."""
-    powers = [part for expr in exprs for part in parts_of(expr) if part.head is Head.FUNCTION and part.text == "exp"]
-    units = {name.text for power in powers for name in power.free} & {"i", r"\mathrm{i}", r"\imath", r"\mathbf{i}"}
-    return {unit for unit in units - whole if not any(unit == name.text for expr in exprs for part in parts_of(expr) for name in part.bound)}
+    powers = [
+        part for expr in exprs for part in parts_of(expr) if part.head is Head.FUNCTION and part.text == "exp"
+    ]
+    units = {name.text for power in powers for name in power.free} & {
+        "i",
+        r"\mathrm{i}",
+        r"\imath",
+        r"\mathbf{i}",
+    }
+    return {
+        unit
+        for unit in units - whole
+        if not any(unit == name.text for expr in exprs for part in parts_of(expr) for name in part.bound)
+    }
 
 
 def _declared_as(text: str) -> list[str]:
@@ -111,7 +126,9 @@ def _declared_as(text: str) -> list[str]:
 class Typing:
     """`given` holds the types that the user gave, for the scopes that they hold in."""
 
-    def __init__(self, context: Context, given: Mapping[Scope, Sequence[Declaration]], log: str | None) -> None:
+    def __init__(
+        self, context: Context, given: Mapping[Scope, Sequence[Declaration]], log: str | None
+    ) -> None:
         self.context, self.given, self.log = context, given, log
         self.declarations: dict[str, list[tuple[Declaration, Passage]]] = {}
         self.users: dict[str, list[Passage]] = {}
@@ -138,12 +155,18 @@ class Typing:
         if near:
             chosen = [declaration for declaration, home in found if home in own]
         else:
-            chosen = [d for d, home in found if home not in own and d.place <= place and self._reaches(home, passage)]
+            chosen = [
+                d
+                for d, home in found
+                if home not in own and d.place <= place and self._reaches(home, passage)
+            ]
         chosen.sort(key=lambda declaration: (declaration.place > place, abs(place - declaration.place)))
         return [declaration.sort for declaration in chosen]
 
     def _declared_shape(self, text: str, passage: Passage, place: int, *, near: bool) -> Shape | None:
-        shape = next((SHAPES[sort] for sort in self.sorts(text, passage, place, near=near) if sort in SHAPES), None)
+        shape = next(
+            (SHAPES[sort] for sort in self.sorts(text, passage, place, near=near) if sort in SHAPES), None
+        )
         return None if shape is Shape.THING and not near else shape
 
     def _solver(self, passage: Passage, exprs: Sequence[Expr], place: int) -> Solver:
@@ -175,7 +198,9 @@ class Typing:
     def _randomness(self) -> Randomness:
         return Randomness([expr for passage in self.context.passages.values() for expr in passage.exprs])
 
-    def types(self, passage: Passage, place: int, premises: Sequence[Expr], defined: Sequence[tuple[Expr, Expr]]) -> Types:
+    def types(
+        self, passage: Passage, place: int, premises: Sequence[Expr], defined: Sequence[tuple[Expr, Expr]]
+    ) -> Types:
         """For the passage's own formulas as at the item `place`, and for premises from elsewhere."""
         own = self._exprs(passage)
         exprs = [*own, *premises]
@@ -187,7 +212,12 @@ class Typing:
         solver.from_use(lambda text: self._declared_shape(text, passage, place, near=False))
         things = {text for text in symbols if Sort.SET in said[text][:1]}
         members = {text for text in symbols if Sort.MEMBER in near[text]}
-        solver.complete(lambda text: self._used_elsewhere(text, passage), things, members, has_matrices="matrices" in words)
+        solver.complete(
+            lambda text: self._used_elsewhere(text, passage),
+            things,
+            members,
+            has_matrices="matrices" in words,
+        )
         whole = counted_names(exprs) | index_names(exprs)
         for text in symbols:
             sort = next((sort for sort in (near[text] or said[text]) if sort in (Sort.INT, Sort.REAL)), None)
@@ -197,8 +227,16 @@ class Typing:
                 whole.discard(text)
         types = Types(solver.shapes, whole, log=self.log or _base(words))
         types.note_calls(exprs)
-        types.complex = {text for text in symbols if Sort.COMPLEX in said[text]} | imaginary_names(exprs, whole)
-        types.is_euclidean = not any(part.text.endswith(("\\|_{*}", r"\|_{\ast}", r"\|_{\star}")) for expr in own for part in parts_of(expr))
+        types.complex = {text for text in symbols if Sort.COMPLEX in said[text]} | imaginary_names(
+            exprs, whole
+        )
+        names = [part for expr in exprs for part in parts_of(expr) if part.head is Head.NAME]
+        types.complex |= {name.text for name in names if name.letter in types.complex and name.letter != "i"}
+        types.is_euclidean = not any(
+            part.text.endswith(("\\|_{*}", r"\|_{\ast}", r"\|_{\star}"))
+            for expr in own
+            for part in parts_of(expr)
+        )
         if any(holds(expr, Head.MOMENT) for expr in own):
             types.random = self._randomness.solve(lambda text: self._is_random(text, passage, place), defined)
         return types
@@ -207,10 +245,14 @@ class Typing:
         sorts = self.sorts(text, passage, place, near=True) + self.sorts(text, passage, place, near=False)
         return next((sort is Sort.RANDOM for sort in sorts if sort in (Sort.RANDOM, Sort.CONSTANT)), None)
 
-
     def _reaches(self, home: Passage, passage: Passage) -> bool:
         """What a proof or a lemma declares ends with it, and what a chapter declares ends with the chapter."""
-        is_open = home.is_running_text or home.is_definition or home.is_assumption or home.scope.kind is Kind.ALGORITHM
+        is_open = (
+            home.is_running_text
+            or home.is_definition
+            or home.is_assumption
+            or home.scope.kind is Kind.ALGORITHM
+        )
         chapter = division(home.scope)
         return is_open and (chapter.name != "chapter" or chapter in self.context.scopes_round(passage))
 

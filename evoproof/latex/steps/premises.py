@@ -8,9 +8,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evoproof.latex.context.facts import Fact
-from evoproof.latex.context.generality import arbitrary_names, fixed_names, parameters, quantified, running_indices
+from evoproof.latex.context.generality import (
+    arbitrary_names,
+    fixed_names,
+    parameters,
+    quantified,
+    running_indices,
+)
 from evoproof.latex.context.passages import Context, Passage
-from evoproof.latex.context.results import conclusions, hypotheses, resting_on, result_of
+from evoproof.latex.context.results import (
+    cited_scope,
+    conclusions,
+    first_statement,
+    hypotheses,
+    is_equivalence,
+    resting_on,
+    result_of,
+)
 from evoproof.latex.context.roles import GOVERNING, is_statement, subjects
 from evoproof.latex.context.sentences import Mention, Role
 from evoproof.latex.context.standing import Standing
@@ -20,7 +34,9 @@ from evoproof.latex.formula.tree import Text, walk
 
 MOST_EARLIER = 40
 _REASON = r"\b(?:since|because|using|use[sd]?|as|by|due to|from|fact|recall\w*|noting)\b"
-_EXPLANATION = r"\b(?:first|second|third|fourth|last|final|above|this) (?:\w+ )?(?:(?:in)?equalit|step|line)|^\W*here\b"
+_EXPLANATION = (
+    r"\b(?:first|second|third|fourth|last|final|above|this) (?:\w+ )?(?:(?:in)?equalit|step|line)|^\W*here\b"
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +55,9 @@ class Surroundings:
     def __init__(self, context: Context, standing: Standing, passage: Passage) -> None:
         self.context, self.standing, self.passage = context, standing, passage
         self.theorems = context.statements_for(passage)
-        outer = [context.passages.get(scope) for scope in passage.scope.outwards() if scope.kind is Kind.PROOF]
+        outer = [
+            context.passages.get(scope) for scope in passage.scope.outwards() if scope.kind is Kind.PROOF
+        ]
         self.proofs = list(dict.fromkeys([passage, *filter(None, outer)]))
         self.own = [*self.proofs, *self.theorems]
         self.fixed = fixed_names(self.own)
@@ -47,7 +65,25 @@ class Surroundings:
 
     @cached_property
     def barred(self) -> set[Scope]:
-        return resting_on(self.context, self.context.served_by(self.passage))
+        """The results that it may serve, and those that rest on them."""
+        aims = [cited_scope(self.context, label) for label in self._aims]
+        served = [result for scope in aims if scope and (result := result_of(self.context, scope))]
+        return resting_on(self.context, [*self.context.served_by(self.passage), *served])
+
+    @cached_property
+    def _aims(self) -> set[str]:
+        """The labels of what the text sets out to prove."""
+        sentences = [sentence for proof in self.proofs for sentence in proof.sentences]
+        return {label for sentence in sentences for label in sentence.aims}
+
+    @cached_property
+    def _derived(self) -> set[Expr]:
+        """The sides of its own links."""
+        return {side for fact in self.passage.facts if fact.link for side in _sides(fact.expr)}
+
+    @cached_property
+    def _proved_elsewhere(self) -> set[Scope]:
+        return {scope.serves for scope in self.context.paper.scopes if scope.serves}
 
     @cached_property
     def inherited(self) -> list[Premise]:
@@ -74,11 +110,13 @@ class Surroundings:
 
     @cached_property
     def _ranges(self) -> list[Fact]:
-        return [fact for theorem in self.theorems for fact in hypotheses(theorem) if fact.role is Role.QUANTIFIER]
+        return [
+            fact for theorem in self.theorems for fact in hypotheses(theorem) if fact.role is Role.QUANTIFIER
+        ]
 
     def cited(self, label: str, link: Link) -> Iterator[Premise | None]:
         target = self.context.paper.labels.get(label)
-        if target is None:
+        if target is None or label in self._aims:
             return
         scope = target.scope if isinstance(target, Display) else target
         home = self.context.passage_of(scope)
@@ -99,8 +137,16 @@ class Surroundings:
         theorems = [home] if home.is_result else self.context.statements_for(home)
         supposed = [fact for theorem in theorems for fact in hypotheses(theorem)]
         claimed = conclusions(home) if home.is_result else facts
+        if home.is_result and is_equivalence(home):
+            return
+        # A proof that names no theorem may be the proof of this one.
+        may_be_served = (
+            home.is_result and not self.theorems and first_statement(home.scope) not in self._proved_elsewhere
+        )
         for fact in facts:
             if fact.role in (*GOVERNING, Role.GOAL) or _sides(fact.expr) in self.claimed:
+                continue
+            if may_be_served and not _sides(fact.expr).isdisjoint(self._derived):
                 continue
             if fact.role is Role.DEFINITION:
                 yield _premise(fact, home, parameters(fact) | quantified(fact))
@@ -108,9 +154,13 @@ class Surroundings:
             is_supposed = fact.role is Role.SUPPOSITION and home.scope.kind is Kind.PROOF
             if fact not in claimed or is_supposed or (fact.sentence.is_hedged and not home.is_result):
                 continue
-            local = [other for other in home.facts if other.role is Role.SUPPOSITION and other.rank < fact.rank]
+            local = [
+                other for other in home.facts if other.role is Role.SUPPOSITION and other.rank < fact.rank
+            ]
             local = [other for other in local if home.scope.kind is Kind.PROOF and other.until > fact.place]
-            general = quantified(fact) | running_indices(fact, [home, *theorems], fixed_names([home, *theorems]))
+            general = quantified(fact) | running_indices(
+                fact, [home, *theorems], fixed_names([home, *theorems])
+            )
             if home.is_result:
                 general |= arbitrary_names(home)
             needed = [other for other in (*supposed, *local) if other.mention not in fact.mention.governors]
@@ -119,7 +169,9 @@ class Surroundings:
 
 
 def _closed(fact: Fact) -> Expr:
-    conditions = [governor.expr for governor in fact.mention.governors if governor.expr and is_statement(governor)]
+    conditions = [
+        governor.expr for governor in fact.mention.governors if governor.expr and is_statement(governor)
+    ]
     return for_all(quantified(fact) | parameters(fact), implies(conditions, fact.expr))
 
 
@@ -140,15 +192,26 @@ def _premise(
     governors = [governor for governor in fact.mention.governors if governor not in active]
     if fact.expr.text == r"\to":
         return None
-    if fact.mention.is_doubtful or any(governor.is_doubtful or governor.expr is None for governor in governors):
+    if fact.mention.is_doubtful or any(
+        governor.is_doubtful or governor.expr is None for governor in governors
+    ):
         return None
     if fact.role is not Role.ASSERTION:
-        governors = [g for g in governors if g.role is not Role.QUANTIFIER or not fact.expr.free.isdisjoint(subjects(g.expr))]
+        governors = [
+            g
+            for g in governors
+            if g.role is not Role.QUANTIFIER or not fact.expr.free.isdisjoint(subjects(g.expr))
+        ]
     if fact.role is Role.DEFINITION and fact.defined and home.definitions[fact.defined.text] == 1:
         # A symbol with just one definition has no meaning outside that one's range.
         governors = [governor for governor in governors if governor.role is not Role.QUANTIFIER]
-    conditions = [part for governor in governors if governor.expr and is_statement(governor) for part in conjuncts(governor.expr)]
-    all_guards = tuple(dict.fromkeys([*conditions, *guards]))
+    conditions = [
+        part
+        for governor in governors
+        if governor.expr and is_statement(governor)
+        for part in conjuncts(governor.expr)
+    ]
+    all_guards = tuple(guard for guard in dict.fromkeys([*conditions, *guards]) if guard.text != r"\to")
     mentioned = fact.expr.free.union(*(guard.free for guard in all_guards))
     return Premise(fact, home, all_guards, frozenset(general & mentioned))
 
@@ -160,7 +223,11 @@ def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
     notes += [formula.rows[relation.row].tag, *(clause.words for clause in formula.beside(relation))]
     labels = [label for note in notes if isinstance(note, Text) for label in note.references]
     number = mention.sentence.number
-    nearby = [mention.sentence, *passage.sentences[number + 1 : number + 2], *passage.sentences[:number][::-1]]
+    nearby = [
+        mention.sentence,
+        *passage.sentences[number + 1 : number + 2],
+        *passage.sentences[:number][::-1],
+    ]
     if passage.is_running_text:
         nearby = nearby[:4]
     return list(dict.fromkeys([*labels, *(label for sentence in nearby for label in sentence.references)]))
@@ -186,8 +253,16 @@ def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
             return
         is_listed = is_explaining and not other.is_displayed and re.fullmatch(r"\W*(?:and)?\W*", other.lead)
         is_beside = other.item is not mention.item or other.clause.joint != "\\\\"
-        is_explaining = bool(is_listed) or (is_reason(other) and is_beside and not re.search(r"\b(?:we (?:get|have|obtain)|implies)", other.lead))
-        is_supposed = other.role in (Role.DEFINITION, Role.SUPPOSITION) and other.cue in ("where", "exists", "define")
+        is_explaining = bool(is_listed) or (
+            is_reason(other)
+            and is_beside
+            and not re.search(r"\b(?:we (?:get|have|obtain)|implies)", other.lead)
+        )
+        is_supposed = other.role in (Role.DEFINITION, Role.SUPPOSITION) and other.cue in (
+            "where",
+            "exists",
+            "define",
+        )
         if is_supposed or (is_explaining and other.role is Role.ASSERTION):
             yield from passage.facts_at(other)
 
@@ -211,7 +286,9 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
     """`extra` are labels that the user wants used."""
     passage, reading = around.passage, around.context.links[link]
     mention, active = reading.mention, reading.mention.governors
-    fresh = {name for governor in active if governor.role is Role.QUANTIFIER for name in subjects(governor.expr)}
+    fresh = {
+        name for governor in active if governor.role is Role.QUANTIFIER for name in subjects(governor.expr)
+    }
     labels = [*extra, *_citations(link, mention, passage)]
     conditions = [fact for governor in active for fact in passage.facts_at(governor)]
     earlier = [(fact, proof) for proof in around.proofs for fact in _earlier(link, mention, proof)]
@@ -223,7 +300,11 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
     }
     local = [(fact, passage) for fact in _afterthoughts(mention, passage)] + earlier
     # A name that is quantified afresh is not the one that was spoken of before.
-    local += [(fact, home) for fact, home in supposed if fact.expr.free.isdisjoint(fresh) or fact.role is Role.QUANTIFIER]
+    local += [
+        (fact, home)
+        for fact, home in supposed
+        if fact.expr.free.isdisjoint(fresh) or fact.role is Role.QUANTIFIER
+    ]
     found = [Premise(fact, passage) for fact in conditions if not fact.mention.is_doubtful]
     stated = [around.stated(fact, home, active) for fact, home in local]
     labels += [label for theorem in around.theorems for label in theorem.references]

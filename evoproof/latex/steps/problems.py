@@ -13,15 +13,25 @@ from evoproof.language import Claim, Op, Term
 from evoproof.language.terms import ONE, make
 from evoproof.language.types import REAL
 from evoproof.latex.document.model import Link
-from evoproof.latex.expressions.model import FORMULAS, INFINITY, Expr, Head, Unreadable, for_all, holds, implies, parts_of
-from evoproof.latex.expressions.writing import written
+from evoproof.latex.expressions.model import (
+    FORMULAS,
+    INFINITY,
+    Expr,
+    Head,
+    Unreadable,
+    for_all,
+    holds,
+    implies,
+    parts_of,
+)
 from evoproof.latex.meaning.algebra import LOG_BASE
 from evoproof.latex.meaning.conventions import known_iterates
 from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.formulas import ALWAYS, where_defined
+from evoproof.latex.meaning.rates import as_rate, growing_name
 from evoproof.latex.meaning.types import Types, Typing
-from evoproof.latex.tex.places import Span
 from evoproof.latex.steps.premises import Premise, Surroundings
+from evoproof.latex.tex.places import Span
 
 MOST_PREMISES = 80
 
@@ -41,9 +51,10 @@ class Problem:
     granted: list[Term]
     assumptions: list[Assumption]
     work: Elaborator
+    limit: str | None = None
 
     def claim(self, assumed: Iterable[Term]) -> Claim:
-        return Claim((), (*self.granted, *assumed), self.goal)
+        return Claim((), (*self.granted, *assumed), self.goal, self.limit)
 
 
 def related(premises: Sequence[Premise], symbols: frozenset[str], around: Surroundings) -> list[Premise]:
@@ -69,17 +80,24 @@ def _is_about(premise: Premise, symbols: set[str]) -> bool:
 class Setting:
     """The types in one stretch of a passage, and the premises as terms of those types."""
 
-    def __init__(self, around: Surroundings, typing: Typing, link: Link, extra: Sequence[str], hinted: Sequence[Expr]) -> None:
+    def __init__(
+        self, around: Surroundings, typing: Typing, link: Link, extra: Sequence[str], hinted: Sequence[Expr]
+    ) -> None:
         self.around, self.typing = around, typing
         labels = dict.fromkeys([*extra, *(label for passage in around.own for label in passage.references)])
         cited = [premise for label in labels for premise in around.cited(label, link) if premise]
         own = [expr for passage in around.own for expr in passage.exprs]
         symbols = frozenset[str]().union(*(expr.symbols for expr in own))
         borrowed = related([*cited, *around.inherited], symbols, around)
-        borrowed = [premise for premise in borrowed if self._agrees(premise, typing.firm_shapes(around.passage))]
+        borrowed = [
+            premise for premise in borrowed if self._agrees(premise, typing.firm_shapes(around.passage))
+        ]
         self.definitions = [
             (name, fact.expr)
-            for fact in (*(fact for passage in around.own for fact in passage.facts), *(p.fact for p in borrowed))
+            for fact in (
+                *(fact for passage in around.own for fact in passage.facts),
+                *(p.fact for p in borrowed),
+            )
             if (name := fact.defined)
         ]
         exprs = [*hinted, *(expr for premise in borrowed for expr in (premise.fact.expr, *premise.guards))]
@@ -96,13 +114,19 @@ class Setting:
         if premise.home in self.around.own:
             return True
         home = self.typing.firm_shapes(premise.home)
-        return all(shapes.get(text, home[text]) is home[text] for text in premise.fact.expr.symbols if text in home)
+        return all(
+            shapes.get(text, home[text]) is home[text] for text in premise.fact.expr.symbols if text in home
+        )
 
     def _general(self, premise: Premise) -> set[Expr]:
         """Without the names on which another symbol of the premise may depend."""
         general, expr = set(premise.general), implies(premise.guards, premise.fact.expr)
         for name, definition in self.definitions:
-            if definition is not premise.fact.expr and name.text in expr.symbols and name not in premise.general:
+            if (
+                definition is not premise.fact.expr
+                and name.text in expr.symbols
+                and name not in premise.general
+            ):
                 general -= definition.free - name.free if name.args else definition.free
         for part in parts_of(expr):
             owner = next((name for name in general if part.letter == name.text and part != name), None)
@@ -116,7 +140,9 @@ class Setting:
         if premise not in self._assumptions:
             self._assumptions[premise] = None
             expr = for_all(self._general(premise), implies(premise.guards, premise.fact.expr))
-            is_typed = expr.symbols <= self.types.shapes.keys() and self._agrees(premise, dict(self.types.shapes))
+            is_typed = expr.symbols <= self.types.shapes.keys() and self._agrees(
+                premise, dict(self.types.shapes)
+            )
             is_averaged = holds(expr, Head.MOMENT) and not self.types.random
             if is_typed and not is_averaged and not any(_compares_infinity(part) for part in parts_of(expr)):
                 self._assumptions[premise] = self.assumed(expr, premise.fact.span)
@@ -131,13 +157,24 @@ class Setting:
         return None
 
     @cached_property
+    def _has_point_limit(self) -> bool:
+        """Whether something tends to a number, so that an O-term need not be about large values."""
+        arrows = [part for expr in self._own for part in parts_of(expr) if part.text == r"\to"]
+        return any(arrow.args[0].is_plain and arrow.args[1].head is Head.NUMBER for arrow in arrows)
+
+    @cached_property
     def _conventions(self) -> list[Expr]:
         return list(known_iterates(self._own, self.types))
 
-    def problem(self, link: Link, expr: Expr, premises: Sequence[Premise], hinted: Sequence[tuple[Expr, Span]]) -> Problem:
+    def problem(
+        self, link: Link, expr: Expr, premises: Sequence[Premise], hinted: Sequence[tuple[Expr, Span]]
+    ) -> Problem:
         """Raises Unreadable."""
         work = self.work
         work.unknown = []
+        rate = None if self._has_point_limit else as_rate(work, expr)
+        if rate and len(rate.free) == 1 and (limit := growing_name(rate)):
+            return Problem(expr, rate, [], [], work, limit)
         goal = work.statement(expr, is_assumed=False)
         unknown = work.unknown
         work.unknown = []
@@ -162,4 +199,6 @@ class Setting:
 
 
 def _compares_infinity(part: Expr) -> bool:
-    return part.head is Head.RELATION and any(side == INFINITY or INFINITY in side.args[:1] for side in part.args if side.head is not Head.INTERVAL)
+    return part.head is Head.RELATION and any(
+        side == INFINITY or INFINITY in side.args[:1] for side in part.args if side.head is not Head.INTERVAL
+    )

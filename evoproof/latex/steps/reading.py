@@ -40,7 +40,9 @@ class Steps:
     def why_given(self, link: Link) -> str | None:
         return why_given(link, self.context.links[link].mention, self.passage(link))
 
-    def problem(self, link: Link, labels: Sequence[str] = (), assumed: Sequence[tuple[Expr, Span]] = ()) -> Problem:
+    def problem(
+        self, link: Link, labels: Sequence[str] = (), assumed: Sequence[tuple[Expr, Span]] = ()
+    ) -> Problem:
         """`labels` and `assumed` are further premises. Raises Unreadable."""
         reading, passage = self.context.links[link], self.passage(link)
         if reading.expr is None:
