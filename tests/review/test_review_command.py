@@ -114,7 +114,8 @@ def test_a_report_says_when_nothing_was_decided(write, text):
 
 
 def test_text_from_the_paper_stays_text(write):
-    text = "\\title{<b>\x1b[2J}\\section*{a|b <i>}\\input{\x1b[1m}\\begin{proof}\\[ ` \x1b \\le y \\]\\end{proof}"
+    text = "\\title{<b>\x1b[2J}\\section*{a|b <i>}\\input{\x1b[1m}"
+    text += "\\begin{proof}\\[ ` \x1b \\le y \\]\\end{proof}"
     found = evoproof.review(write("p.tex", text), out="reports")
     page = found.file.read_text()
     assert "\x1b" not in page + repr(found)

@@ -46,6 +46,9 @@ def follows_lone_brace(before: list[Atom], stream: Stream) -> bool:
 
 
 def _is_derivation(atoms: list[Atom], before: list[Atom]) -> bool:
+    rows = [printed(row) for row in _rows(atoms)]
+    if len(rows) > 1 and all(row[0].text == "+" for row in rows[1:]):
+        return True
     is_bracketed = bool(before) and before[-1].role is Role.OPEN
     return not is_bracketed and any(atom.role is Role.RELATION for atom in atoms)
 

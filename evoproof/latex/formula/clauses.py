@@ -18,9 +18,10 @@ from evoproof.latex.formula.atoms import (
 from evoproof.latex.formula.brackets import nested
 from evoproof.latex.formula.parsing import chain, shared_sides, with_logic, with_scripts, without_echoes
 from evoproof.latex.formula.remarks import is_remark, merged, with_settled_words, words_atom
-from evoproof.latex.formula.tree import Clause, Formula, Row, Text
+from evoproof.latex.formula.tree import Clause, Formula, Row, Symbol, Text
 
 _WEAKEST_FIRST = ("", r"\quad", ",", ";", ":", r"\\", r"\lor", r"\land", r"\iff", r"\impliedby", r"\implies")
+_OMISSIONS = (Symbol(r"\vdots"), Symbol(r"\dots"))  # a row of nothing else stands for steps left out
 _BREAKS = frozenset({Role.WORDS, Role.CONNECTIVE, Role.SEPARATOR, Role.STOP})
 _AWAITS_OPERAND = BETWEEN_OPERANDS | {Role.BIG}
 
@@ -31,6 +32,7 @@ class _Draft:
     words: Atom | None
     row: int
     atoms: list[Atom] = field(default_factory=list)
+    is_after_mark: bool = False  # its row begins with &
     comma: Atom | None = None  # the one before it, if nothing else parts it from the draft before
 
     @property
@@ -44,7 +46,7 @@ def formula_of(atoms: Sequence[Atom]) -> Formula:
     settled = with_logic(with_settled_words(with_scripts(without_echoes(nested(kept)))))
     cutter = _Cutter()
     for row in split(settled, lambda atom: atom.role is Role.ROW)[0]:
-        if printed(row):
+        if any(atom.node not in _OMISSIONS for atom in printed(row)):
             cutter.read_row(row)
     return Formula(tuple(_clause(draft) for draft in _with_shared_sides(cutter.drafts)), rows)
 
@@ -85,14 +87,16 @@ class _Cutter:
         self.drafts: list[_Draft] = []
         self.main: _Draft | None = None
         self.current: _Draft | None = None
+        self.before_words: _Draft | None = None  # what a row such as `\text{so} &= c` goes on with
         self.columns: dict[int, _Draft] = {}
         self.joint = ""
         self.words: Atom | None = None
         self.comma: Atom | None = None
-        self.is_punctuated = False
+        self.is_punctuated = self.is_after_mark = False
 
     def read_row(self, row: list[Atom]) -> None:
         self._begin_row(row)
+        self.is_after_mark = _is_after_mark(row)
         column = 0
         for place, atom in enumerate(row):
             if atom.role is Role.COLUMN:
@@ -116,7 +120,9 @@ class _Cutter:
             self.current, self.joint, self.comma = self.main, "", None
         elif self.drafts:
             self._part(r"\\")
-            if has_relation(row) or printed(row)[0].role is not Role.WORDS:
+            self.before_words = self.main
+            is_remark_only = printed(row)[0].role is Role.WORDS or _is_an_aside(row)
+            if has_relation(row) or not is_remark_only:
                 self.main, self.columns = None, {}
         self.is_punctuated = False
 
@@ -124,15 +130,22 @@ class _Cutter:
         first = printed(row)[0]
         if first.role in (Role.RELATION, Role.OPERATOR, Role.MODULO) or main.is_unfinished:
             return first.role is not Role.WORDS
-        if first.role in _BREAKS or is_remark(first):
+        if first.role in _BREAKS or is_remark(first) or _is_an_aside(row):
             return False
         if first.text == "+" and first.role is Role.SIGN:
             return True
         if self.is_punctuated:
             return False
         opening = _first_clause(row)
-        if not has_relation(opening) or not has_relation(main.atoms):
+        if not has_relation(main.atoms):
             return first.role is Role.SIGN or self.current is main
+        if not has_relation(opening):
+            # A product goes on only if the row looks like it; otherwise this is the next left side.
+            is_indented = any(atom.role in (Role.GAP, Role.SPACE) for atom in row[: row.index(first)])
+            is_a_factor = (
+                is_indented or first.role is Role.GROUP or (_is_after_mark(row) and not main.is_after_mark)
+            )
+            return first.role is Role.SIGN or (self.current is main and is_a_factor)
         # A row that begins with a minus goes on with a side if it is indented, and is a statement otherwise.
         marks = [atom for atom in opening if atom.role in (Role.COLUMN, Role.GAP, Role.RELATION)]
         is_indented = row.index(marks[0]) < row.index(first)
@@ -153,16 +166,16 @@ class _Cutter:
         if not self.current or not self.current.atoms or self.current.is_unfinished or not following:
             return
         first = following[0]
-        if first.role in BETWEEN_OPERANDS or first.role in _BREAKS or self.current.atoms[-1].row != first.row:
+        is_operator = first.role in BETWEEN_OPERANDS and not (first.text == "-" and _is_a_range(rest))
+        if is_operator or first.role in _BREAKS or self.current.atoms[-1].row != first.row:
             if first.role is Role.WORDS:
                 self._part(r"\quad")
             return
         stretch = _first_clause(rest, at_gaps=True)
-        is_bracketed = first.role is Role.GROUP and len(printed(stretch)) == 1 and first.text in "(["
         if first.is_word and len(printed(stretch)) == 1:
             first.role, first.node = Role.WORDS, words_atom(first.text, first.span).node
         is_statement = has_relation(_first_clause(rest, through_commas=True))
-        if has_relation(self.current.atoms) and (is_statement or is_bracketed or is_column):
+        if has_relation(self.current.atoms) and (is_statement or _is_an_aside(stretch) or is_column):
             self._part(r"\quad")
 
     def _read(self, atom: Atom, rest: list[Atom]) -> None:
@@ -189,6 +202,9 @@ class _Cutter:
                 )
                 role = Role.MODULO if is_compared else Role.RELATION
                 atom = replace(atom, role=role, text=r"\mid" if atom.text == "|" else r"\parallel")
+            if atom.role is Role.RELATION and self.words and self.joint == r"\\" and self.before_words:
+                self._start(atom.row)
+                self.current = self.main = self.before_words
             (self.current or self._start(atom.row)).atoms.append(atom)
             self.is_punctuated = False
 
@@ -197,12 +213,32 @@ class _Cutter:
         self.joint = max(self.joint, joint, key=_WEAKEST_FIRST.index)
 
     def _start(self, row: int) -> _Draft:
-        draft = self.current = _Draft(self.joint, self.words, row, comma=self.comma)
+        draft = self.current = _Draft(self.joint, self.words, row, self.is_after_mark, self.comma)
         self.drafts.append(draft)
         if self.main is None or not has_relation(self.main.atoms):
             self.main = draft
         self.joint, self.words, self.comma = "", None, None
         return draft
+
+
+def _is_after_mark(row: list[Atom]) -> bool:
+    return any(atom.role is Role.COLUMN for atom in row[: row.index(printed(row)[0])])
+
+
+def _is_an_aside(atoms: list[Atom]) -> bool:
+    """Whether this is one pair of brackets round a comparison, some words, or a short mark such as (*)."""
+    kept = [atom for atom in printed(atoms) if atom.role not in (Role.STOP, Role.SEPARATOR)]
+    if len(kept) != 1 or kept[0].role is not Role.GROUP or kept[0].text not in "([":
+        return False
+    inside = printed(kept[0].inside)
+    has_words = any(atom.role is Role.WORDS for atom in inside) or any(atom.is_word for atom in inside[:1])
+    is_a_mark = len(inside) <= 3 and not any(atom.role is Role.SIGN for atom in inside)
+    return has_words or (kept[0].text == "(" and (has_relation(inside) or is_a_mark))
+
+
+def _is_a_range(atoms: list[Atom]) -> bool:
+    r"""`-1 \le x \le 1`"""
+    return [atom.role for atom in printed(atoms)[:3]] == [Role.SIGN, Role.OPERAND, Role.RELATION]
 
 
 def _ends_a_sentence(rest: list[Atom]) -> bool:

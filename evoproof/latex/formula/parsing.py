@@ -124,16 +124,23 @@ def with_logic(atoms: Sequence[Atom]) -> list[Atom]:
     cuts = [place for place, atom in enumerate(atoms) if atom.role is Role.OPERATOR and atom.text in _LOGIC]
     start = 0
     for place, end in zip(cuts, [*cuts[1:], len(atoms)], strict=False):
-        after, _ = split(atoms[place + 1 : end], _ends_a_statement)
-        before, _ = split(atoms[start:place], _ends_a_statement)
-        if (
-            has_relation(before[-1])
-            and has_relation(after[0])
-            and not _could_be_a_chain(before[-1], after[0])
-        ):
+        after = split(atoms[place + 1 : end], _ends_a_statement)[0][0]
+        before = split(atoms[start:place], _ends_a_statement)[0][-1]
+        are_compared = has_relation(before) and has_relation(after)
+        is_named_so = atoms[place].span.text in _LOGIC.values()
+        is_logic = are_compared and (is_named_so or not _could_be_a_chain(before, after))
+        if is_logic or _is_enclosed_statement(before) or _is_enclosed_statement(after):
             done[place] = replace(atoms[place], role=Role.CONNECTIVE, text=_LOGIC[atoms[place].text])
             start = place + 1
     return done
+
+
+def _is_enclosed_statement(atoms: Sequence[Atom]) -> bool:
+    kept = [atom for atom in printed(atoms) if atom.node != Symbol(r"\lnot")]
+    if len(kept) != 1 or kept[0].role is not Role.GROUP or kept[0].text != "(":
+        return False
+    parts, _ = split(kept[0].inside, lambda atom: atom.text in _LOGIC)
+    return has_relation(parts[0]) or _is_enclosed_statement(parts[0])
 
 
 def _ends_a_statement(atom: Atom) -> bool:

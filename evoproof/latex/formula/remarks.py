@@ -18,6 +18,7 @@ _LINKING_WORD = re.compile(_LINKING, re.IGNORECASE)
 _OPENS_A_REMARK = re.compile(
     rf"[(\[]|\W*(?:(?:{_LINKING})\b|s\.\s?t\.|a\.\s?[se]\.|w\.\s?p|i\.\s?e\.|$)", re.I
 )
+_MARK = re.compile(r"\(\w{1,4}\)")
 _NAME = re.compile(r"[^\W\d_]+(?:[-\d][^\W_]*)*")
 
 
@@ -77,6 +78,8 @@ def _is_operand(words: Atom, before: Sequence[Atom], after: Sequence[Atom]) -> b
         return False
     if references_of(words):  # an equation's number may stand for its expression
         return previous is None and not words.text.strip("() ") and following.role in BETWEEN_OPERANDS
+    if previous is None and _MARK.fullmatch(words.text):
+        return following.role in BETWEEN_OPERANDS
     if _OPENS_A_REMARK.match(words.text):
         return False
     return following.role in (Role.RELATION, Role.OPERATOR) or following.text == "+"
