@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from evoproof.latex.document.reading import read_text
 from evoproof.latex.formula import tree
 from evoproof.latex.formula.printing import latex
-from evoproof.latex.formula.reading import parse_formula
+from evoproof.latex.formula.reading import OWN_FAULT, parse_formula
 from evoproof.latex.formula.tree import (
     Bracket,
     Listing,
@@ -196,3 +196,4 @@ PIECES = WORDS.split()
 def test_any_tokens_give_a_tree(pieces):
     for clause in parse_formula(" ".join(pieces)).clauses:
         assert isinstance(latex(clause), str)
+        assert OWN_FAULT not in repr(clause)

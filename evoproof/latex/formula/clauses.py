@@ -213,7 +213,7 @@ class _Cutter:
         self.joint = max(self.joint, joint, key=_WEAKEST_FIRST.index)
 
     def _start(self, row: int) -> _Draft:
-        draft = self.current = _Draft(self.joint, self.words, row, self.is_after_mark, self.comma)
+        draft = self.current = _Draft(self.joint, self.words, row, [], self.is_after_mark, self.comma)
         self.drafts.append(draft)
         if self.main is None or not has_relation(self.main.atoms):
             self.main = draft

@@ -14,6 +14,7 @@ from evoproof.latex.tex.stream import Runaway
 from evoproof.latex.tex.tokens import PROBLEM, Token
 
 MOST_TOKENS = 20_000
+OWN_FAULT = "evoproof failed on it"
 
 
 def read_formula(tokens: Sequence[Token]) -> Formula:
@@ -30,6 +31,8 @@ def read_formula(tokens: Sequence[Token]) -> Formula:
         return _unparsed(tokens, str(error))
     except (TooDeep, RecursionError):
         return _unparsed(tokens, f"it nests deeper than {MOST_NESTING}")
+    except Exception as error:  # a fault of ours in one display must not cost the whole paper
+        return _unparsed(tokens, f"{OWN_FAULT} ({type(error).__name__}: {error})")
 
 
 def _check_depth(formula: Formula) -> None:
