@@ -15,8 +15,6 @@ from random import Random
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from evoproof.search.oracle import Oracle
-
 from evoproof.errors import InputError
 from evoproof.kernel import ProofError, solver, verify
 from evoproof.kernel.goal import Goal
@@ -25,9 +23,11 @@ from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rules import RULES, apply_rule, inequalities
 from evoproof.language import Claim
 from evoproof.language.terms import FALSE
-from evoproof.search import effort
 from evoproof.search.certificates import certificate
-from evoproof.search.engine import Engine
+from evoproof.search.engine.best_first import Engine
+from evoproof.search.engine.oracle import Oracle
+from evoproof.search.forms import effort
+from evoproof.search.methods.table import METHODS
 from tests.fuzzer.arguments import Arguments, NoArgument
 from tests.fuzzer.claims import KINDS, claim_keys
 from tests.fuzzer.trial import Trial, described, samples_of
@@ -139,7 +139,7 @@ class Forger:
             if not apply_rule("evident", goal, ()):
                 return Proof("evident")
         with suppress(effort.Exhausted, ProofError, RecursionError):
-            oracle = Oracle(effort.Effort(_SECONDS_FOR_A_GOAL), pruning=False)
+            oracle = Oracle(effort.Effort(_SECONDS_FOR_A_GOAL), METHODS, pruning=False)
             return oracle.proofs[goal] if oracle.proves(goal) else Engine(oracle, goal).run()
         return None
 
