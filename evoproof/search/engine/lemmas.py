@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from evoproof.kernel.algebra import remembered
@@ -88,23 +88,29 @@ class Pool:
                     yield from self._matching(patterns[1:], extended)
 
     def instances(self, lemma: Schema, most: int) -> Iterator[tuple[Term, ...]]:
-        """Values for the lemma's names: at most `most` for each trigger."""
+        """Values for the lemma's names: at most `most` for each trigger, and for each subject of a fact."""
         seen: set[object] = set()
         for trigger in lemma.triggers:
-            count = 0
-            for binding in self._matching(trigger.patterns, {}):
-                with suppress(ProofError, KeyError):
-                    complete = binding | {name: put(value, binding) for name, value in trigger.assigned}
-                    values = tuple(complete[name] for name in lemma.names)
-                    mark = frozenset(values) if lemma.is_unordered else values
-                    if mark not in seen and (
-                        isinstance(lemma.source, Term) or _are_distinct(lemma.names, values)
-                    ):
-                        seen.add(mark)
-                        count += 1
-                        yield values
-                if count == most:
-                    break
+            is_about_one = isinstance(lemma.source, str) and len(trigger.patterns) > 1
+            subjects = islice(self._matching(trigger.patterns[:1], {}), most) if is_about_one else [{}]
+            for subject in subjects:
+                bindings = self._matching(trigger.patterns[1:] if is_about_one else trigger.patterns, subject)
+                yield from islice(_new_values(lemma, trigger, bindings, seen), most)
+
+
+def _new_values(
+    lemma: Schema, trigger: Trigger, bindings: Iterable[Binding], seen: set[object]
+) -> Iterator[tuple[Term, ...]]:
+    for binding in bindings:
+        try:
+            complete = binding | {name: put(value, binding) for name, value in trigger.assigned}
+            values = tuple(complete[name] for name in lemma.names)
+        except (ProofError, KeyError):
+            continue
+        mark = frozenset(values) if lemma.is_unordered else values
+        if mark not in seen and (isinstance(lemma.source, Term) or _are_distinct(lemma.names, values)):
+            seen.add(mark)
+            yield values
 
 
 def _are_distinct(names: Sequence[Term], values: Sequence[Term]) -> bool:

@@ -59,7 +59,8 @@ class _Allowance(Effort):
         self.whole, self.left, self.total, self.deadline = whole, 0, whole.total, whole.deadline
 
     def spend(self, units: int) -> None:
-        self.whole.spend(units)
+        # Work is paid for before it is done, so what ends the hunt is never done.
+        self.whole.spend(min(units, max(self.left, 0)))
         self.spent += units
         self.left -= units
         require(self.left >= 0, "this hunt has had its share")

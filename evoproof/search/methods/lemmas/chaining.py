@@ -367,9 +367,9 @@ def _gathered(oracle: Oracle, goal: Goal, *, eager: bool) -> Iterator[_Chain]:
                 )
             gathering.see(*(each.formula for each in news if is_equation(each.formula)))
             news += gathering.cite(level)
+            news += gathering.widen(level, seeing=False)
             if not news:
                 continue
-            gathering.widen(0 if level == 0 else 1, seeing=False)
             chain.substitute()
         chain.make_linear()
         yield chain

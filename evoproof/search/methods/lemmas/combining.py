@@ -17,7 +17,9 @@ from evoproof.search.methods.reductions import is_opaque
 
 _MOST_STEPS = 6
 _MOST_STATES = 50
+_MOST_CANCELLATIONS = 120
 _MOST_TERMS = 600
+_LONGEST_MULTIPLIER = 14
 
 
 class Combination(NamedTuple):
@@ -45,6 +47,8 @@ class Combiner:
         self, effort: Effort, target: Term, formulas: Sequence[Term], may_multiply: Callable[[Term], bool]
     ) -> None:
         self._effort, self._formulas, self._may_multiply = effort, formulas, may_multiply
+        self._multipliers: dict[tuple[str, str], tuple[Term, bool]] = {}
+        self._cancellations = 0
         self._ring = Ring([target, *(formula.args[0] for formula in formulas)])
         effort.spend(200 + 6 * (target.size + sum(formula.size for formula in formulas)))
         self._start = _State(*self._ring.quotient(target), ())
@@ -71,13 +75,19 @@ class Combiner:
         own, theirs = state.top.derivative(atom), top.derivative(atom)
         if len(state.top) * len(theirs) + len(own) * len(top) > 20 * _MOST_TERMS:
             return None
-        self._effort.spend(60 + len(state.top) * len(theirs) + len(own) * len(top))
+        self._effort.spend(60)
         above, below = _reduced(own * bottom, theirs * state.bottom)
-        if len(above) + len(below) > 24:
+        if len(above) + len(below) > _LONGEST_MULTIPLIER:
             return None
-        multiplier = self._term(above, below)
-        if self._formulas[place].op is not Op.EQ and not self._may_multiply(multiplier):
+        if (mark := (str(above), str(below))) not in self._multipliers:
+            self._effort.spend(500)
+            multiplier = self._term(above, below)
+            self._multipliers[mark] = multiplier, self._may_multiply(multiplier)
+        multiplier, is_positive = self._multipliers[mark]
+        if self._formulas[place].op is not Op.EQ and not is_positive:
             return None
+        self._cancellations += 1
+        self._effort.spend(200 + len(state.top) * len(theirs) + len(own) * len(top))
         rest = _reduced(state.top * theirs - own * top, state.bottom * theirs)
         return _State(*rest, (*state.weighted, (multiplier, place))) if len(rest[0]) <= _MOST_TERMS else None
 
@@ -93,6 +103,18 @@ class Combiner:
             if degree > 0 and self._hard[place]
         ]
 
+    def _next_states(self, state: _State) -> list[_State]:
+        atoms = [atom for atom in self._linear_atoms(state.top, state.bottom) if atom in self._uses]
+        steps: list[_State] = []
+        for atom in sorted(filter(self._hard.__getitem__, atoms), key=lambda atom: len(self._uses[atom])):
+            steps += self._steps(state, atom)
+            # Every proof has to remove each hard atom, so one of them is enough to branch on.
+            if steps and state.weighted:
+                return steps
+        for atom in (atom for atom in atoms if not self._hard[atom]):
+            steps += [step for step in self._steps(state, atom) if len(step.top) < len(state.top)]
+        return steps
+
     def combinations(self) -> Iterator[Combination]:
         """Those that leave nothing, or nothing that a formula could remove; the shortest rests first."""
         ticket = count()
@@ -102,31 +124,11 @@ class Combiner:
             if not queue:
                 return
             _, _, state = heapq.heappop(queue)
-            atoms = [atom for atom in self._linear_atoms(state.top, state.bottom) if atom in self._uses]
-            options = (
-                {atom: self._steps(state, atom) for atom in atoms if self._hard[atom]}
-                if len(state.weighted) < _MOST_STEPS
-                else {}
-            )
-            options = {atom: steps for atom, steps in options.items() if steps}
+            self._effort.spend(30 * len(state.top))
             yield Combination(state.weighted, self._term(state.top, state.bottom))
-            if len(state.weighted) == _MOST_STEPS or state.top.is_zero():
+            if len(state.weighted) == _MOST_STEPS or self._cancellations > _MOST_CANCELLATIONS:
                 continue
-            # Every proof has to remove each hard atom, so one of them is enough to branch on.
-            steps = (
-                [step for each in options.values() for step in each]
-                if not state.weighted
-                else min(options.values(), key=len, default=[])
-            )
-            if not state.weighted or not options:
-                steps += [
-                    step
-                    for atom in atoms
-                    if not self._hard[atom]
-                    for step in self._steps(state, atom)
-                    if len(step.top) < len(state.top)
-                ]
-            for step in steps:
+            for step in self._next_states(state):
                 if (mark := (str(step.top), str(step.bottom))) not in seen:
                     seen.add(mark)
                     hardness = (

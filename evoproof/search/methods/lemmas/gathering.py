@@ -13,7 +13,7 @@ from evoproof.kernel.formulas import both, conjuncts, negate, tighten
 from evoproof.kernel.goal import Goal, implicit
 from evoproof.kernel.normal import instance, surely
 from evoproof.kernel.rules.logic import range_of
-from evoproof.language.operators import Op
+from evoproof.language.operators import BINDERS, Op
 from evoproof.language.terms import FALSE, TRUE, Term, ordered
 from evoproof.language.types import Size, Sort
 from evoproof.search.engine.lemmas import Pool, Schema, facts, of_hypothesis, shapes_in
@@ -92,6 +92,7 @@ class Gathering:
         self._lemmas = [(lemma, Instance(h)) for h in goal.given for lemma in of_hypothesis(h)]
         self._tried: set[object] = set()
         self._bounds = bounds_of(goal.given)
+        self._numbers = Goal(tuple(filter(is_scalar, goal.given)), TRUE)
         oracle.effort.spend(40 * len(goal.given))
         self._take_statements(self._ground)
 
@@ -117,7 +118,9 @@ class Gathering:
 
     def _is_hopeless(self, each: Instance) -> bool:
         return any(
-            c is FALSE or (c.args and is_scalar(c) and self._bounds.shows(negate(c))) for c in each.conditions
+            not self._bounds.shows(c) and self.oracle.is_false(self._numbers.then(c))
+            for c in each.conditions
+            if is_scalar(c)
         )
 
     def _keep(self, instances: Iterable[Instance], most: int, most_novel: float) -> list[Instance]:
@@ -147,8 +150,8 @@ class Gathering:
             self.oracle.effort.spend(40 + 6 * stated.formula.size)
             yield from spelt_out(stated, values)
 
-    def widen(self, most_novel: float = float("inf"), *, seeing: bool = True) -> None:
-        """Take the hypotheses that share something with what has been seen so far."""
+    def widen(self, most_novel: float = float("inf"), *, seeing: bool = True) -> list[Instance]:
+        """Take the hypotheses that share something with what has been seen so far; return the new ones."""
         near = [
             each
             for each in self._ground
@@ -161,6 +164,7 @@ class Gathering:
         )
         if seeing:
             self.see(*(each.formula for each in kept))
+        return kept
 
     def _shares_a_name(self, formula: Term) -> bool:
         """Numbers such as a step size are everywhere, so they tie only an equation to the rest."""
@@ -179,7 +183,7 @@ class Gathering:
         heads = frozenset(
             term.op
             for term in self.pool.terms
-            if not is_scalar(term) and term.op not in TRANSCENDENTAL - {Op.SUM}
+            if not is_scalar(term) and term.op not in TRANSCENDENTAL - BINDERS
         )
         cited = []
         for lemma in facts(level, heads - {Op.POW}, sizes_of(self.goal)):
