@@ -16,7 +16,7 @@ from evoproof.kernel.normal import instance, normal, put
 from evoproof.language import parse_term
 from evoproof.language.operators import BY_NAME, Op
 from evoproof.language.parser import Scope
-from evoproof.language.terms import Term, subterms, variable, with_sizes
+from evoproof.language.terms import INFINITY, Term, subterms, variable, with_sizes
 from evoproof.language.types import Size
 from evoproof.search.engine.matching import Binding, matches, open_names, unknown
 
@@ -139,9 +139,9 @@ def facts(level: int, heads: frozenset[Op], sizes: tuple[Size, ...]) -> list[Sch
 @cache
 def _first_head(name: str, source: str) -> Op:
     """Most are told by how they are written, which saves reading facts that no goal needs."""
-    written = source.partition("(")[0]
-    if written in BY_NAME and not BY_NAME[written].record.means and not BY_NAME[written].record.binds:
-        return BY_NAME[written]
+    head = BY_NAME.get(source.partition("(")[0], INFINITY.op)
+    if head is not INFINITY.op and not head.record.means and not head.record.binds:
+        return head
     return normal(parse_term(source.split(";")[0], scopes(name)[0])).op
 
 

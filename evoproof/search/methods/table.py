@@ -219,7 +219,8 @@ _LEMMAS = (
 # Beside the tactics that know sequences and random numbers well, these come later.
 _LEMMAS_LATER = tuple(tactic._replace(cost=tactic.cost + 0.6, shadow=0) for tactic in _LEMMAS[:-2])
 _WITH_FUNCTIONS = tuple(tactic for tactic in TACTICS if not tactic.for_numbers)
-_BESIDE_LEMMAS = tuple(tactic for tactic in _WITH_FUNCTIONS if tactic.cost > 0)
+_AFTER_NAMING = ("sums of squares", "factoring", "logarithms", "equations", "Z3")
+_BESIDE_LEMMAS = tuple(t for t in _WITH_FUNCTIONS if t.cost > 0 and t.name not in _AFTER_NAMING)
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:

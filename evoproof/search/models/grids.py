@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from evoproof.kernel.algebra import minus, mul, scaled
-from evoproof.kernel.formulas import at_least, both, either, negate
+from evoproof.kernel.algebra import add, minus, mul, scaled
+from evoproof.kernel.formulas import INEQUALITIES, at_least, both, either, in_range, negate
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, opened
 from evoproof.language.operators import Op
-from evoproof.language.terms import ZERO, Term, fresh, number
-from evoproof.language.types import INT
+from evoproof.language.terms import ZERO, Term, fresh, number, ordered
+from evoproof.language.types import INT, NUMBERS, Sort
 from evoproof.search.forms.shapes import polynomial_in
 
 # Values for nested bound names, the outermost first.
@@ -20,10 +20,12 @@ _POINTS = (
     ("0", "-1", "1", "1/2"),
     ("2", "1", "-1", "1/2"),
     ("1/2", "1/2", "0", "2"),
-    ("100", "99", "1/2", "-1"),
-    ("-100", "-99", "1/2", "0"),
+    ("10000", "9999", "1/2", "-1"),
+    ("-10000", "-9999", "1/2", "0"),
     ("1/100", "-1/100", "1/2", "1"),
 )
+_REACH = 30
+_STEPS = (Fraction(1, 100), Fraction(-1, 100))
 
 
 def on_a_grid(goal: Goal) -> Goal:
@@ -49,10 +51,19 @@ def on_a_grid(goal: Goal) -> Goal:
             value = Fraction(1, 2) if is_weight else Fraction(values[0])
             place = number(value // 1 if formula.args[1].kind is INT else value)
             instances.append(sampled(instance(formula, place), (*values[1:], values[0])))
+        if point is None and formula.args[0].op in INEQUALITIES and formula.args[1].kind is not INT:
+            # Such a bound is most often tight at one of the goal's own points.
+            own = [name for name in ordered(formula.free) if name.sort is Sort.REAL and name.value.endswith(".0")]
+            instances += [instance(formula, add(name, number(step))) for name in own for step in _STEPS]
         return both(*instances)
 
     given = [sampled(formula, None) for formula in goal.given]
-    return Goal.of(given, negate(sampled(negate(goal.show), None)))
+    if given == list(goal.given):
+        return Goal.of(given, negate(sampled(negate(goal.show), None)))
+    # The far points of the grid stand for infinity, so everything else stays well inside them.
+    unknowns = [name for name in ordered(goal.free) if name.sort in NUMBERS]
+    inside = [in_range(name, number(-_REACH), number(_REACH)) for name in unknowns]
+    return Goal.of([*given, *inside], negate(sampled(negate(goal.show), None)))
 
 
 def _of_a_quadratic(formula: Term) -> Term | None:

@@ -48,6 +48,7 @@ _SCHEDULE = (
 # For each depth and size, how many choices of formulas and sets to try.
 _CHOICES = ({1: 2, 2: 1}, {1: 12, 2: 4, 3: 1}, {1: 30, 2: 8, 3: 2, 4: 1})
 _EFFORT_OF_A_HUNT = (60_000, 70_000, 250_000)
+_EFFORT_OF_ALL_HUNTS = (120_000, 900_000, 1_800_000)  # where there are functions to choose
 _EFFORT_TO_SIMPLIFY = 1_000_000
 
 
@@ -60,8 +61,9 @@ class _Allowance(Effort):
 
     def spend(self, units: int) -> None:
         # Work is paid for before it is done, so what ends the hunt is never done.
-        self.whole.spend(min(units, max(self.left, 0)))
-        self.spent += units
+        paid = min(units, max(self.left, 0))
+        self.whole.spend(paid)
+        self.spent += paid
         self.left -= units
         require(self.left >= 0, "this hunt has had its share")
 
@@ -102,12 +104,15 @@ class Instances:
             self._basis = list(differences(goal))
         self.goal = goal
         self._counts = list(open_to_choice(claim, goal).values())
+        self._offered: list[dict[str, Any]] = []
         self._hunts: dict[Sizes, tuple[Sketch, Goal, Hunt | None]] = {}
 
     def found(self, depth: int) -> Iterator[dict[str, Any]]:
         has_one_size = self._within is not None or not (self._is_random or self.claim.sizes or self._counts)
         for size, own_depth in [(1, depth)] if has_one_size else _SCHEDULE[depth]:
             for sizes in self._sizes(size, depth):
+                if self._counts and self.effort.spent > _EFFORT_OF_ALL_HUNTS[depth]:
+                    return
                 self.effort.left = (
                     self.effort.total if has_one_size and not self._counts else _EFFORT_OF_A_HUNT[depth]
                 )
@@ -115,7 +120,12 @@ class Instances:
                     if sizes not in self._hunts:
                         self._hunts[sizes] = self._instance(sizes)
                     sketch = self._hunts[sizes][0]
-                    yield from map(sketch.written, self._points(*self._hunts[sizes], own_depth))
+                    points = map(sketch.written, self._points(*self._hunts[sizes], own_depth))
+                    # If one point fails for a choice of functions, the fault mostly lies with the choice.
+                    for point in islice(points, 1 if self._counts else None):
+                        if point not in self._offered:
+                            self._offered.append(point)
+                            yield point
 
     def _sizes(self, size: int, depth: int) -> Iterator[Sizes]:
         if size == _GRAM:

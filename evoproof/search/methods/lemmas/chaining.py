@@ -27,7 +27,14 @@ from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.engine.lemmas import shapes_in
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, needs_lemmas, parts
+from evoproof.search.forms.shapes import (
+    coefficients,
+    formulas_of,
+    is_scalar,
+    needs_lemmas,
+    parts,
+    scalar_names,
+)
 from evoproof.search.methods.base import recording
 from evoproof.search.methods.lemmas.combining import Combination, Combiner, is_hard
 from evoproof.search.methods.lemmas.gathering import Gathering, Instance, bare, citing, taking
@@ -41,10 +48,13 @@ from evoproof.search.methods.lemmas.rewriting import (
     solve,
 )
 from evoproof.search.methods.reductions import as_names, dropping, is_opaque, outermost
+from evoproof.search.sampling.samples import Samples
 
 _MOST_FORMULAS = 60
-_MOST_ENDINGS, _MOST_TESTED = 3, 12
+_MOST_ENDINGS, _MOST_TESTED = 3, 8
 _MOST_LEFT_TO_VECTORS = 6
+_EFFORT_OF_A_ROUND = 80_000
+_SAMPLES = 14
 _SMALL = 40
 _LARGEST = 4_000
 
@@ -79,7 +89,7 @@ class _Chain:
                     put(formula, {move[0].old: move[0].new}) if move[0].old.free <= formula.free else formula
                 )
             if changed is not formula:
-                self.oracle.effort.spend(4 * changed.size)
+                self.oracle.effort.spend(2 * changed.size)
                 after |= {place} if move is None else {place, *move[1].after}
                 formula = changed
             if formula.size > _LARGEST:
@@ -231,8 +241,11 @@ def _seems_true(oracle: Oracle, goal: Goal, show: Term, given: Sequence[Term]) -
             for atom in atoms
             if atom.op is Op.DOT
         }
-        if oracle.is_false(Goal.of([*scalars, *signs, *given], show).put(hard | products)):
-            return False
+        numbers = Goal.of([*scalars, *signs, *given], show).put(hard | products)
+        if oracle.pruning and all(map(is_scalar, formulas_of(numbers))):
+            samples = Samples(numbers.given, scalar_names(*formulas_of(numbers)), oracle.effort, _SAMPLES)
+            if samples.falsifier(numbers.show) is not None:
+                return False
     return True
 
 
@@ -384,10 +397,12 @@ def chain(oracle: Oracle, goal: Goal) -> Proposals:
         chains = []
         for each in _gathered(oracle, goal, eager=eager):
             chains.append(each)
-            with suppress(ProofError):
-                if (plan := _completed(each, endings)) is not None:
-                    yield -1, plan
-                    return
+            plan = None
+            with suppress(ProofError), oracle.effort.at_most(_EFFORT_OF_A_ROUND):
+                plan = _completed(each, endings)
+            if plan is not None:
+                yield -1, plan
+                return
         if not any(each.passed_over for each in chains):
             break
     if bare(goal.show).op is Op.SAME and (simpler := chains[-1].start([]))[1].goal.show is not goal.show:
@@ -396,10 +411,12 @@ def chain(oracle: Oracle, goal: Goal) -> Proposals:
     best = sorted({ending.found.rest: ending for ending in endings}.values(), key=lambda ending: ending.rank)
     count = 0
     for ending in best[:_MOST_TESTED]:
+        proposal = None
         with suppress(ProofError):
-            if count < _MOST_ENDINGS and (proposal := _ended(ending)) is not None:
-                yield proposal[0] + 0.2 * count, proposal[1]
-                count += 1
+            proposal = _ended(ending) if count < _MOST_ENDINGS else None
+        if proposal is not None:
+            yield proposal[0] + 0.2 * count, proposal[1]
+            count += 1
 
 
 def all_instances(oracle: Oracle, goal: Goal) -> Proposals:

@@ -50,7 +50,7 @@ class Combiner:
         self._multipliers: dict[tuple[str, str], tuple[Term, bool]] = {}
         self._cancellations = 0
         self._ring = Ring([target, *(formula.args[0] for formula in formulas)])
-        effort.spend(200 + 6 * (target.size + sum(formula.size for formula in formulas)))
+        effort.spend(200 + 2 * (target.size + sum(formula.size for formula in formulas)))
         self._start = _State(*self._ring.quotient(target), ())
         self._known = [self._ring.quotient(formula.args[0]) for formula in formulas]
         self._hard = [
@@ -87,7 +87,7 @@ class Combiner:
         if self._formulas[place].op is not Op.EQ and not is_positive:
             return None
         self._cancellations += 1
-        self._effort.spend(200 + len(state.top) * len(theirs) + len(own) * len(top))
+        self._effort.spend(200 + (len(state.top) * len(theirs) + len(own) * len(top)) // 4)
         rest = _reduced(state.top * theirs - own * top, state.bottom * theirs)
         return _State(*rest, (*state.weighted, (multiplier, place))) if len(rest[0]) <= _MOST_TERMS else None
 

@@ -16,10 +16,11 @@ from evoproof.kernel.algebra import (
     split,
     summands,
 )
+from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import instance, normal, put, surely
+from evoproof.kernel.normal import instance, normal, opened, put, surely
 from evoproof.language.operators import BINDERS, Op
 from evoproof.language.signatures import fits
 from evoproof.language.terms import ONE, TRUE, ZERO, Term, fresh, make, ordered, subterms
@@ -40,8 +41,10 @@ from evoproof.search.forms.shapes import (
 from evoproof.search.methods.lemmas.gathering import Gathering, bare, sizes_of
 from evoproof.search.methods.lemmas.rewriting import solutions
 from evoproof.search.methods.reductions import as_names, is_opaque
+from evoproof.search.sampling.points import SIMPLE, simple_points
 
 _MOST_EXAMPLES = 5
+_MOST_SIMPLE_POINTS = 400
 
 
 def suppose(oracle: Oracle, goal: Goal) -> Plan | None:
@@ -135,7 +138,9 @@ def by_conclusion(oracle: Oracle, goal: Goal) -> Proposals:
 
 def exhibit(oracle: Oracle, goal: Goal) -> Proposals:
     """To show that something exists, try what the goal mentions."""
-    if goal.show.op in (Op.EXISTS, Op.SOME):
+    if goal.show.op is Op.SOME and not goal.show.free:
+        yield from _simple_examples(oracle, goal)
+    elif goal.show.op in (Op.EXISTS, Op.SOME):
         index, *limits = goal.show.args[1:]
         terms = [
             *ordered(goal.free),
@@ -152,6 +157,24 @@ def exhibit(oracle: Oracle, goal: Goal) -> Proposals:
         yield from (
             (0.2 * place, by(goal, "exhibit", value)) for place, value in enumerate(options[:_MOST_EXAMPLES])
         )
+
+
+def _simple_examples(oracle: Oracle, goal: Goal) -> Proposals:
+    """Simple numbers at which a formula without other names holds."""
+    body, names = goal.show, list[Term]()
+    while body.op is Op.SOME and body.args[1].sort in SCALARS:
+        body, name = opened(body, frozenset(names))
+        names.append(name)
+    options = {name: [x for x in SIMPLE if fits(name.kind, x.kind)] for name in names}
+    for point in simple_points(names, _MOST_SIMPLE_POINTS, options) if is_scalar(body) else ():
+        oracle.effort.spend(5 * body.size)
+        with suppress(ProofError):
+            if bounds_of(()).shows(put(body, point)):
+                onward = plan = Plan(goal)
+                for name in names:
+                    onward = onward.apply("exhibit", point[name]) if onward.goal.show.op is Op.SOME else onward
+                yield 0, plan
+                return
 
 
 def _sides(gap: Term) -> tuple[Term, Term]:

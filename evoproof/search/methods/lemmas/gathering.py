@@ -191,7 +191,7 @@ class Gathering:
             for values in self.pool.instances(lemma, _MOST_OF_A_LEMMA):
                 if (lemma.source, values) not in self._tried:
                     self._tried.add((lemma.source, values))
-                    self.oracle.effort.spend(300 + 30 * sum(value.size for value in values))
+                    self.oracle.effort.spend(300 + 15 * sum(value.size for value in values))
                     cited += citing(str(lemma.source), values)
         return self._keep(cited, _MOST_OF_FACTS, float("inf"))
 
