@@ -102,7 +102,7 @@ def seems_to_converge(series: Term) -> Term:
 def truncated(term: Term) -> Term:
     """With a long finite sum for each series."""
     if term.op is Op.CONVERGES:
-        return seems_to_converge(term.args[0])
+        return seems_to_converge(term.args[0]) if term.args[0].op is Op.SUM else TRUE
     if term.op not in BINDERS:
         return rebuild(term, list(map(truncated, term.args))) if term.args else term
     if term.args[3:] != (INFINITY,) or term.args[1].sort is not Sort.INT:
@@ -145,7 +145,7 @@ class Unrolled:
 
     def _numbers(self, term: Term) -> Term:
         if term.op is Op.CONVERGES:
-            return self._numbers(seems_to_converge(term.args[0])) if self._tail else TRUE
+            return self._numbers(truncated(term)) if self._tail else TRUE
         if is_scalar(term) or not term.args:
             return term
         if term.op in BINDERS and term.args[3:] == (INFINITY,):

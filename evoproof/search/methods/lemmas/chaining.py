@@ -321,14 +321,7 @@ def _ended(ending: _Ending) -> tuple[float, Plan] | None:
     near = [form for place, form in enumerate(known) if place not in used and _is_about(form.formula, atoms)]
     near.sort(key=lambda form: len(_atoms(form.formula) - atoms))
     mentioned = {atom for form in near for atom in parts(form.formula)}
-    free = [
-        atom
-        for atom in atoms
-        if is_hard(atom)
-        and atom not in mentioned
-        and not atom.random
-        and len(bounds_of(goal.given).range(atom).signs) == 3
-    ]
+    free = [atom for atom in atoms - mentioned if _is_unbounded(goal, atom)]
     if not any(coefficients(found.rest, [atom]) for atom in free):
         near = list(
             islice((form for form in near if chain.gathering.is_usable(form.source)), _MOST_LEFT_TO_VECTORS)
@@ -340,13 +333,23 @@ def _ended(ending: _Ending) -> tuple[float, Plan] | None:
             plan, rest = _finished(chain, known, found, left)
             as_names(rest)
             return 0.1 * len(left), plan
-    is_about_sums = all(
-        atom.op in (Op.SUM, Op.SUP, Op.INF) or atom in parts(goal.show) for atom in atoms if is_hard(atom)
-    )
-    if is_about_sums and found.weighted and any(atom.op is Op.SUM for atom in atoms):
-        # What is left of a sum is for other tactics, which need the hypotheses as they are.
-        return 0.5, _finished(chain, known, found, keeping=True)[0]
     return None
+
+
+def _is_a_step_forward(ending: _Ending) -> bool:
+    """Whether its one step brings in only sums, or uses a hypothesis to be rid of a vector. The search can
+    then start afresh."""
+    if len(ending.found.weighted) != 1:
+        return False
+    before, after = _atoms(ending.chain.form(ending.chain.shown).formula), _atoms(ending.found.rest)
+    if after <= before:
+        is_stated = not ending.known[ending.found.weighted[0][1]].source.steps
+        return is_stated and any(atom.sort in ARRAYS for atom in before - after)
+    return all(atom.op is Op.SUM for atom in after - before)
+
+
+def _is_unbounded(goal: Goal, atom: Term) -> bool:
+    return is_hard(atom) and not atom.random and len(bounds_of(goal.given).range(atom).signs) == 3
 
 
 def _atoms(term: Term) -> set[Term]:
@@ -409,6 +412,9 @@ def chain(oracle: Oracle, goal: Goal) -> Proposals:
         yield 0.3, simpler[0]
     # Of two with the same rest, the later one knows more.
     best = sorted({ending.found.rest: ending for ending in endings}.values(), key=lambda ending: ending.rank)
+    for ending in islice(filter(_is_a_step_forward, best), 1):
+        with suppress(ProofError):
+            yield 0.3, _finished(ending.chain, ending.known, ending.found, keeping=True)[0]
     count = 0
     for ending in best[:_MOST_TESTED]:
         proposal = None
@@ -438,7 +444,10 @@ def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
         )
         yield 0, plan
     plan = Plan(goal)
-    if not needs_lemmas(as_names(taking(plan, filter(gathering.is_usable, instances))).goal.show):
+    taken = taking(plan, filter(gathering.is_usable, instances))
+    mentioned = {atom for h in taken.goal.given if bare(h).op in COMPARISONS for atom in outermost(h)}
+    is_loose = any(_is_unbounded(goal, atom) and coefficients(bare(goal.show).args[0], [atom]) for atom in _atoms(goal.show) - mentioned if bare(goal.show).op in COMPARISONS)
+    if not is_loose and not needs_lemmas(as_names(taken).goal.show):
         yield 0.5, plan
 
 

@@ -44,7 +44,7 @@ def _infinite_sums(goal: Goal) -> tuple[Term, ...]:
 
 def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
     """Infinite sums: bound the partial sums for convergence, and pass to them for an inequality."""
-    if goal.show.op is Op.CONVERGES:
+    if goal.show.op is Op.CONVERGES and goal.show.args[0].op is Op.SUM:
         for extra, bound in _bounds_for_convergence(oracle, goal, goal.show.args[0], 2):
             yield extra, by(goal, "bounded_series", bound)
     infinite = _infinite_sums(goal)
