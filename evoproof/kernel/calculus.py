@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from evoproof.kernel.algebra import add, divide, minus, mul, power, remembered
+from fractions import Fraction
+
+from evoproof.kernel.algebra import add, divide, expand, minus, mul, power, remembered, scaled
 from evoproof.kernel.definedness import domain
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import both, compare, positive
-from evoproof.kernel.normal import bind, normal, opened
+from evoproof.kernel.normal import bind, normal, opened, put
 from evoproof.kernel.records import stated
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, TRUE, ZERO, Term
+from evoproof.language.terms import INFINITY, ONE, TRUE, ZERO, Term, fresh, make
 from evoproof.language.types import Sort
 
 
@@ -44,6 +46,16 @@ def derivative(term: Term, x: Term) -> Term:
     if term.op.record.derivative:
         return mul(normal(stated(term.op, term.op.record.derivative, args)), derivative(args[0], x))
     raise ProofError(f"derivative: cannot differentiate {term.op}")
+
+
+def taylor_coefficients(op: Op, centre: Term, count: int) -> list[Term]:
+    """Those of a function whose record has a derivative, about a place where it is defined."""
+    x = fresh("x", Sort.REAL, centre.free)
+    term, coefficients = make(op, [x]), []
+    for degree in range(1, count + 1):
+        coefficients.append(put(term, {x: centre}))
+        term = expand(scaled(Fraction(1, degree), derivative(term, x)))
+    return coefficients
 
 
 def smooth(term: Term, x: Term) -> Term:

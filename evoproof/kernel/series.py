@@ -36,11 +36,13 @@ from evoproof.kernel.algebra import (
     scaled,
     summands,
 )
+from evoproof.kernel.calculus import taylor_coefficients
 from evoproof.kernel.definedness import defined
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, both
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, opened, put
+from evoproof.kernel.normal import bind, normal, opened, put
+from evoproof.kernel.records import stated
 from evoproof.kernel.scales import (
     UNIT,
     Arithmetic,
@@ -228,9 +230,32 @@ class Expansion(Arithmetic):
                 return self._sum(self.of(split[0]), lost)
             case Op.SUM if (pieces := _pieces(term, self._x)) is not None:
                 return self._sum(*(self._product(self.of(c), self._total(*piece)) for c, *piece in pieces))
+        if (by_record := self._by_record(term)) is not None:
+            return by_record
         low, high = self._hints.bounds(term)
         self.needs.append(both(defined(low, high), at_least(term, low), at_least(high, term)))
         return self.of(add(low, mul(self._unknown(SHARE), minus(high, low))))
+
+    def _by_record(self, term: Term) -> Series | None:
+        """A function that is analytic everywhere, at an argument that converges or grows."""
+        record = term.op.record
+        if not record.derivative or record.defined_if:
+            return None
+        series = self.of(term.args[0])
+        if series.terms and self.order(series.terms[0][0], UNIT) > 0:
+            return self._at_large(term.op, term.args[0]) if record.for_large else None
+        if series.error is not None and self.order(series.error, UNIT) >= 0:
+            raise TooShort("series: the argument is not known closely enough")
+        centre = add(*(c for scale, c in series.terms if self.order(scale, UNIT) == 0))
+        small = Series(tuple(part for part in series.terms if self.order(part[0], UNIT) < 0), series.error)
+        return self._compose(taylor_coefficients(term.op, centre, self._length), small)
+
+    def _at_large(self, op: Op, argument: Term) -> Series | None:
+        side = self.eventual_sign(argument)
+        weight = op.record.parity if side < 0 else side
+        if not weight:
+            return None
+        return self.of(scaled(weight, normal(stated(op, op.record.for_large, [scaled(side, argument)]))))
 
     def _unknown(self, stem: str) -> Term:
         self.unknowns.append(fresh(stem, Sort.REAL, [*self._taken, *self.unknowns]))

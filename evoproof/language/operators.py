@@ -34,6 +34,7 @@ class Operator:
     derivative: str = ""  # with one, the function is analytic wherever it is defined
     ball: str = ""  # the method of Arb's balls that encloses its value
     at_zero: int | None = None
+    for_large: str = ""  # equal to it where x > 0, and can be expanded as x grows
     within: tuple[float, float] = (-inf, inf)
     is_increasing: bool = False
     parity: int = 0  # 1 if even, -1 if odd
@@ -187,6 +188,7 @@ class Op(str):
         derivative="1/(1 + x^2)",
         ball="atan",
         at_zero=0,
+        for_large="pi/2 - atan(1/x)",
         within=(-2, 2),
         is_increasing=True,
         parity=-1,

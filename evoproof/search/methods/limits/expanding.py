@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
+from math import isfinite
 
 from evoproof.kernel.algebra import add, divide, exp, log, minus, mul, negative, power, scaled
 from evoproof.kernel.calculus import derivative
@@ -15,7 +17,7 @@ from evoproof.kernel.rules.growth import Recipe
 from evoproof.kernel.scales import UNIT, Scale, Series, SignNeeded, TooShort
 from evoproof.kernel.series import Expansion, Hints, difference, sign_goal
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, ZERO, Term
+from evoproof.language.terms import INFINITY, ONE, ZERO, Term, number
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.forms.shapes import coefficients, is_scalar, parts
 
@@ -36,6 +38,12 @@ def function_of(scale: Scale, x: Term) -> Term:
 def about_parameters(goal: Goal) -> Goal:
     """Without the hypotheses about large values, which no sample can be tested against."""
     return goal.without(*(h for h in goal.given if h.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY)))
+
+
+def _bounds_by_record(op: Op) -> Iterator[tuple[int, Term]]:
+    for side, end in zip((1, -1), op.record.within, strict=True):
+        if isfinite(end):
+            yield side, number(Fraction(end))
 
 
 class Recorded(Expansion):
@@ -107,7 +115,8 @@ class Recorded(Expansion):
     def _bounds(self, term: Term) -> tuple[Term, Term]:
         scratch = Recorded(self.oracle, self.goal, self.x, self._length)
         best: dict[int, Term] = {}
-        for side, bound in [*scratch.assumed_bounds(term), *scratch._bounds_of_sum(term)]:
+        known = [*scratch.assumed_bounds(term), *scratch._bounds_of_sum(term), *_bounds_by_record(term.op)]
+        for side, bound in known:
             with suppress(SignNeeded, TooShort):
                 if side not in best or scratch.eventual_sign(minus(bound, best[side])) == side:
                     best[side] = bound
