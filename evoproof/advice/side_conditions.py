@@ -12,7 +12,9 @@ from evoproof.advice.proposals import Family, Proposal, comparisons
 from evoproof.advice.rounding import beyond
 from evoproof.advice.survey import Survey
 from evoproof.kernel.numeric import Point
+from evoproof.kernel.records import stated
 from evoproof.language import Claim, Sort, Term
+from evoproof.language.claim import stated_parts
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, make, ordered, subterms
 from evoproof.language.types import INT, REAL
@@ -66,12 +68,16 @@ def domain_conditions(names: Collection[Term], formula: Term) -> list[Term]:
             found += _nonzero(last if term.op is Op.DIV else first)
         elif term.op in (Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC):
             found += [make(Op.GE, [arg, ZERO]) for arg in term.args]
+        elif term.op.record.defined_if and term.sort in SCALARS and first.sort in SCALARS:
+            found += stated_parts(stated(term.op, term.op.record.defined_if, term.args))
     usable = (f for f in found if f.free and f.free <= set(names))
     return list(dict.fromkeys(map(_rearranged, usable)))
 
 
 def _rearranged(condition: Term) -> Term:
     """`a > b` for `a - b > 0`, with a name on the left."""
+    if condition.op not in (Op.GT, Op.GE, Op.NE):
+        return condition
     left, right = condition.args
     if right is not ZERO or left.op is not Op.ADD or len(left.args) > 2 or left.args[1].op is not Op.NEG:
         return condition

@@ -39,7 +39,9 @@ from evoproof.language.terms import (
     HALF,
     INFINITY,
     MINUS_INFINITY,
+    MINUS_ONE,
     ONE,
+    PI,
     TRUE,
     TWO,
     ZERO,
@@ -132,7 +134,20 @@ def _analytic(op: Op, argument: Term) -> Term:
     if argument is ZERO and op.record.at_zero is not None:
         return number(op.record.at_zero)
     if op.record.parity and argument is not ZERO and split(summands(argument)[-1])[0] < 0:
-        return mul(number(op.record.parity), make(op, [negative(argument)]))
+        return mul(number(op.record.parity), _analytic(op, negative(argument)))
+    return _turned_back(op, argument) if op.record.quarter_turn else make(op, [argument])
+
+
+def _turned_back(op: Op, argument: Term) -> Term:
+    """With the whole multiples of pi/2 taken out of the argument."""
+    for part in (part for part in summands(argument) if PI in algebra.factors(part)):
+        turns = divide(part, PI)
+        whole = algebra.floor(turns) if turns.op is Op.NUM else turns
+        if whole.sort is Sort.INT and whole is not ZERO:
+            sign = ONE if mul(HALF, whole).sort is Sort.INT else power(MINUS_ONE, whole)
+            return mul(sign, _analytic(op, minus(argument, mul(whole, PI))))
+        if turns.op is Op.NUM and turns.value >= HALF.value:
+            return normal(stated(op, op.record.quarter_turn, [minus(argument, mul(HALF, PI))]))
     return make(op, [argument])
 
 

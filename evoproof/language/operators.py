@@ -34,10 +34,12 @@ class Operator:
     derivative: str = ""  # with one, the function is analytic wherever it is defined
     ball: str = ""  # the method of Arb's balls that encloses its value
     at_zero: int | None = None
+    zero_at: str = ""  # a place where it vanishes, as a hint for the search
     for_large: str = ""  # equal to it where x > 0, and can be expanded as x grows
     within: tuple[float, float] = (-inf, inf)
     is_increasing: bool = False
     parity: int = 0  # 1 if even, -1 if odd
+    quarter_turn: str = ""  # its value at x + pi/2, if its value at x + pi is minus that at x
     settles: bool = False  # built from exp, log and algebra, so it cannot oscillate for ever
     latex: str = ""
     sympy: str = ""
@@ -158,6 +160,8 @@ class Op(str):
         at_zero=0,
         within=(-1, 1),
         parity=-1,
+        quarter_turn="cos(x)",
+        zero_at="pi",
         latex=r"\sin",
         sympy="sin",
     )
@@ -169,6 +173,8 @@ class Op(str):
         at_zero=1,
         within=(-1, 1),
         parity=1,
+        quarter_turn="-sin(x)",
+        zero_at="pi/2",
         latex=r"\cos",
         sympy="cos",
     )

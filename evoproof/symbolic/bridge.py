@@ -20,6 +20,7 @@ Value = Term | str | int | Fraction
 LARGEST_ARGUMENT = 10**4
 _FUNCTIONS: dict[Op, Any] = {op: getattr(sympy, op.record.sympy) for op in OPERATORS if op.record.sympy}
 _CONSTANTS = {make(op): value for op, value in _FUNCTIONS.items() if isinstance(value, sympy.Expr)}
+_CONSTANTS[make(Op.MINUS_INFINITY)] = -sympy.oo
 _HEADS = {function: op for op, function in _FUNCTIONS.items()}
 _BUILDERS: dict[Op, Any] = _FUNCTIONS | {
     Op.NEG: lambda a: -a,
@@ -68,6 +69,17 @@ def difference(left: Term, right: Term) -> Term:
 
 def _joined(op: Op, terms: Sequence[Term], empty: Term) -> Term:
     return make(op, terms) if len(terms) > 1 else terms[0] if terms else empty
+
+
+def _in_known_functions(call: Expression) -> Expression | None:
+    """SymPy brings in functions of its own, as cot(x) for tan(pi/2 - x)."""
+    options = [call.rewrite(function) for function in _HEADS if isinstance(function, sympy.FunctionClass)]
+    usable = [
+        option
+        for option in options
+        if not option.has(sympy.I) and all(part.func in _HEADS for part in option.atoms(sympy.Function))
+    ]
+    return min(usable, key=sympy.count_ops, default=None)
 
 
 class Bridge:
@@ -122,6 +134,8 @@ class Bridge:
             return term
         if expression.func in _HEADS:
             return make(_HEADS[expression.func], map(self.to_term, expression.args))
+        if expression.is_Function and (plainer := _in_known_functions(expression)) is not None:
+            return self.to_term(plainer)
         raise InputError(f"SymPy gave {expression}, which the claim language cannot state")
 
     def _quotient(self, expression: Expression) -> Term:

@@ -107,10 +107,10 @@ def taylor_bound(
 
 
 def _end(name: str, value: Value) -> Term:
-    """The language has `inf` only as the limit of a sum, so its parser is no help here."""
+    """The language has `inf` only as a limit, so its parser is no help here."""
     if value in ("inf", math.inf):
         return make(Op.INFINITY)
-    return make(Op.NEG, [make(Op.INFINITY)]) if value in ("-inf", -math.inf) else as_term(name, value)
+    return make(Op.MINUS_INFINITY) if value in ("-inf", -math.inf) else as_term(name, value)
 
 
 def _require_smooth(term: Term, variable: Term) -> None:
@@ -165,9 +165,13 @@ def _at_ends(function: Expression, x: Expression, *ends: Expression) -> list[Exp
         values = [sympy.limit(function, x, end) if end.is_infinite else function.subs(x, end) for end in ends]
     except NotImplementedError:  # SymPy gives up on limits that depend on a parameter's sign
         return []
-    return (
-        [] if any(value.has(*_NOT_REAL, sympy.Limit) for value in values) else [*map(sympy.simplify, values)]
-    )
+    if any(value.has(*_NOT_REAL, sympy.Limit) for value in values):
+        return []
+    if not any(value.has(sympy.AccumBounds) for value in values):
+        return [*map(sympy.simplify, values)]
+    # What oscillates for ever has the ends of its range in place of a limit.
+    reached = [value.replace(sympy.AccumBounds, pick) for value in values for pick in (sympy.Min, sympy.Max)]
+    return [sympy.Min(*reached), sympy.Max(*reached)]
 
 
 def _majorant(function: Expression, x: Expression, low: Expression, high: Expression) -> Expression | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpz
@@ -18,12 +19,15 @@ from evoproof.kernel.algebra import (
     split,
     summands,
 )
+from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import COMPARISONS
 from evoproof.kernel.goal import Goal
 from evoproof.language import text
 from evoproof.language.operators import BINDERS, Op
 from evoproof.language.terms import HALF, ONE, TWO, ZERO, E, Term, as_kind, fresh, make, number, substitute
 from evoproof.language.types import Sort
+from evoproof.search.forms.quadratic_forms import square_root
+from evoproof.search.forms.shapes import is_root
 
 _LARGEST_SHOWN = 400
 _MIRRORED = {Op.GT: Op.LT, Op.GE: Op.LE}
@@ -53,6 +57,8 @@ def plain(term: Term) -> Term:
     match term.op:
         case Op.NUM:
             return _number(term.value)
+        case Op.ADD if (vector := _squared_vector(term)) is not None:
+            return make(Op.POW, [make(Op.NORM, [plain(vector)]), TWO])
         case Op.ADD:
             parts = sorted(
                 map(_upright, args),
@@ -71,6 +77,20 @@ def plain(term: Term) -> Term:
         case Op.DOT if args[0] is args[1]:
             return make(Op.POW, [make(Op.NORM, [plain(args[0])]), TWO])
     return make(term.op, map(plain, args)) if args else term
+
+
+def _squared_vector(term: Term) -> Term | None:
+    """The vector whose squared norm has been multiplied out to this term."""
+    if term.op is Op.DOT:
+        return term.args[0] if term.args[0] is term.args[1] else None
+    has_products = (any(factor.op is Op.DOT for factor in factors(part)) for part in summands(term))
+    if term.op is not Op.ADD or term.size > _LARGEST_SHOWN or not all(has_products):
+        return None
+    with suppress(ProofError):
+        vector = square_root(term)
+        if vector is not None and not any(map(is_root, factors(vector))):
+            return vector
+    return None
 
 
 def _binder(term: Term) -> Term:
@@ -153,8 +173,9 @@ def _signed(term: Term, *, leading: bool = False) -> Term:
 def _power(base: Term, exponent: Term) -> Term:
     if exponent is ONE:
         return plain(base)
-    if exponent is HALF and base.op is Op.DOT and base.args[0] is base.args[1]:
-        return make(Op.NORM, [plain(base.args[0])])
+    if exponent.op is Op.NUM and (vector := _squared_vector(base)) is not None:
+        length = make(Op.NORM, [plain(vector)])
+        return length if exponent is HALF else make(Op.POW, [length, plain(scaled(2, exponent))])
     return make(Op.SQRT, [plain(base)]) if exponent is HALF else make(Op.POW, [plain(base), plain(exponent)])
 
 

@@ -20,6 +20,8 @@ from evoproof.kernel.algebra import (
     summands,
 )
 from evoproof.kernel.formulas import at_least, compare
+from evoproof.kernel.normal import normal
+from evoproof.kernel.records import stated
 from evoproof.kernel.rings import factorise
 from evoproof.language.operators import Op
 from evoproof.language.terms import HALF, MINUS_ONE, ONE, TWO, ZERO, Term
@@ -67,6 +69,8 @@ def _isolate(left: Term, right: Term, x: Term, side: int, sign: Sign, fuel: int)
         if left.op is Op.EXP and sign(right) == -1:
             return None
         return onward(left.args[0], log(right) if left.op is Op.EXP else exp(right), 1)
+    if left.op.record.zero_at and right is ZERO and not side:
+        return onward(left.args[0], normal(stated(left.op, left.op.record.zero_at, left.args)), 1)
     if left.op is Op.POW and x not in left.args[1].free:
         base, exponent = left.args
         facing = sign(base) if exponent.sort is Sort.INT else 1

@@ -13,12 +13,12 @@ from typing import Any
 from flint import arb, fmpq
 
 from evoproof.kernel import numeric
-from evoproof.kernel.algebra import add, exp, log, power, scaled
+from evoproof.kernel.algebra import add, exp, log, mul, power, scaled
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError, require
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.numeric import NoValue
-from evoproof.language.terms import HALF, INFINITY, Term, number
+from evoproof.language.terms import HALF, INFINITY, PI, Term, number
 from evoproof.language.types import Sort
 from evoproof.search.forms.effort import Effort
 from evoproof.search.sampling.samples import cost
@@ -82,7 +82,7 @@ def closed_forms(x: Any, tolerance: float) -> Iterator[Term]:
     if (guess := short(ball, int(tolerance**-0.4))) is not None:
         yield guess
     side = 1 if ball > 0 else -1
-    if (guess := short(ball * ball, 100)) is not None:
+    if (guess := short(ball * ball, 100)) is not None and guess.value.numerator < 1000:
         yield scaled(side, power(guess, HALF))
     if (guess := short(abs(ball).log(), 12)) is not None:
         yield scaled(side, exp(guess))
@@ -92,6 +92,10 @@ def closed_forms(x: Any, tolerance: float) -> Iterator[Term]:
         offset = ball - fmpq(shift.numerator, shift.denominator)
         if (guess := short(offset * offset, 4)) is not None and guess.value:
             yield add(number(shift), scaled(1 if offset > 0 else -1, power(guess, HALF)))
+    for exponent in (1, -1):
+        guess = short(ball / arb.pi() ** exponent, 12)
+        if guess is not None and 0 < abs(guess.value.numerator) <= 12:
+            yield mul(guess, power(PI, number(exponent)))
 
 
 def value_at(term: Term, x: Term, place: Any) -> Any:

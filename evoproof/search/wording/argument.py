@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 from evoproof.kernel.algebra import divide, minus, mul
@@ -15,17 +15,17 @@ from evoproof.kernel.normal import put
 from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules import apply_rule
-from evoproof.language import text
 from evoproof.language.operators import Op
-from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, Term
-from evoproof.language.types import Sort
-from evoproof.search.forms.display import plain, written
+from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term
+from evoproof.language.types import ARRAYS, Sort
+from evoproof.search.forms.display import written
+from evoproof.search.wording.formulas import code, news_of
+from evoproof.search.wording.lemmas import lemma_sentence
 from evoproof.search.wording.limits import leading_terms, routine_parts
 from evoproof.search.wording.squares import certificate_sentence
 from evoproof.search.wording.structures import structure_sentence
 
 _MOST_LINES = 40
-_LONGEST_FORMULA = 500
 # The rules that give a proof its character, with the name of each as a method.
 METHODS = {
     "induction": "induction",
@@ -46,10 +46,15 @@ METHODS = {
     "take_logs": "logarithms",
     "cite": "textbook bounds",
     "estimate": "estimates",
+    "differentiate": "differentiation",
+    "exhibit": "an example",
+    "combine": "a linear combination",
+    "linearise": "linearity",
+    "congruence": "substitution",
     "bisect": "interval bisection",
     "z3": "Z3",
 }
-_NOTABLE = METHODS.keys() - {"z3"}
+_NOTABLE = {*METHODS, "unfold", "detach", "rewrite arrays"} - {"z3"}
 
 
 def method(rules: list[str]) -> str:
@@ -58,7 +63,8 @@ def method(rules: list[str]) -> str:
 
 
 def narrate(goal: Goal, proof: Proof) -> list[str]:
-    lines = list(islice(_tell(goal, proof), _MOST_LINES + 1))
+    without_repeats = (line for line, _ in groupby(_tell(goal, proof)))
+    lines = list(islice(without_repeats, _MOST_LINES + 1))
     if len(lines) > _MOST_LINES:
         lines[-1] = "The stored proof has the remaining steps."
     return lines or ["Evaluation confirms it."]
@@ -66,7 +72,19 @@ def narrate(goal: Goal, proof: Proof) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _uses(step: Proof) -> frozenset[str]:
-    return frozenset([step.rule]).union(*map(_uses, step.premises))
+    return frozenset([_kind(step)]).union(*map(_uses, step.premises))
+
+
+def _kind(step: Proof) -> str:
+    """Its rule, except where the arguments make it more or less telling than that rule usually is."""
+    match step.rule, step.arguments:
+        case "combine", ((), _):
+            return "factor"
+        case "unfold", (formula,) if formula.op is Op.SAME:
+            return "simplify"
+        case "rewrite", (old, _) if old.sort in ARRAYS:
+            return "rewrite arrays"
+    return step.rule
 
 
 def is_notable(step: Proof) -> bool:
@@ -84,7 +102,7 @@ def _indented(heading: str, lines: Iterable[str]) -> Iterator[str]:
 
 def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
     """`stated` says that the reader has just seen the goal's conclusion."""
-    if (sentence := certificate_sentence(step, partial(_code, goal.show))) is not None:
+    if (sentence := certificate_sentence(step, partial(code, goal.show))) is not None:
         yield sentence
         return
     if not is_notable(step):
@@ -95,24 +113,25 @@ def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
         yield from _tell(*rest, stated=stated)
         return
     if step.rule in ("cases", "alternatives", "parts"):
-        yield from _tell_branches(goal, step.rule, branches[step.rule == "cases" :], stated)
+        # The first branch of `cases` only shows that its condition is defined.
+        yield from _tell_branches(goal, step.rule, branches[1:] if step.rule == "cases" else branches, stated)
         return
     sentence = _sentence(goal, step, [subgoal for subgoal, _ in branches])
-    yield from [sentence] if sentence else []
+    yield from sentence.splitlines() if sentence else []
     if step.rule in ("dominant", "orders") or not branches:
         return
-    for subgoal, premise in branches[:-1]:
+    for subgoal, premise in _side_branches(step, branches):
         is_limit = step.rule not in ("cut", "induction") and _is_eventual(subgoal.show)
         if is_notable(premise) and not is_limit and not (step.rule == "estimate" and _cited(premise)):
             yield from _indented(
-                f"To show {_code(_last_part(subgoal.show))}:", _tell(subgoal, premise, stated=True)
+                f"To show {code(_last_part(subgoal.show))}:", _tell(subgoal, premise, stated=True)
             )
     last = _last_part(_reduced(*branches[-1]).show)
     yield from _tell(
         *branches[-1],
         stated=stated
         if sentence is None
-        else _code(last) in sentence or (stated and last.size == goal.show.size),
+        else code(last) in sentence or (stated and last.size == goal.show.size),
     )
 
 
@@ -120,9 +139,18 @@ def _branches(goal: Goal, step: Proof) -> list[tuple[Goal, Proof]]:
     return list(zip(apply_rule(step.rule, goal, step.arguments), step.premises, strict=True))
 
 
+def _side_branches(step: Proof, branches: list[tuple[Goal, Proof]]) -> Iterator[tuple[Goal, Proof]]:
+    """All but the last, with a fact's conditions one by one."""
+    for subgoal, premise in branches[:-1]:
+        if step.rule == "cite" and premise.rule == "parts" and subgoal.show.op is Op.AND:
+            yield from _branches(subgoal, premise)
+        else:
+            yield subgoal, premise
+
+
 def _after_detour(step: Proof, branches: list[tuple[Goal, Proof]]) -> tuple[Goal, Proof] | None:
     """Where the proof goes on, if its first steps only lead back to the same statement."""
-    if step.rule == "rewrite" and branches[-1][0].show is TRUE:
+    if _kind(step) == "rewrite" and branches[-1][0].show is TRUE:
         return next((branch for branch in branches if is_notable(branch[1])), None)
     if step.rule == "factor" and branches[-1][1].rule == "factor":
         inner = branches[-1][1]
@@ -133,9 +161,11 @@ def _after_detour(step: Proof, branches: list[tuple[Goal, Proof]]) -> tuple[Goal
 
 def _routine(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
     """One line for a proof that is only algebra and bookkeeping."""
-    subject, rules = "This" if stated else _code(_last_part(goal.show)), _uses(step)
+    subject, rules = "This" if stated else code(_last_part(goal.show)), _uses(step)
     if goal.show is FALSE:
         yield "The hypotheses contradict each other" + (", as Z3 confirms." if "z3" in rules else ".")
+    elif step.rule == "combine" and step.arguments == ((), ZERO):
+        yield "Expanding shows that both sides are the same."
     elif "z3" in rules:
         yield f"{subject} follows by algebra, which Z3 confirms."
     elif "rewrite" in rules and "cases" in rules:
@@ -154,13 +184,9 @@ def _tell_branches(goal: Goal, rule: str, branches: list[tuple[Goal, Proof]], st
         yield from _tell(*live[0], stated=stated)
         return
     for subgoal, premise in live:
-        added = " and ".join(_code(h) for h in subgoal.given if h not in goal.given)
+        added = news_of(goal, subgoal)
         heading = (
-            f"To show {_code(subgoal.show)}:"
-            if rule == "parts"
-            else f"If {added}:"
-            if added
-            else "Otherwise:"
+            f"To show {code(subgoal.show)}:" if rule == "parts" else f"If {added}:" if added else "Otherwise:"
         )
         yield from _indented(heading, _tell(subgoal, premise, stated=True))
 
@@ -182,23 +208,15 @@ def _is_eventual(formula: Term) -> bool:
     return formula.op is Op.EVENTUALLY or (formula.op is Op.AND and any(map(_is_eventual, formula.args)))
 
 
-def _code(term: Term) -> str:
-    if term.size > _LONGEST_FORMULA:
-        return "a long formula (in the stored proof)"
-    if term.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
-        body, index = plain(term).args
-        return f"`{text(body)}`" + f" for large `{index.value}`" * (term.op is Op.EVENTUALLY)
-    return f"`{written(term)}`"
-
-
 def _at_end(goal: Goal, x: Term, end: tuple[Term, bool], side: int) -> str:
     place, attained = end
     if attained:
         tight = is_zero(put(goal.show.args[0], {x: place}))
-        return f"{'with equality ' * tight}at `{x.value} = {written(place)}`"
+        where = f"at `{x.value} = {written(place)}`"
+        return f"with equality {where}" if tight else where
     if place is INFINITY:
-        return f"as `{x.value}` tends to {'minus ' * (side > 0)}infinity"
-    return f"as `{x.value}` tends to {_code(place)}"
+        return f"as `{x.value}` tends to {'minus infinity' if side > 0 else 'infinity'}"
+    return f"as `{x.value}` tends to {code(place)}"
 
 
 def _reduced(goal: Goal, step: Proof) -> Goal:
@@ -216,22 +234,20 @@ def _reduced(goal: Goal, step: Proof) -> Goal:
 def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
     """What a step does; None for mere bookkeeping."""
     arguments: tuple[Any, ...] = step.arguments
-    left = _code(_last_part(_reduced(subgoals[-1], step.premises[-1]).show)) if subgoals else ""
+    left = code(_last_part(_reduced(subgoals[-1], step.premises[-1]).show)) if subgoals else ""
     match step.rule, arguments:
         case "bisect", _:
-            return f"Interval bisection confirms {_code(goal.show)}."
+            return f"Interval bisection confirms {code(goal.show)}."
         case "cut", (lemma,) if is_notable(step.premises[1]):
-            return f"We first need {_code(lemma)}."
-        case "cite", (name, _):
-            return f"Use the fact: {name}."
+            return f"We first need {code(lemma)}."
         case "factor", (multiplier, _) if multiplier.free:
             inverse = divide(ONE, multiplier)
             clears = inverse.size < multiplier.size
             return (
-                f"{'Multiply' if clears else 'Divide'} by {_code(inverse if clears else multiplier)}: {left}."
+                f"{'Multiply' if clears else 'Divide'} by {code(inverse if clears else multiplier)}: {left}."
             )
         case "estimate", _:
-            fact, bound = _cited(step.premises[1]), _code(subgoals[1].show)
+            fact, bound = _cited(step.premises[1]), code(subgoals[1].show)
             if subgoals[-1].show is TRUE:
                 return f"This is a textbook bound ({fact})." if fact else f"This follows from {bound}."
             reason = f"By a textbook bound ({fact})" if fact else f"Since {bound}"
@@ -243,20 +259,20 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
         case "raise_sides", (_, _, degree):
             action = "Square both sides" if degree == 2 else f"Raise both sides to the power {degree}"
             return f"{action}: {left}."
-        case "rewrite", (old, new):
-            return f"Substitute `{written(old)} = {written(new)}`."
         case "define", (name, term):
             return f"Let `{name.value} = {written(term)}`."
         case "generalise", (name, term):
             if term.op is Op.VAR:
                 return f"Treat `{name.value}` as real."
-            return f"Write `{name.value}` for {_code(term)}."
+            return f"Write `{name.value}` for {code(term)}."
         case "contradict", _:
             return f"Suppose not; it is enough to show {left}."
         case "introduce", (index,):
-            return f"Take any `{index.value}` in the range."
-        case "instantiate", (hypothesis, value):
-            return f"Use {_code(hypothesis)} at {_code(value)}."
+            return (
+                f"Take any `{index.value}` in the range."
+                if goal.show.args[2:]
+                else f"Take any `{index.value}`."
+            )
         case "monotone", (x, end, side, _):
             slope = "difference" if x.sort is Sort.INT else "derivative"
             condition = "" if subgoals[-1].show is TRUE else f" if {left}"
@@ -268,19 +284,19 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
                 return f"{ends}, so look only where the derivative in `{x.value}` is 0."
             return f"{ends}, and the gap is concave in `{x.value}` if {left}."
         case "induction", (motive, k, start, stop, _, _):
-            return f"By induction on `{k.value}` from {_code(start)} to {_code(stop)}, {_code(motive)}."
+            return f"By induction on `{k.value}` from {code(start)} to {code(stop)}, {code(motive)}."
         case "termwise", (_, k, low, high, _, _) if subgoals[1].show is not TRUE:
-            each = _code(_last_part(subgoals[1].show))
-            return f"Add up {each} for `{k.value}` from {_code(low)} to {_code(high)}."
+            each = code(_last_part(subgoals[1].show))
+            return f"Add up {each} for `{k.value}` from {code(low)} to {code(high)}."
         case "cauchy_schwarz_sums", _:
-            news = " and ".join(_code(h) for h in subgoals[-1].given if h not in goal.given)
+            news = news_of(goal, subgoals[-1])
             return f"By Cauchy-Schwarz, {news}." if news else None
         case "split_range", (total, middle) if middle is not minus(total.args[3], ONE):
-            return f"Split {_code(total)} after index {_code(middle)}."
+            return f"Split {code(total)} after index {code(middle)}."
         case "reindex", (total, direction, _):
-            return f"{'Shift the index of' if direction > 0 else 'Reverse'} {_code(total)}."
+            return f"{'Shift the index of' if direction > 0 else 'Reverse'} {code(total)}."
         case "exchange", (total, *_):
-            return f"Exchange the order of summation in {_code(total)}."
+            return f"Exchange the order of summation in {code(total)}."
         case "dominant" | "orders", (recipe, *_):
             return leading_terms(goal, recipe)
         case "subsequences", (modulus,):
@@ -292,16 +308,16 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
         case "summable", _:
             return f"The series converges if {left}."
         case "use_growth", (hypothesis, constant):
-            return f"Use {_code(hypothesis)} with the constant {_code(constant)}."
+            return f"Use {code(hypothesis)} with the constant {code(constant)}."
         case "for_large", (x, condition):
-            return f"Take `{x.value}` so large that {_code(condition)}." if condition is not TRUE else None
+            return f"Take `{x.value}` so large that {code(condition)}." if condition is not TRUE else None
         case "big_o", (constant,):
-            return f"Take the constant {_code(constant)}."
+            return f"Take the constant {code(constant)}."
         case "little_o", (constant,):
             return f"Take any constant `{constant.value} > 0`."
         case "partial_sums", _:
             fresh = sorted(name.value for name in subgoals[-1].free - goal.free if name.sort is Sort.REAL)
             return "Pass to partial sums" + "".join(f", with any `{name} > 0`" for name in fresh) + "."
         case "bounded_series", (bound,):
-            return f"The series converges, since {_code(bound)} bounds its absolute partial sums."
-    return structure_sentence(goal, step, subgoals)
+            return f"The series converges, since {code(bound)} bounds its absolute partial sums."
+    return lemma_sentence(goal, step, subgoals, left) or structure_sentence(goal, step, subgoals)

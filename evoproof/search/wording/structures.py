@@ -6,8 +6,8 @@ from evoproof.kernel.algebra import add, mul
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.proofs import Proof
 from evoproof.language.operators import Op
-from evoproof.language.terms import Term
 from evoproof.search.forms.display import written
+from evoproof.search.wording.formulas import code, news_of
 
 _SOURCES = {
     "gram": "A Gram determinant is not negative",
@@ -18,28 +18,24 @@ _SOURCES = {
 }
 
 
-def _code(term: Term) -> str:
-    return f"`{written(term.args[0])}` almost surely" if term.op is Op.SURELY else f"`{written(term)}`"
-
-
 def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
-    news = " and ".join(_code(h) for last in subgoals[-1:] for h in last.given if h not in goal.given)
+    news = news_of(goal, subgoals[-1]) if subgoals else ""
     if step.rule in _SOURCES:
         return f"{_SOURCES[step.rule]}: {news}." if news else None
     match step.rule, step.arguments:
         case "average", (weighted, op) if news and sum(body.random for _, body in weighted) > 1:
             if op is Op.EQ:
                 return f"By linearity, {news}."
-            return f"Since {_code(subgoals[1].show)}, averaging gives {news}."
+            return f"Since {code(subgoals[1].show)}, averaging gives {news}."
         case "coordinatewise", _ if news:
-            return f"Adding {_code(subgoals[1].show)} over the coordinates gives {news}."
+            return f"Adding {code(subgoals[1].show)} over the coordinates gives {news}."
         case "equal_vectors", (name, weighted):
             return f"Substitute `{name.value} = {written(add(*(mul(*pair) for pair in weighted)))}`."
         case "translate", (name, weighted):
             moved = add(name, *(mul(*pair) for pair in weighted))
-            return f"Move the origin: put {_code(moved)} for `{name.value}`."
+            return f"Move the origin: put {code(moved)} for `{name.value}`."
         case "pointwise", _:
-            return f"At any one outcome, show {_code(subgoals[0].show)}."
+            return f"At any one outcome, show {code(subgoals[0].show)}."
         case "dominated", _:
-            return f"The expectation is finite, since {_code(subgoals[1].show)}."
+            return f"The expectation is finite, since {code(subgoals[1].show)}."
     return None
