@@ -113,11 +113,12 @@ def _literals(formula: Term) -> Iterator[tuple[float, Path, Term]]:
             term.op not in (Op.ADD, Op.MUL, Op.DIV, Op.NEG, Op.EXP, Op.CHAIN, *RELATIONS) for term in outer
         )
         is_structural = part is ONE and outer[-1].op is Op.ADD
-        yield (
-            0.08 + 0.08 * depth + 0.7 * is_structural + 0.3 * (part.op in (Op.E, Op.PI)) + 0.01 * len(path),
-            path,
-            part,
-        )
+        cost = 0.08 + 0.08 * depth
+        if is_structural:
+            cost += 0.7
+        if part.op in (Op.E, Op.PI):
+            cost += 0.3
+        yield cost + 0.01 * len(path), path, part
 
 
 def _times(factor: Term, side: Term) -> Term:
@@ -144,12 +145,14 @@ def _knobs(formula: Term) -> Iterator[Knob]:
     for path, part in islice(places(formula), 10 * _MOST_PLACES):
         if (part.op in RELATIONS or part.op is Op.CHAIN) and part.args[0].sort in SCALARS:
             # Changing either side of one comparison comes to the same, and authors put the bound last.
-            sides = range(len(part.args)) if part.op is Op.CHAIN else [1] * bool(part.args[0].free)
+            sides = [1] if part.args[0].free else []
+            if part.op is Op.CHAIN:
+                sides = list(range(len(part.args)))
             for place in (place for place in sides if part.args[place].free):
                 yield Knob(0.13, 1, formula, (*path, place), _times)
                 yield Knob(0.28, 0, formula, (*path, place), _plus)
         elif part.op in (Op.POW, Op.EXP, Op.LOG) and part.args[0].free and part.args[-1].free:
-            yield Knob(0.25 + 0.2 * (part.args[0].op is Op.ADD), 1, formula, (*path, 0), _times)
+            yield Knob(0.45 if part.args[0].op is Op.ADD else 0.25, 1, formula, (*path, 0), _times)
 
 
 def round_constants(claim: Claim) -> Iterator[Family]:

@@ -27,7 +27,8 @@ def other_relations(show: Term, failing: Sequence[Term]) -> Iterator[Family]:
     """Each failing comparison changed alone, and all of them changed in the first way at once."""
     open_to_change = [link for link in failing if link.op in _INSTEAD and link.args[0].sort in NUMBERS]
     choices = [{link: option} for link in open_to_change for option in _INSTEAD[link.op]]
-    choices += [{link: _INSTEAD[link.op][0] for link in open_to_change}] * (len(open_to_change) > 1)
+    if len(open_to_change) > 1:
+        choices.append({link: _INSTEAD[link.op][0] for link in open_to_change})
     for choice in choices:
         changed = with_relations(show, {link: op for link, (op, _) in choice.items()})
         swaps = (

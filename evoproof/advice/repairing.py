@@ -128,7 +128,8 @@ class _Search:
                 self.advance(replace(task, later=task.family.proposals()))
             else:
                 self.attempt(task, task.proposal)
-            self.left_for_long_shots -= task.family.is_long_shot * (self.effort.spent - before)
+            if task.family.is_long_shot:
+                self.left_for_long_shots -= self.effort.spent - before
 
     def offer(self, base: _Base, *groups: Iterator[Family]) -> None:
         for family in (family for group in groups for family in group):

@@ -63,7 +63,8 @@ def beyond(
         except ProofError:
             pass
     miss = 5 * abs(printed / threshold - 1) if threshold else math.inf
-    for slack, cost in [(miss, 0.0)] * (1e-7 < miss < _SLACKS[0][0]) + list(_SLACKS):
+    is_near_miss = 1e-7 < miss < _SLACKS[0][0]
+    for slack, cost in ((miss, 0.0), *_SLACKS) if is_near_miss else _SLACKS:
         room = side * max(abs(start), Fraction(1, 10**12)) * Fraction(slack)
         chosen = _short(*sorted((start + room / (4 if cost else 1000), start + room)))
         yield cost, constant(Fraction(side * math.ceil(side * chosen)) if whole else chosen)

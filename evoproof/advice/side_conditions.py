@@ -141,7 +141,7 @@ def bounds(survey: Survey) -> Iterator[Family]:
             lost = len(survey.holding) - sum(side * size > edge for size in holding)
             # Samples favour small integers, but a cap leaves only finitely many.
             is_cap = side < 0 and feature.measured.sort is Sort.INT and feature.other is None
-            priced = feature._replace(cost=feature.cost + 0.3 * is_cap)
+            priced = feature._replace(cost=feature.cost + 0.3) if is_cap else feature
             yield Family(priced.cost + survey.loss(lost), partial(_bounded, survey, priced, side))
         if len(set(failing)) == 1 and (feature.measured.sort is Sort.INT or can_fail_at_a_point):
             yield Family(feature.cost + 0.03, partial(_excluded, survey, feature, failing[0]))
@@ -158,7 +158,7 @@ def _bounded(survey: Survey, feature: Feature, side: int) -> Iterator[Proposal]:
     height, place = max(pair for pair in heights if not math.isnan(pair[0]))
     height = survey.climb(survey.failing[place], height, higher)
     is_whole = measured.sort is Sort.INT
-    for slack, bound in beyond(side * (height + is_whole), side, whole=is_whole):
+    for slack, bound in beyond(side * (height + 1 if is_whole else height), side, whole=is_whole):
         options = (feature.compared(op, bound) for op in ((Op.GE, Op.GT) if side > 0 else (Op.LE, Op.LT)))
         if condition := next((option for option in options if survey.allows([option], show)), None):
             cost = feature.cost + slack + survey.share_lost([condition])

@@ -39,7 +39,8 @@ def tight_points(claim: Claim, *, seconds: float = 10) -> list[dict[str, Any]]:
             judgement = decide(strict, seconds=seconds, share=1 / (len(weak) * _POINTS_PER_LINK)).judgement
             if judgement is None or judgement.witness is None or judgement.verdict != "refuted":
                 break
-            found += [judgement.witness] * (judgement.witness not in found)
+            if judgement.witness not in found:
+                found.append(judgement.witness)
             names = [name for name in claim.names if name in link.free]
             if not names or any(name.type not in (REAL, INT) for name in names):
                 break

@@ -212,7 +212,8 @@ class _Runner:
         if options.repair and outcome.verdict == "refuted" and not step.aside:
             repairs = yield from advice("a repair", prover.repairs_of, outcome.decision, options.cache)
             outcome.repairs = repairs or []
-            outcome.evidence.notes += ["No repair was found."] * (repairs == [])
+            if repairs == []:
+                outcome.evidence.notes += ["No repair was found."]
         if options.unneeded and outcome.verdict == "proved":
             outcome.unneeded = yield from advice("unneeded assumptions", prover.unneeded_in)
         if options.tight and outcome.verdict == "proved":

@@ -51,9 +51,9 @@ class CheckedStep:
         if self.verdict == "unknown":
             return 0 if step.expect == "unknown" and not self.outcome.error else 3
         if step.expect is None:
-            return int(self.failed)
+            return 1 if self.failed else 0
         other_reason = step.reason and judgement and step.reason != judgement.reason
-        return int(self.verdict != step.expect or bool(other_reason))
+        return 1 if self.verdict != step.expect or other_reason else 0
 
 
 @dataclass(eq=False)

@@ -81,7 +81,10 @@ class PValue:
     def judge(self, false_alarm: float) -> tuple[bool, str]:
         """Whether the data are compatible with the claim, and a sentence that says why."""
         compatible = bool(self.value > false_alarm)
-        return compatible, f"{self.hypothesis}: p = {self.value:.3g}, {'not ' * compatible}rejected"
+        return (
+            compatible,
+            f"{self.hypothesis}: p = {self.value:.3g}, {'not rejected' if compatible else 'rejected'}",
+        )
 
 
 Observation = Frequency | PValue

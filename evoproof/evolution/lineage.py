@@ -139,8 +139,8 @@ class _Lineage:
             weight = scheme.weight(threshold)
             one = (weight * moments[0], weight * moments[1])
             if scheme.common_bit(threshold):
-                return int(not self.select(one, UNCHANGED))
-            return int(self.select(UNCHANGED, one))
+                return 0 if self.select(one, UNCHANGED) else 1
+            return 1 if self.select(UNCHANGED, one) else 0
 
         def record(polynomial: Array) -> Callable[[float], int]:
             self.note()
@@ -245,8 +245,8 @@ def simulate(
         restarts=lineage.restarts,
         approximations=(
             NORMAL_LAW,
-            *[POISSON_LAW] * (lineage.rule.pool_size > LARGEST_BINOMIAL),
-            *[SKIPPED] * lineage.skipped,
+            *([POISSON_LAW] if lineage.rule.pool_size > LARGEST_BINOMIAL else []),
+            *([SKIPPED] if lineage.skipped else []),
             *stand_in(scheme.problem),
             *scheme.problem.approximations,
         ),

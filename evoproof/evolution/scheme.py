@@ -84,7 +84,7 @@ class Scheme:
 
     @staticmethod
     def common_bit(threshold: float) -> int:
-        return int(threshold > 0)
+        return 1 if threshold > 0 else 0
 
     def reads_as_above(self, bit: int) -> bool:
         """The comparison's answer. Selection records a 1 where the loss is low."""

@@ -145,7 +145,7 @@ def _smooth_factors(n: fmpz) -> list[tuple[fmpz, int]]:
         found.append((prime, round(rough_log(int(part), int(prime)))))
         require(prime ** found[-1][1] == part, "log: a power was miscounted")
         n //= part
-    return [pair for pair in (*found, (n, int(n > 1))) if pair[1]]
+    return [pair for pair in (*found, (n, 1 if n > 1 else 0)) if pair[1]]
 
 
 def _prime_powers(x: Fraction) -> list[tuple[int, int]]:

@@ -221,7 +221,7 @@ def _special(term: Term, point: Point) -> Value:
     if term.op is Op.CASES:
         return value(term.args[1 if truth(term.args[0], point) else 2], point)
     if term.op is Op.INDICATOR:
-        return fmpq(int(truth(term.args[0], point)))
+        return fmpq(1 if truth(term.args[0], point) else 0)
     if term.op is Op.ROOT:
         return _real_root(fmpz_poly([int(c.value) for c in term.args]), term.value)
     raise Undecided

@@ -119,7 +119,9 @@ def _partial_fractions(part: Term, i: Term, x: Term) -> Term:
 
 def _separated(body: Term, i: Term, low: Term, high: Term, x: Term) -> list[Piece] | None:
     """A sum as multiples c*sum(body, i, low, high) with bodies free of x, shifted or reversed if need be."""
-    moves = [(1, ZERO), (1, low), (-1, high), *([(-1, x), (1, negative(x))] * (x.sort is Sort.INT))]
+    moves = [(1, ZERO), (1, low), (-1, high)]
+    if x.sort is Sort.INT:
+        moves += [(-1, x), (1, negative(x))]
     for direction, shift in (move for move in moves if move[0] == 1 or high is not INFINITY):
         moved = put(body, {i: add(shift, scaled(direction, i))})
         groups: dict[Term, Term] = {}
@@ -278,7 +280,7 @@ class Expansion(Arithmetic):
             if (size is None or self.order(size, UNIT) < 0 or size == UNIT) and floor(limit).op is Op.NUM:
                 below = self.from_leading(self._sum(rest, constant(negative(floor(limit)))))[1] < 0
                 if rest.error is None or self.order(rest.error, UNIT) < 0:
-                    return self._sum(Series(whole), constant(minus(floor(limit), number(int(below)))))
+                    return self._sum(Series(whole), constant(minus(floor(limit), ONE if below else ZERO)))
         return self._sum(series, constant(negative(self._unknown(SHARE))))
 
     def _vanishing(self, term: Term) -> bool:

@@ -16,6 +16,7 @@ MOST_DIGITS = 4_000
 MOST_DEPTH = 100
 MOST_NODES = 100_000
 
+_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 _ADVICE = {
     "|": "write abs(x) for |x|, and 'or' for alternatives",
     "&": "write 'and'",
@@ -49,7 +50,7 @@ def _grammar() -> Lark:
 def parse_tree(source: str) -> Tree[Token]:
     if len(source) > MOST_CHARACTERS:
         raise FormulaError(source, 0, f"longer than {MOST_CHARACTERS:,} characters; split the claim")
-    for position, depth in enumerate(accumulate((c in "([") - (c in ")]") for c in source)):
+    for position, depth in enumerate(accumulate(_NESTING.get(c, 0) for c in source)):
         if depth > MOST_DEPTH:
             raise FormulaError(source, position, f"brackets nest deeper than {MOST_DEPTH}; split the claim")
     if clash := re.search(r"([\w']+|\))!=(?!=)\s*([\w.']*)", source):

@@ -76,7 +76,7 @@ def _leaf(key: Any, op: Op, value: Any, kind: Type, stamp: int) -> Term:
     term.op, term.args, term.value, term.sort = op, (), value, kind.sort
     term.kind, term.random = kind.with_randomness(False) if kind.random else kind, kind.random
     term.free = frozenset([term] if op is Op.VAR else ())
-    term.size, term.depth, term.order = 1, 1, (int(op is Op.VAR), stamp)
+    term.size, term.depth, term.order = 1, 1, (1 if op is Op.VAR else 0, stamp)
     return term
 
 

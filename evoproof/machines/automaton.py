@@ -69,7 +69,8 @@ class Automaton:
         if entry.move:
             tape = tape & ~(1 << head) | entry.write << head
             head += entry.move
-            cells += not 0 <= head < cells
+            if not 0 <= head < cells:
+                cells += 1
             if head < 0:
                 tape, head = tape << 1, 0
         if cells > self.cells:

@@ -45,7 +45,7 @@ class Entry(NamedTuple):
     @classmethod
     def unpacked(cls, word: int) -> "Entry":
         """The inverse of `packed`."""
-        emit = str(int(word & loops.EMITS_ONE > 0)) if word & loops.EMITS else ""
+        emit = ("1" if word & loops.EMITS_ONE else "0") if word & loops.EMITS else ""
         target = HALT if word & loops.HALTS else loops.next_row(word) // loops.ROW
         return cls(target, emit, word & 1, word >> loops.MOVE)
 
@@ -135,7 +135,8 @@ class Machine:
 
     def __str__(self) -> str:
         return "_".join(
-            "r" * reads(state) + "".join(str(entry or ("-" if reads(state) else "---")) for entry in state)
+            ("r" if reads(state) else "")
+            + "".join(str(entry or ("-" if reads(state) else "---")) for entry in state)
             for state in self.states
         )
 
@@ -145,7 +146,7 @@ class Machine:
 
 def _parse_state(text: str, start: int, row: str, size: int) -> State:
     reading = row.startswith("r")
-    position = start + reading
+    position = start + 1 if reading else start
     entries: list[Entry | None] = []
     for _ in range(3 if reading else 2):
         match = (_READ_ENTRY if reading else _WORK_ENTRY).match(text, position)
@@ -217,7 +218,7 @@ def count_machines(size: int) -> int:
 def random_state(size: int, random: Random) -> State:
     """A READ or a WORK state with equal chance, its entries drawn uniformly."""
     reading = random.random() < 0.5
-    return tuple(random.choices(all_entries(size, reading=reading), k=2 + reading))
+    return tuple(random.choices(all_entries(size, reading=reading), k=3 if reading else 2))
 
 
 def random_machine(size: int, random: Random) -> Machine:

@@ -38,7 +38,7 @@ def _sampling(machine: Machine, bits: str, steps: int, rows: int, most_cells: in
     """The whole run, and the steps between rows."""
     whole = run(machine, bits, steps=steps)
     if len(whole.tape) > most_cells:
-        larger = ", or draw to an image file, which holds more" * (most_cells < MOST_PICTURED_CELLS)
+        larger = ", or draw to an image file, which holds more" if most_cells < MOST_PICTURED_CELLS else ""
         raise InputError(
             f"The run uses {len(whole.tape):,} cells, and this picture holds {most_cells:,}: "
             f"allow fewer steps{larger}."

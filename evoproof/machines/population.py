@@ -69,7 +69,8 @@ def population_algorithm(
         scored = [(fitness(mean_time, machine.size), machine) for mean_time, machine in leaders]
         value, best = min(scored, key=lambda score: score[0]) if scored else (math.inf, None)
         population = sum(count_machines(cohort.size) for cohort in cohorts)
-        last = Round(number, best, value, last.threshold + (value > last.threshold), population)
+        threshold = last.threshold + 1 if value > last.threshold else last.threshold
+        last = Round(number, best, value, threshold, population)
         yield last
 
 

@@ -17,7 +17,11 @@ def comments(audit: CheckedAudit) -> str:
     points = [_point(checked) for checked in audit.findings]
     remarks = [("", remark) for remark in audit.plan.audit.remarks]
     remarks += [(result.name, remark) for result in audit.plan.audit.results for remark in result.remarks]
-    minor = [f"{place}: " * bool(place) + remark.text for place, remark in remarks if remark.kind == "typo"]
+    minor = [
+        f"{place}: {remark.text}" if place else remark.text
+        for place, remark in remarks
+        if remark.kind == "typo"
+    ]
     blocks = []
     if points:
         blocks.append(_wrapped("", OPENING))

@@ -98,10 +98,11 @@ class Document:
         result = checked.result
         name = self._link(Node(result.name, True)) + (f": {prose(result.title)}" if result.title else "")
         weaker = [f"{len(found)} {verdict}" for verdict in WEAKER if (found := checked.only(verdict))]
-        weaker += ["parts not checked"] * bool(result.not_checked)
+        if result.not_checked:
+            weaker.append("parts not checked")
         numbers = [link for home, link in self._numbered_findings if home == result.name]
         standing = _standing(checked).replace(" ", "&nbsp;", 1)
-        return [name, standing, ", ".join(numbers), ", ".join(weaker) + " †" * (not checked.adds_up)]
+        return [name, standing, ", ".join(numbers), ", ".join(weaker) + ("" if checked.adds_up else " †")]
 
     @cached_property
     def _numbered_findings(self) -> list[tuple[str, str]]:
@@ -128,7 +129,9 @@ class Document:
 
     def _finding(self, checked: CheckedStep) -> str:
         step, outcome = checked.step, checked.outcome
-        place = f"{prose(step.result)}: " * bool(step.result) + self._link(Node(step.id), step.title)
+        place = self._link(Node(step.id), step.title)
+        if step.result:
+            place = f"{prose(step.result)}: {place}"
         if checked.repairs:
             remedy = (
                 f"Repair: {self._links(checked.repairs)} ({', '.join(r.verdict for r in checked.repairs)})."
@@ -179,10 +182,9 @@ class Document:
         step = checked.step
         slug = self._anchors[Node(step.id)].removeprefix("step-")
         qualifier = prose(wording.verdict_qualifier(checked))
-        role = (
-            " · an aside, on which no result rests" * step.aside
-            + " · the result's own statement" * step.states_result
-        )
+        role = " · an aside, on which no result rests" if step.aside else ""
+        if step.states_result:
+            role += " · the result's own statement"
         yield head(slug, prose(step.title or step.id), checked.verdict, qualifier) + role
         related = {
             "Rests on": self.audit.plan.rests_on[Node(step.id)],

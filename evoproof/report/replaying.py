@@ -204,7 +204,7 @@ class _ReportReplay:
         answer = yield Job(smtlib.cvc5_answer, (leaf, self.second_opinion), self.second_opinion + 0.5)
         if answer == "sat":
             self._reject(path, f"the solvers disagree on leaf {place}: Z3 says unsat and cvc5 says sat")
-        self.found.leaves_confirmed = (self.found.leaves_confirmed or 0) + (answer == "unsat")
+        self.found.leaves_confirmed = (self.found.leaves_confirmed or 0) + (1 if answer == "unsat" else 0)
 
     def _query(self, path: str, script: str, expected: object) -> Task:
         answer = yield Job(smtlib.z3_answer, (script,), self.seconds)

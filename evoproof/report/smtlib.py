@@ -22,7 +22,10 @@ def _commands(script: str) -> list[str]:
         if token in ('"', "|", "#") or (depth == 0 and token != "(") or (opened and token not in COMMANDS):
             raise InputError(f"it holds {token[:40]!r}, where a query may only declare, assert and check")
         opened = token == "(" and depth == 0
-        depth += (token == "(") - (token == ")")
+        if token == "(":
+            depth += 1
+        elif token == ")":
+            depth -= 1
     return names
 
 

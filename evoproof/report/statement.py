@@ -73,4 +73,4 @@ def statement(claim: Claim) -> str:
     lines = [
         f"$$\n{line}\n$$" if len(line) <= LONGEST_LINE else f"> $\\displaystyle {line}$" for line in shown
     ]
-    return "\n\n".join([f"{lead}:"] * bool(lead) + lines)
+    return "\n\n".join([f"{lead}:", *lines] if lead else lines)

@@ -29,9 +29,11 @@ def body(checked: CheckedStep, relations: Sequence[str] = ()) -> Iterator[str]:
     if outcome.claim:
         yield statement(outcome.claim)
     yield prose(step.note)
-    bullets = [f"- **In the paper:** {prose(step.source)}"] * bool(step.source)
-    bullets += [f"- **Its LaTeX:** {code(step.latex)}"] * bool(step.latex)
-    bullets += [f"- **Supplies what the paper omits:** {prose(step.fills)}"] * bool(step.fills)
+    bullets = [f"- **In the paper:** {prose(step.source)}"] if step.source else []
+    if step.latex:
+        bullets.append(f"- **Its LaTeX:** {code(step.latex)}")
+    if step.fills:
+        bullets.append(f"- **Supplies what the paper omits:** {prose(step.fills)}")
     yield "\n".join([*bullets, *map(bullet, wording.account(checked)), *relations])
     for repair in outcome.repairs:
         yield f"**{wording.repair_label(checked)}:** {prose(repair.description)}"
@@ -46,7 +48,11 @@ def body(checked: CheckedStep, relations: Sequence[str] = ()) -> Iterator[str]:
 def alone(checked: CheckedStep, *, named: bool) -> str:
     """A step outside a report, as Jupyter shows it."""
     qualifier = prose(wording.verdict_qualifier(checked))
-    line = badge(checked.verdict) + f" {code(checked.step.id)}" * named + f" ({qualifier})" * bool(qualifier)
+    line = badge(checked.verdict)
+    if named:
+        line += f" {code(checked.step.id)}"
+    if qualifier:
+        line += f" ({qualifier})"
     return "\n\n".join(filter(None, [line, *body(checked)]))
 
 

@@ -31,7 +31,10 @@ def step_lines(
     if checked.weakened_by and not (full or qualifier):
         qualifier = f"it rests on {', '.join(checked.weakened_by)}"
     verdict = paint(f"{checked.verdict:9}" if named else f"{checked.verdict} ", checked.verdict)
-    yield (verdict + _line(0, f"{step.id} " * named + f"({qualifier})" * bool(qualifier))).rstrip()
+    label = f"{step.id} " if named else ""
+    if qualifier:
+        label += f"({qualifier})"
+    yield (verdict + _line(0, label)).rstrip()
     if not full:
         return
     if step.title:

@@ -35,7 +35,7 @@ class Item(NamedTuple):
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def tally(steps: Iterable[CheckedStep]) -> str:
@@ -150,14 +150,16 @@ def repair_in_words(repair: Repair) -> str:
 
 def standing_in_words(checked: CheckedResult) -> str:
     is_weak = checked.statement_verdict in WEAKER
-    caveat = f"only {checked.statement_verdict}" * is_weak
+    caveat = f"only {checked.statement_verdict}"
     if checked.repaired_statement_stands:
-        return "false as stated; stands as repaired" + f" ({caveat})" * is_weak
+        return "false as stated; stands as repaired" + (f" ({caveat})" if is_weak else "")
     if checked.standing == "false as stated":
         return "false as stated; no repair stands"
     if checked.standing.startswith("stands") and any(step.step.draft for step in checked.support):
         return f"{checked.standing} (as drafted; compare the drafts with the paper)"
-    return checked.standing + f" (statement {caveat})" * (is_weak and checked.standing.startswith("stands"))
+    if is_weak and checked.standing.startswith("stands"):
+        return f"{checked.standing} (statement {caveat})"
+    return checked.standing
 
 
 def verdict_qualifier(checked: CheckedStep) -> str:
@@ -273,12 +275,8 @@ def finding_in_words(checked: CheckedStep) -> str:
     if checked.weakened_by:
         return f"It rests on {', '.join(f'`{name}`' for name in checked.weakened_by)}, which does not hold."
     if outcome.claim is None or outcome.judgement is None:
-        return " ".join(
-            [
-                sentence(outcome.details[0]),
-                *([f"Instance: {point(outcome.instance)}."] * bool(outcome.instance)),
-            ]
-        )
+        first = sentence(outcome.details[0])
+        return f"{first} Instance: {point(outcome.instance)}." if outcome.instance else first
     if outcome.verdict == "vacuous":
         return f"The assumptions of {claim_in_words(outcome.claim)} contradict each other."
     values = " and ".join(side_values(outcome.judgement))
@@ -289,7 +287,10 @@ def finding_in_words(checked: CheckedStep) -> str:
             str(place) for place, link in enumerate(outcome.chain.links, 1) if link.verdict == "refuted"
         ]
         ends = outcome.chain.ends.verdict if outcome.chain.ends else None
-        words += f" Failing link: {', '.join(failing)}." * bool(failing)
-        words += " The two ends still compare as claimed." * (ends == "proved")
-        words += " The two ends do not compare as claimed." * (ends == "refuted")
+        if failing:
+            words += f" Failing link: {', '.join(failing)}."
+        if ends == "proved":
+            words += " The two ends still compare as claimed."
+        if ends == "refuted":
+            words += " The two ends do not compare as claimed."
     return words

@@ -66,8 +66,10 @@ def rerun_command(plan: Plan, options: Options) -> list[str]:
     if not is_bundled(path):
         name = str(path.relative_to(here)) if path.is_relative_to(here) else path.name
         words.append(f"./{name}" if name.startswith("-") else name)
-    words += ["--seconds", f"{options.seconds:g}"] * (options.seconds != default.seconds)
-    words += ["--seed", str(options.seed)] * (options.seed != default.seed)
+    if options.seconds != default.seconds:
+        words += ["--seconds", f"{options.seconds:g}"]
+    if options.seed != default.seed:
+        words += ["--seed", str(options.seed)]
     return words + [
         f"--{flag}" for flag in ("thorough", "repair", "unneeded", "tight") if getattr(options, flag)
     ]

@@ -83,7 +83,7 @@ def orders(goal: Goal, recipe: Recipe) -> list[Goal]:
         bound, side = expansion.from_leading(expansion.of(relation.args[1]))
         require(side, "orders: the bound is 0")
         require(
-            expansion.order(bound.terms[0][0], size) >= (relation.op is Op.LITTLE_O),
+            expansion.order(bound.terms[0][0], size) >= (1 if relation.op is Op.LITTLE_O else 0),
             "orders: it grows too fast",
         )
     return _debts(goal, x, expansion, recipe[0])

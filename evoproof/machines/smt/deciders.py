@@ -78,4 +78,4 @@ def _input(model: Term, bits: list[tuple[Term, Term]]) -> str:
     def holds(formula: Term) -> bool:
         return bool(z3.is_true(model.eval(formula, model_completion=True)))
 
-    return "".join("01"[holds(one)] for consumed, one in bits if holds(consumed))
+    return "".join("1" if holds(one) else "0" for consumed, one in bits if holds(consumed))

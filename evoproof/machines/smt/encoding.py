@@ -118,7 +118,9 @@ def machine_in(solution: Mapping[str, int], size: int) -> Machine:
 
     def state(index: int) -> State:
         reading = bool(solution.get(f"reads_{index}"))
-        return tuple(entry(solution.get(f"entry_{index}_{i}", 0), reading) for i in range(2 + reading))
+        return tuple(
+            entry(solution.get(f"entry_{index}_{i}", 0), reading) for i in range(3 if reading else 2)
+        )
 
     return Machine(tuple(map(state, range(size))))
 

@@ -205,7 +205,7 @@ def growth_rate(factor: Term, k: Term) -> Term:
 def _undetermined(polynomial: list[Term], ratio: Term, k: Term) -> Term:
     """q with q(k) - q(k-1)/ratio = the polynomial."""
     wanted, inverse, found = list(polynomial), power(ratio, MINUS_ONE), []
-    raised = int(ratio is ONE)
+    raised = 1 if ratio is ONE else 0
     for degree in reversed(range(len(wanted))):
         top = degree + raised
         weight = divide(wanted[degree], number(top) if raised else minus(ONE, inverse))

@@ -48,7 +48,7 @@ def solve(formula: Term, x: Term, sign: Sign) -> Bound | None:
     """What a comparison says about x."""
     if formula.op not in (Op.GT, Op.GE, Op.EQ) or x not in formula.free:
         return None
-    solved = _isolate(formula.args[0], ZERO, x, int(formula.op is not Op.EQ), sign, 6)
+    solved = _isolate(formula.args[0], ZERO, x, 0 if formula.op is Op.EQ else 1, sign, 6)
     return None if solved is None else Bound(*solved, formula.op is Op.GT)
 
 

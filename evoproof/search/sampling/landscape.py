@@ -58,7 +58,7 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     while (whole := floor(low)) < low and whole + 1 > high:
         wholes.append(whole)
         low, high = 1 / (high - whole), 1 / (low - whole)
-    result = Fraction(whole + (whole < low))
+    result = Fraction(whole + 1 if whole < low else whole)
     for whole in reversed(wholes):
         result = whole + 1 / result
     return result

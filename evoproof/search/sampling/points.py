@@ -165,7 +165,8 @@ def simple_points(names: list[Term], most: int, admits: dict[Term, list[Term]]) 
 
     def with_total(total: int, rest: list[Term]) -> Iterator[Values]:
         if not rest:
-            yield from [{}] * (total == 0)
+            if total == 0:
+                yield {}
             return
         for rank, option in enumerate(admits[rest[0]][: total + 1]):
             if rest[1:] or rank == total:
@@ -173,5 +174,6 @@ def simple_points(names: list[Term], most: int, admits: dict[Term, list[Term]]) 
 
     totals = range(sum(len(admits[name]) for name in names) + 1)
     return islice(
-        (values for total in totals for values in with_total(total, names)), most * all(admits.values())
+        (values for total in totals for values in with_total(total, names)),
+        most if all(admits.values()) else 0,
     )

@@ -131,7 +131,8 @@ class Space:
         if axis.name.sort is Sort.INT:
             numeric.whole(fixed[0])
         for side, (place, last) in ends.items():
-            if side * numeric.sign(fixed[0] - place) < (last is not None and last.op is Op.GT):
+            least = 1 if last is not None and last.op is Op.GT else 0
+            if side * numeric.sign(fixed[0] - place) < least:
                 raise numeric.Undefined
         return fixed
 

@@ -43,4 +43,6 @@ def leading_terms(goal: Goal, recipe: Recipe) -> str:
     sentence = " and ".join(phrases)
     used = [name.value for name in expansion.unknowns if name.value in sentence]
     notes = [f"`{name}` {'stays between 0 and 1' if SHARE in name else 'is a constant'}" for name in used]
-    return f"For large `{shown[x].value}`, {sentence}{', where ' * bool(notes)}{' and '.join(notes)}."
+    if notes:
+        sentence += f", where {' and '.join(notes)}"
+    return f"For large `{shown[x].value}`, {sentence}."

@@ -34,5 +34,5 @@ def certificate_sentence(step: Proof, shown: Callable[[], str]) -> str | None:
     )
     return (
         f"{cases} the denominators of {shown()} and expand: the gap is a sum of products of"
-        f" {'squares and ' * squared}terms known not to be negative ({len(pieces)} products in all)."
+        f" {'squares and ' if squared else ''}terms known not to be negative ({len(pieces)} products in all)."
     )

@@ -221,7 +221,7 @@ class Moments:
 
     def collect(self) -> bool:
         """False if there are too many moments."""
-        for body in [*self.bodies, *[ONE] * (len(self.cells) > 1)]:
+        for body in [*self.bodies, ONE] if len(self.cells) > 1 else [*self.bodies]:
             self._identity(body)
         for formula in (f for f in sure(self.root) if f.op in INEQUALITIES and len(self.cells) == 1):
             # A bound on one moment's body may go through another that the goal does not mention.
@@ -300,7 +300,7 @@ class Moments:
         within = bounds_of(there.given).range(at_outcome(monomial, self._names))
         signed = bool(within.low >= 0) or self.holds(at_least(monomial), event)
         is_positive = within.signs == {1} or (signed and event is TRUE and self.holds(positive(monomial)))
-        ends = [(1, ZERO, is_positive)] * signed
+        ends = [(1, ZERO, is_positive)] if signed else []
         for side, end, strict in ((1, within.low, within.low_open), (-1, within.high, within.high_open)):
             is_news = monomial is not ONE and (1e-9 < abs(end) < 1e9 or (end == 0 and side < 0))
             if is_news and fraction(end).denominator <= 1024:
@@ -352,11 +352,9 @@ def moments(oracle: Oracle, goal: Goal, *, split_cells: bool, patient: bool = Fa
     if (split_cells and found.cells == [(TRUE, {})]) or not found.collect():
         return
     singles = found.holder if 1 < len(found.holder) <= _MOST_SINGLES else []
-    choices = [
-        [],
-        *reversed(singles),
-        *[[fact for group in found.holder for fact in group]] * bool(found.holder),
-    ]
+    choices = [[], *reversed(singles)]
+    if found.holder:
+        choices.append([fact for group in found.holder for fact in group])
     for place, chosen in enumerate(choices[-1:] if patient else choices):
         plan, last = found.start([*found.linear, *chosen])
         last = in_numbers(oracle, last)

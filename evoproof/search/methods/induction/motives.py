@@ -54,18 +54,17 @@ def induction(oracle: Oracle, goal: Goal) -> Proposals:
         natural = needs_whole(goal.show, n) or any(n in exponent.free for exponent in exponents)
         for bound in (b for b in bounds_on(oracle, goal, n) if b.side and b.place.sort is Sort.INT):
             motives = [
-                *[put(goal.show, {n: k})] * natural,
+                *([put(goal.show, {n: k})] if natural else []),
                 *(_with_reserve(goal, n, k) if bound.side > 0 else ()),
             ]
             # A recurrence that reaches far back may need the statement below the range that is asked for.
             starts = [bound.place, *(_first_values(goal, bound.place) if strong and bound.side > 0 else ())]
             # Start from the end at which a function's value is given.
             is_anchored = not {*parts(put(goal.show, {n: bound.place}), ops=(Op.APPLY,))}.isdisjoint(known)
+            downwards = -0.7 if is_anchored else 1
+            cost = extra + downwards if bound.side < 0 else extra
             for motive, start in product(motives, starts):
-                yield (
-                    extra + (bound.side < 0) * (-0.7 if is_anchored else 1),
-                    by(goal, "induction", motive, k, start, n, bound.side, strong),
-                )
+                yield cost, by(goal, "induction", motive, k, start, n, bound.side, strong)
     for total in totals(goal.show):
         low, high = total.args[2:]
         if mentions_functions(total) and (total.op is Op.PROD or high.free & total.args[0].free):

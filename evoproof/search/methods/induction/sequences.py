@@ -84,7 +84,9 @@ def as_numbers(oracle: Oracle, plan: Plan) -> Plan:
     for total in filter(mentions_functions, parts(*formulas_of(plan.goal), ops=(Op.SUM, Op.PROD))):
         if total.sort not in SCALARS or total.random:
             continue
-        lower = [at_least(total, ONE), positive(total), at_least(total)][total.op is Op.SUM :]
+        lower = [positive(total), at_least(total)]
+        if total.op is not Op.SUM:
+            lower.insert(0, at_least(total, ONE))
         for options in (lower, [at_least(ONE if total.op is Op.PROD else ZERO, total)]):
             if known := next((fact for fact in options if oracle.is_evident(plan.goal.then(fact))), None):
                 plan = plan.apply("cut", known)
@@ -145,7 +147,7 @@ def index_cases(oracle: Oracle, goal: Goal) -> Proposals:
             if index.sort is Sort.INT and not any(
                 oracle.holds(goal, c) for c in (condition, negate(condition))
             ):
-                yield 0.4 * is_recurrence(formula), by(goal, "cases", condition)
+                yield 0.4 if is_recurrence(formula) else 0, by(goal, "cases", condition)
 
 
 def whole_powers(oracle: Oracle, goal: Goal) -> Proposals:

@@ -96,7 +96,8 @@ def _by_orders(expansion: Recorded, relation: Term) -> Proposals:
     f = expansion.of(relation.args[0])
     if (size := expansion.size(f)) is not None:
         g, side = expansion.from_leading(expansion.of(relation.args[1]))
-        if not side or expansion.order(g.terms[0][0], size) < (relation.op is Op.LITTLE_O):
+        least = 1 if relation.op is Op.LITTLE_O else 0
+        if not side or expansion.order(g.terms[0][0], size) < least:
             # It fails, unless the leading terms of f are 0 after all.
             expansion.from_leading(f)
             return
@@ -154,7 +155,7 @@ def _pointwise(oracle: Oracle, goal: Goal, body: Term, x: Term) -> Proposals:
     atoms, expansion = parts(body, ops=(Op.APPLY,)), Recorded(oracle, goal, x, LENGTHS[1])
     with suppress(ProofError):
         bounds = [[bound for _, bound in expansion.assumed_bounds(atom)] for atom in atoms]
-        for chosen in islice(product(*bounds), 8 * bool(atoms)):
+        for chosen in islice(product(*bounds), 8 if atoms else 0):
             extreme = put(body, dict(zip(atoms, chosen, strict=True)))
             yield 0.2, by(goal, "for_large", x, both(_large_enough(body, x), extreme))
 

@@ -29,7 +29,7 @@ def _points(oracle: Oracle, goal: Goal, term: Term, x: Term) -> Iterator[tuple[i
     bases = [{name: point[name] for name in names} for point in islice(samples or (), 8)]
     summed = bool(parts(term, ops=(Op.SUM, Op.PROD)))
     for size in reversed(_NEAR if summed else _NEAR + _FAR) if bases else ():
-        oracle.effort.spend(len(bases) * cost(term) * (1 + summed * size // 8))
+        oracle.effort.spend(len(bases) * cost(term) * (1 + size // 8 if summed else 1))
         yield size, [{**base, x: fmpq(size), INFINITY: 400} for base in bases]
 
 

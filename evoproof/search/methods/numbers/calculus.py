@@ -153,7 +153,8 @@ def _stationary(oracle: Oracle, path: Path) -> Proposals:
             yield 1 + unsure[0].size / 6, by(goal, "cases", unsure[0])
             continue
         valley, tight = -1 not in samples.signs(mul(slope, minus(x, place))), samples.vanishes_at(f, x, place)
-        for cancel in (True, False)[: valley + (valley and bool(transcendental(slope)))]:
+        ways = (True, False) if transcendental(slope) else (True,)
+        for cancel in ways if valley else ():
             plan = by(goal, "cases", at_least(x, place))
             for side, branch in zip((1, -1), plan.premises[1:], strict=True):
                 bounds = all_bounds(oracle, branch.goal, x)
@@ -163,7 +164,7 @@ def _stationary(oracle: Oracle, path: Path) -> Proposals:
                     x,
                     cancel=cancel,
                 )
-            yield path.extra + 0.01 + 0.1 * (not cancel), plan
+            yield path.extra + 0.01 + (0 if cancel else 0.1), plan
         if valley or tight or path.unit is ONE:
             extra = 1.5 if valley or not tight else 0.3 if len(goal.free) > 1 else -0.3
             yield path.extra + extra, by(goal, "cases", at_least(x, place))
@@ -185,7 +186,7 @@ def _numeric_split(oracle: Oracle, path: Path) -> Proposals:
             first_values(plan, x, int(low.unique_fmpz()), int(place.value))
             yield extra, plan
         elif is_open(oracle, goal, at_least(x, place)):
-            yield extra + 2 * (x.sort is Sort.INT), by(goal, "cases", at_least(x, place))
+            yield extra + 2 if x.sort is Sort.INT else extra, by(goal, "cases", at_least(x, place))
 
 
 def between_ends(oracle: Oracle, goal: Goal, *, rule: str) -> Proposals:
@@ -202,7 +203,7 @@ def between_ends(oracle: Oracle, goal: Goal, *, rule: str) -> Proposals:
         options = [()] if rule == "minimum" else [(False,), (True,)] if goal.show.op is Op.GT else [(False,)]
         for low, high, option in product(*(ends(oracle, path, bounds, side) for side in (1, -1)), options):
             for extra, plan in _both_shapes(oracle, path, bounds, rule, low, high, *option):
-                yield extra + 0.3 * (not low[1]) + 0.3 * (not high[1]), plan
+                yield extra + sum(0.3 for _, attained in (low, high) if not attained), plan
 
 
 def signs_of_divisors(oracle: Oracle, goal: Goal) -> Proposals:

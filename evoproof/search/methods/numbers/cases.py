@@ -103,7 +103,9 @@ def corners(oracle: Oracle, goal: Goal) -> Proposals:
         inductive = any(map(is_recurrence, goal.given)) or not all(
             map(is_scalar, parts(formula, ops=(Op.PROD,)))
         )
-        extra = 0.5 * inductive if formula is goal.show else 1.0
+        extra = 1.0
+        if formula is goal.show:
+            extra = 0.5 if inductive else 0.0
         for part in parts(formula):
             for power in filter(is_power, subterms(part) if part.op in BINDERS else [part]):
                 if (split := on_base(goal, power)) is not None:

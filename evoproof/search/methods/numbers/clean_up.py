@@ -149,7 +149,8 @@ def explicit_bounds(oracle: Oracle, goal: Goal) -> Plan | None:
         if solved is None or (place := constant_value(solved.place)) is None:
             continue
         if x.sort is Sort.INT and solved.place.op is not Op.NUM:
-            solved = solved._replace(place=number(place // 1 + (solved.side > 0)), strict=False)
+            whole = place // 1 + 1 if solved.side > 0 else place // 1
+            solved = solved._replace(place=number(whole), strict=False)
         explicit = solved.formula(x)
         if affine(explicit.args[0])[1] is not affine(formula.args[0])[1] and oracle.holds(goal, explicit):
             plan = Plan(goal)

@@ -27,7 +27,9 @@ def related_logarithms(oracle: Oracle, goal: Goal) -> Proposals:
     values = [
         int((arb(numeric.value(atom, {})) * 2**_BITS).mid().floor().unique_fmpz() or 0) for atom in logs
     ]
-    lattice = fmpz_mat([[int(i == j) for j in range(len(logs))] + [value] for i, value in enumerate(values)])
+    lattice = fmpz_mat(
+        [[1 if i == j else 0 for j in range(len(logs))] + [value] for i, value in enumerate(values)]
+    )
     *multiples, _ = map(int, lattice.lll().tolist()[0])
     if max(map(abs, multiples)) <= _MOST_MULTIPLE:
         related = {atom: multiple for atom, multiple in zip(logs, multiples, strict=True) if multiple}

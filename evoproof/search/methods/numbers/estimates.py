@@ -94,8 +94,10 @@ def _touching(oracle: Oracle, goal: Goal, atom: Term) -> list[Term]:
     with suppress(NoValue, ProofError):
         place = value(atom.args[0], samples.lowest(divide(f, sizes)))
         near = simple_number(place * 4 / 5, place * 5 / 4)
-        plain = 1e-3 < abs(near.value) < 1e4 and near.value != (atom.op is Op.LOG)
-        return [exp(ONE)] * (atom.op is Op.LOG) + [near] * plain
+        neutral, places = (ONE, [exp(ONE)]) if atom.op is Op.LOG else (ZERO, [])
+        if 1e-3 < abs(near.value) < 1e4 and near is not neutral:
+            places.append(near)
+        return places
     return []
 
 
@@ -195,7 +197,7 @@ def bound_atoms(oracle: Oracle, goal: Goal) -> Proposals:
             tight = goal.show.op is Op.GT and oracle.is_false(goal.then(at_least(lower, strict=True)))
             plan = Plan(goal)
             replaced(plan, atom, estimate, strict_gap=tight)
-            yield estimate.extra + tight, plan
+            yield estimate.extra + 1 if tight else estimate.extra, plan
 
 
 def stirling(oracle: Oracle, goal: Goal) -> Proposals:
@@ -278,4 +280,4 @@ def split_sum(oracle: Oracle, goal: Goal) -> Proposals:
             if all(-1 not in oracle.seen_signs(goal, half) for half in (part, minus(f, part))):
                 for strict_gap in (False, True) if goal.show.op is Op.GT else (False,):
                     shared = _outer_atoms(part) & _outer_atoms(minus(f, part))
-                    yield 0.6 * bool(shared), by(goal, "estimate", minus(f, part), strict_gap)
+                    yield 0.6 if shared else 0, by(goal, "estimate", minus(f, part), strict_gap)

@@ -60,7 +60,9 @@ def cancelled(oracle: Oracle, plan: Plan, *, allowance: float) -> Plan:
         return plan
     found = _sorted_out(oracle, plan.goal)
     options = [(found.known, found.rest), (ONE, compact(show.args[0]))]
-    known, rest = min(options, key=lambda option: difficulty(option[1]) - allowance * (option[0] is not ONE))
+    known, rest = min(
+        options, key=lambda option: difficulty(option[1]) - (0 if option[0] is ONE else allowance)
+    )
     if primitive(rest)[1] is show.args[0] or difficulty(rest) >= difficulty(show.args[0]) + allowance:
         return plan
     return plan.apply("factor", known, rest)

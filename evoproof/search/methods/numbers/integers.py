@@ -127,7 +127,7 @@ def against_whole(oracle: Oracle, goal: Goal) -> Proposals:
         (weight, atom), rest = split(piece), minus(f, piece)
         if atom.op is not Op.FLOOR or abs(weight) != 1:
             continue
-        bound = add(rest, number(-(goal.show.op is Op.GT)))
+        bound = add(rest, number(-1 if goal.show.op is Op.GT else 0))
         if oracle.holds(goal, is_whole(bound)):
             (u,), plan = atom.args, Plan(goal)
             plain = at_least(add(u, bound)) if weight > 0 else at_least(add(bound, ONE), u, strict=True)

@@ -54,7 +54,7 @@ class Path(NamedTuple):
         if any(self.x in total.args[0].free for total in parts(self.f, ops=(Op.SUM, Op.PROD))):
             return 1.2
         curved = transcendental(self.f) or any(map(is_root, parts(self.f)))
-        return (0 if curved else 1.5) + 0.2 * (self.unit is not ONE)
+        return (0 if curved else 1.5) + (0 if self.unit is ONE else 0.2)
 
     def begin(self, plan: Plan) -> Plan:
         return plan if self.unit is ONE else plan.apply("factor", self.unit, self.f)

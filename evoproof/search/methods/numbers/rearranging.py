@@ -74,12 +74,15 @@ def logarithms(oracle: Oracle, goal: Goal, *, apart: bool) -> Proposals:
             continue
         sums = [side for side in (left, right) if side.op is Op.ADD]
         # Logarithms of products are plainly a gain; of a sum, only sometimes.
-        extra = 0.3 * place + sum(1.2 if transcendental(side) else 0.4 * _is_plain_sum(side) for side in sums)
+        awkward = (side for side in sums if transcendental(side) or _is_plain_sum(side))
+        extra = 0.3 * place + sum(1.2 if transcendental(side) else 0.4 for side in awkward)
         if any(map(_is_gaussian, (left, right))) and all(map(transcendental, sums)):
             # As in bounds on moment generating functions.
             extra = 0.3 * place
-        extra += 1.5 * bool(parts(left, right, ops=(Op.SUM, Op.ABS)))
-        extra += 1.5 * any(name.sort is Sort.FUNCTION for name in goal.show.free)
+        if parts(left, right, ops=(Op.SUM, Op.ABS)):
+            extra += 1.5
+        if any(name.sort is Sort.FUNCTION for name in goal.show.free):
+            extra += 1.5
         unsure = [side for side in (right, left) if oracle.is_false(goal.then(positive(side)))]
         if not unsure:
             plan = Plan(goal)

@@ -67,7 +67,7 @@ def generalise(oracle: Oracle, goal: Goal) -> Proposals:
         if len(general.show.free) <= len(goal.show.free) or (term.op is Op.LOG and term.args[0].op is Op.ADD):
             plan = Plan(goal)
             _renamed(with_range(oracle, plan, term), term, name)
-            yield 0.5 * (len(general.show.free) >= len(goal.show.free)), plan
+            yield 0.5 if len(general.show.free) >= len(goal.show.free) else 0, plan
 
 
 def bounded_rate(oracle: Oracle, goal: Goal) -> Proposals:

@@ -50,7 +50,8 @@ def _at_once(oracle: Oracle, goal: Goal, atoms: list[Term], options: Options) ->
                     break
         if onward.goal not in seen:
             seen.add(onward.goal)
-            yield extra + 0.5 * any(atom in parts(onward.goal.show) for atom in atoms), plan
+            some_remain = any(atom in parts(onward.goal.show) for atom in atoms)
+            yield extra + 0.5 if some_remain else extra, plan
 
 
 def binomials(oracle: Oracle, goal: Goal) -> Proposals:
@@ -112,7 +113,7 @@ def products(oracle: Oracle, goal: Goal) -> Proposals:
 
 
 def _limits(factor: Term, side: int) -> list[Term]:
-    return [at_least(factor), *[at_least(ONE, factor)] * (side > 0)]
+    return [at_least(factor), at_least(ONE, factor)] if side > 0 else [at_least(factor)]
 
 
 def _factor_by_factor(goal: Goal, product: Term, side: int, plan: Plan) -> None:

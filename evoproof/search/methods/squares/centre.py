@@ -41,7 +41,8 @@ class Centre:
         rows = []
         for form in cell.forms:
             at = [
-                numeric.value(form, {x: fmpq(int(x is y)) for x in self._names}) for y in (*self._names, None)
+                numeric.value(form, {x: fmpq(1 if x is y else 0) for x in self._names})
+                for y in (*self._names, None)
             ]
             rows.append([*(value - at[-1] for value in at[:-1]), at[-1]])
         self._inverse = fmpq_mat(rows).inv()
@@ -54,7 +55,8 @@ class Centre:
     def _value(self, term: Term, scale: float, moved: int | None = None) -> float:
         self._effort.spend(30 + 2 * term.size)
         slacks = [
-            (scale if i in self._moving else 1) * (1 + _STEP * (i == moved)) for i in range(len(self._forms))
+            (scale if i in self._moving else 1) * (1 + _STEP if i == moved else 1)
+            for i in range(len(self._forms))
         ]
         *values, one = (self._inverse * fmpq_mat([[fmpq(*y.as_integer_ratio())] for y in slacks])).entries()
         return float(arb(numeric.value(term, {x: v / one for x, v in zip(self._names, values, strict=True)})))
@@ -88,7 +90,8 @@ class Centre:
             common = list(map(fmean, zip(*slopes, strict=True)))
             own = ([fit * (a - b) for a, b in zip(row, common, strict=True)] for row in slopes)
             forms = [self._form(places, row) for row in own]
-            if kept := [form for form in forms if form is not None] * (None not in forms):
+            kept = [form for form in forms if form is not None]
+            if kept and None not in forms:
                 kept = kept if len(set(kept)) > 1 else [ONE] * len(kept)
                 yield [scaled(_near(v / min(values)), form) for v, form in zip(values, kept, strict=True)]
 

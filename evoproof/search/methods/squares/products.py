@@ -84,7 +84,8 @@ class Products:
         ranges = [(0, None)] * len(terms) + [(None, None)] * len(multiples)
         # For a strict goal, put weight on the products that are never 0.
         bounds, strict = bounds_of(self.system.goal.given), self.system.goal.show.op is Op.GT
-        costs = [-(strict and bounds.shows(positive(known.term))) for known in terms] + [0] * len(multiples)
+        costs = [-1 if strict and bounds.shows(positive(known.term)) else 0 for known in terms]
+        costs += [0] * len(multiples)
         answer = linprog(costs, A_eq=matrix, b_eq=right, bounds=ranges, method="highs-ds")
         if not answer.success:
             return None
@@ -101,7 +102,8 @@ class Products:
 
     def _squares(self, degree: int, allowance: int) -> list[Term] | None:
         """Pieces of at most this degree, if one numerical solution costs no more than the allowance."""
-        if comb(len(self.places) + degree // 2 - self.homogeneous, degree // 2) > _MOST_BASIS:
+        freedom = len(self.places) - 1 if self.homogeneous else len(self.places)
+        if comb(freedom + degree // 2, degree // 2) > _MOST_BASIS:
             return None
         weights = list(self._products(range(4 if len(self.inequalities) < 6 else 3), degree, combinations))
         leading = [by_degree(h.polynomial).popitem()[1].monoms()[0] for h in self.equations]

@@ -102,7 +102,8 @@ class System:
             term = self.ring.term(factor)
             side = self._side(term) if count % 2 else 1
             sign *= side or factor
-            terms.append(power(scaled(side or 1, term), number(int(count) + (side is None))))
+            degree = int(count) + 1 if side is None else int(count)
+            terms.append(power(scaled(side or 1, term), number(degree)))
         return sign, mul(*terms)
 
     def _side(self, term: Term) -> int | None:

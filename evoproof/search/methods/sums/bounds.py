@@ -136,7 +136,7 @@ def potentials(oracle: Oracle, inner: Goal, body: Term, k: Term, total: Term) ->
     if (exact := antidifference(body, k, partial(simplest_form, oracle, inner))) is not None:
         yield 0, exact
     if (integral := antiderivative(body, k)) is not None:
-        yield from ((0.5 * (by is HALF), shifted(integral, k, by)) for by in _ANCHORS)
+        yield from ((0.5 if by is HALF else 0, shifted(integral, k, by)) for by in _ANCHORS)
     for end in (end for end in total.args[2:] if end is not INFINITY):
         if total.args[3] is not INFINITY:
             yield 0.3, mul(k, put(body, {k: end}))
@@ -159,7 +159,7 @@ def _assumed_terms(oracle: Oracle, inner: Goal, body: Term, k: Term) -> Iterator
                 k in call.free for call in parts(bound.place) if atom.args[0] in call.args
             ):
                 for place in bound.place.args if bound.place.op in (Op.MIN, Op.MAX) else [bound.place]:
-                    yield 0.2 * (not place.free), put(body, {atom: place})
+                    yield 0 if place.free else 0.2, put(body, {atom: place})
 
 
 def other_terms(oracle: Oracle, inner: Goal, body: Term, k: Term, side: int) -> Iterator[tuple[float, Term]]:

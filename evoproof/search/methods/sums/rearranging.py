@@ -155,10 +155,13 @@ def exchange(oracle: Oracle, goal: Goal) -> Proposals:
                 is_upper = (side == 0) == (slope is ONE)
                 ends.append(put(end, {i: low if is_upper else high}))
                 if slope is not ZERO:
-                    limits[is_upper] = list(zeros(minus(end, j), i)[:1])
+                    limits[1 if is_upper else 0] = list(zeros(minus(end, j), i)[:1])
             if all(limits):
                 new = (limits[0][0], limits[1][0])
-                yield 0.5 * is_scalar(total), by(goal, "exchange", total, inner, i, j, tuple(ends), new)
+                yield (
+                    0.5 if is_scalar(total) else 0,
+                    by(goal, "exchange", total, inner, i, j, tuple(ends), new),
+                )
 
 
 def absorbed(oracle: Oracle, goal: Goal) -> Proposals:
@@ -237,7 +240,7 @@ def term_by_term(oracle: Oracle, goal: Goal) -> Proposals:
         is_old = totals(linear[1]) and oracle.is_evident(
             goal.then(at_least(minus(goal.show.args[0], linear[1])))
         )
-        yield 1.0 * bool(is_old), plan
+        yield 1.0 if is_old else 0, plan
         if linear[1] is not ZERO and not totals(linear[1]):
             plan = Plan(goal)
             share = divide(negative(linear[1]), add(limits[1], negative(limits[0]), ONE))

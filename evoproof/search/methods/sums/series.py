@@ -60,7 +60,7 @@ def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
     if goal.show.op is Op.EVENTUALLY:
         body, growing = _growing(goal)
         if growing:
-            yield 0.5 * is_scalar(body), _at_every_length(goal, body, growing)
+            yield 0.5 if is_scalar(body) else 0, _at_every_length(goal, body, growing)
         yield from _by_telescoping(oracle, goal)
 
 

@@ -170,7 +170,8 @@ def _solutions(
     ]
     for x in scalar_names(*rests):
         linear = [coefficients(rest, [x]) for rest in rests]
-        wishes += [tuple(part[0].get(x, ZERO) for part in linear if part)] * all(linear)
+        if all(linear):
+            wishes.append(tuple(part[0].get(x, ZERO) for part in linear if part))
     directions = _directions(goal, names)
     pairs = [*((u, u) for u in directions[len(names) :]), *combinations(directions, 2)]
     for u, v in pairs[:120]:

@@ -74,7 +74,7 @@ def fewer_vectors(oracle: Oracle, goal: Goal) -> Plan | None:
             onward = onward.apply(
                 "translate", name, tuple((negative(weight), other) for weight, other in shift)
             )
-    for _ in range(8 * bool(gone)):
+    for _ in range(8 if gone else 0):
         whole = (
             arg
             for part in parts(*formulas_of(onward.goal))
@@ -122,7 +122,7 @@ def gram_matrix(oracle: Oracle, goal: Goal, *, sizes: range) -> Proposals:
         for name in names if by_norms else ():
             onward = _with_named_norm(onward, name)
         to_numbers(onward)
-        yield float(by_norms != bool(lengths(goal))), plan
+        yield 0 if by_norms == bool(lengths(goal)) else 1, plan
         if len(names) == 1:
             return
 
@@ -175,7 +175,7 @@ def norm_inequalities(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals
     plan = to_numbers(plan)
     plan = compacted(oracle, plan, ordered(plan.goal.free - goal.free))
     if is_promising(oracle, plan.goal, patient=patient):
-        yield -9 * (plan.goal in oracle.proofs), start
+        yield -9 if plan.goal in oracle.proofs else 0, start
 
 
 def _with_free_norm(plan: Plan, vector: Term, root: Term) -> Plan:
