@@ -169,3 +169,7 @@ class _Printer:
         if term.op is Op.DIFF and limits == [index]:
             written.pop()
         return f"{self.spelling(term.op)}({', '.join(written)})"
+
+
+# A term shows itself in claim syntax. That is set here, so that terms need not know the printer.
+Term.__repr__ = text  # type: ignore[assignment]

@@ -62,11 +62,6 @@ class Term:
             return variable, (self.value, self.type)
         return (number, (self.value,)) if self.op is Op.NUM else (make, (self.op, self.args, self.value))
 
-    def __repr__(self) -> str:
-        from evoproof.language.printing import text
-
-        return text(self)
-
 
 _TERMS: WeakValueDictionary[Any, Term] = WeakValueDictionary()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from evoproof.kernel.algebra import add, expand, factors, mul, remembered, summands
+from evoproof.kernel.definedness import conditions
 from evoproof.kernel.goal import Goal
 from evoproof.language.operators import AVERAGING, BINDERS, OPERATORS, Op
 from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term, fresh, ordered, subterms
@@ -204,3 +205,12 @@ def needs_lemmas(term: Term) -> bool:
         or (term.op is Op.VAR and term.sort is Sort.FORMULA)
         or any(map(needs_lemmas, term.args))
     )
+
+
+def routine_parts(conjunction: Term) -> set[Term]:
+    """The parts that only say that the others are defined, or that a sequence grows."""
+    parts = conjunction.args
+    rates = [part for part in parts if part.op is Op.ASYMPTOTICALLY]
+    routine = {condition for part in parts for condition in conditions(part)}
+    routine |= {part for part in rates if part.args[0].args[0] is ONE and part is not parts[-1]}
+    return routine | {part for part in parts if part.op is Op.EVENTUALLY and parts[-1] in rates}

@@ -155,6 +155,7 @@ TACTICS = (
     Tactic("textbook bounds", 1.3, estimates.bound_atoms, for_numbers=True),
     Tactic("Z3", 1.5, partial(solver.with_tangents, level=1, effort=30_000), for_numbers=True),
     Tactic("Z3", 1.5, partial(solver.other_methods, effort=20_000), for_numbers=True),
+    Tactic("Z3", 1.5, partial(solver.periodic, effort=150_000), for_numbers=True),
     Tactic("generalising", 1.5, substitution.generalise, for_numbers=True),
     Tactic("splitting sums", 0.7, estimates.split_sum, for_numbers=True),
     Tactic("small integers", 1.6, integers.next_to_bounds),

@@ -19,9 +19,10 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term
 from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms.display import written
+from evoproof.search.forms.shapes import routine_parts
 from evoproof.search.wording.formulas import code, news_of
 from evoproof.search.wording.lemmas import lemma_sentence
-from evoproof.search.wording.limits import leading_terms, routine_parts
+from evoproof.search.wording.limits import leading_terms
 from evoproof.search.wording.squares import certificate_sentence
 from evoproof.search.wording.structures import structure_sentence
 

@@ -3,24 +3,13 @@
 from __future__ import annotations
 
 from evoproof.kernel.algebra import mul
-from evoproof.kernel.definedness import conditions
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import opened
 from evoproof.kernel.rules.growth import Recipe, replayed
 from evoproof.kernel.series import SHARE
-from evoproof.language.operators import Op
-from evoproof.language.terms import ONE, Term, fresh, substitute
+from evoproof.language.terms import ONE, fresh, substitute
 from evoproof.search.forms.display import written
 from evoproof.search.methods.limits.expanding import function_of
-
-
-def routine_parts(conjunction: Term) -> set[Term]:
-    """The parts that only say that the others are defined, or that a sequence grows."""
-    parts = conjunction.args
-    rates = [part for part in parts if part.op is Op.ASYMPTOTICALLY]
-    routine = {condition for part in parts for condition in conditions(part)}
-    routine |= {part for part in rates if part.args[0].args[0] is ONE and part is not parts[-1]}
-    return routine | {part for part in parts if part.op is Op.EVENTUALLY and parts[-1] in rates}
 
 
 def leading_terms(goal: Goal, recipe: Recipe) -> str:

@@ -25,8 +25,8 @@ from evoproof.search.forms.shapes import (
 )
 from evoproof.search.methods.base import Proposals, bounds_on, inequality
 from evoproof.search.methods.induction.recurrences import Recurrence
-from evoproof.search.methods.induction.sequences import matches
-from evoproof.search.methods.sums.rearranging import totals
+from evoproof.search.methods.instances import matches
+from evoproof.search.methods.ranges import totals
 
 
 def induction(oracle: Oracle, goal: Goal) -> Proposals:

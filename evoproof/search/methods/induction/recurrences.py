@@ -26,8 +26,9 @@ from evoproof.search.forms.shapes import (
     scalar_names,
 )
 from evoproof.search.methods.base import Proposals, bounds_on, simplified
-from evoproof.search.methods.induction.sequences import matches
-from evoproof.search.methods.sums.rearranging import added_up, totals
+from evoproof.search.methods.instances import matches
+from evoproof.search.methods.ranges import totals
+from evoproof.search.methods.sums.rearranging import added_up
 
 
 class Recurrence(NamedTuple):

@@ -20,13 +20,12 @@ from evoproof.language.terms import ONE, Term, fresh, number
 from evoproof.search.engine.best_first import Engine
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.shapes import parts
+from evoproof.search.forms.shapes import parts, routine_parts
 from evoproof.search.forms.solving import solve
 from evoproof.search.methods.limits.expanding import Recorded, about_parameters
 from evoproof.search.methods.limits.large_values import LENGTHS
 from evoproof.search.methods.limits.numbers import thresholds
 from evoproof.search.sampling.landscape import simple_number
-from evoproof.search.wording.limits import routine_parts
 
 _EFFORT_FOR_A_THRESHOLD = 200_000
 _ROOMY = number(4)  # the first few values are often tight or singular

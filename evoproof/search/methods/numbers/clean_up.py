@@ -40,7 +40,7 @@ from evoproof.search.forms.shapes import (
 from evoproof.search.forms.solving import Bound, solve
 from evoproof.search.methods.base import inequality, simplified, with_bounds
 from evoproof.search.methods.numbers.cases import on_base
-from evoproof.search.methods.sums.rearranging import totals
+from evoproof.search.methods.ranges import totals
 from evoproof.search.sampling.landscape import constant_value
 
 

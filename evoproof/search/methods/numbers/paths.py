@@ -31,7 +31,7 @@ from evoproof.search.forms.shapes import (
 from evoproof.search.forms.solving import Bound
 from evoproof.search.methods.base import bounds_on, inequality, simplified, with_bounds
 from evoproof.search.methods.numbers.factoring import cancelled
-from evoproof.search.methods.sums.rearranging import next_alignment
+from evoproof.search.methods.ranges import next_alignment
 from evoproof.search.sampling.landscape import simple_number
 
 _LARGEST_SUM = 25

@@ -37,6 +37,14 @@ def with_tangents(oracle: Oracle, goal: Goal, *, level: int, effort: int) -> Pro
     yield from ()
 
 
+def periodic(oracle: Oracle, goal: Goal, *, effort: int) -> Proposals:
+    """Polynomial identities tie the values of periodic functions, so Z3 deserves more effort on them."""
+    atoms = [atom for formula in formulas_of(goal) for atom in transcendental(formula)]
+    if _for_z3(goal) and atoms and all(atom.op.record.quarter_turn for atom in atoms):
+        oracle.z3(goal, citations(goal, 0), effort)
+    yield from ()
+
+
 def algebra(oracle: Oracle, goal: Goal, *, effort: int) -> Proposals:
     if _for_z3(goal) and _is_algebraic(goal):
         oracle.z3(goal, citations(goal, 0), effort)

@@ -19,7 +19,7 @@ from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.shapes import is_scalar, parts
 from evoproof.search.methods.base import Proposals, inequality
 from evoproof.search.methods.numbers.estimates import Estimate, cited_bounds, helpful_sides, replaced
-from evoproof.search.methods.sums.rearranging import inside, totals
+from evoproof.search.methods.ranges import inside, totals
 
 # The plainest come first.
 _ON_BINOMIALS = (

@@ -18,8 +18,9 @@ from evoproof.search.forms.antiderivatives import constant_ratio
 from evoproof.search.forms.shapes import is_scalar, parts
 from evoproof.search.methods.base import Proposals, inequality
 from evoproof.search.methods.numbers.estimates import Estimate, helpful_sides, replaced
+from evoproof.search.methods.ranges import inside, totals
 from evoproof.search.methods.sums.bounds import rates, simplest_form
-from evoproof.search.methods.sums.rearranging import added_up, inside, totals
+from evoproof.search.methods.sums.rearranging import added_up
 
 
 def chernoff(oracle: Oracle, goal: Goal) -> Proposals:

@@ -42,7 +42,8 @@ from evoproof.search.forms.solving import solve
 from evoproof.search.methods.base import Proposals, inequality, is_open
 from evoproof.search.methods.numbers.estimates import Estimate, estimates_of, helpful_sides, replaced
 from evoproof.search.methods.numbers.factoring import cancelled
-from evoproof.search.methods.sums.rearranging import added_up, inside, totals
+from evoproof.search.methods.ranges import inside, totals
+from evoproof.search.methods.sums.rearranging import added_up
 
 # A term is compared with the integral over the unit interval that ends at its index plus one of these.
 _ANCHORS = (ZERO, ONE, HALF)

@@ -24,8 +24,9 @@ from evoproof.search.forms.antiderivatives import constant_ratio
 from evoproof.search.forms.factoring import compact, factored
 from evoproof.search.forms.shapes import coefficients, formulas_of, is_power, mentions_functions, parts
 from evoproof.search.methods.base import Proposals, simplified
-from evoproof.search.methods.induction.sequences import as_numbers, instantiated
-from evoproof.search.methods.sums.rearranging import added_up, totals
+from evoproof.search.methods.instances import as_numbers, instantiated
+from evoproof.search.methods.ranges import totals
+from evoproof.search.methods.sums.rearranging import added_up
 
 _MULTIPLES = [Fraction(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "-1/2")]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import permutations
 
 from evoproof.kernel.algebra import (
@@ -29,45 +28,10 @@ from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts, scalar_names
 from evoproof.search.forms.solving import zeros
 from evoproof.search.methods.base import Proposals, simplified
+from evoproof.search.methods.ranges import cuts, inside, next_alignment, splits, totals
 
 _MANY_TERMS = 100
 _FIRST_TERMS = ((0, 1), (0.8, 3), (1.6, 8), (2.4, 20))  # extra cost, and how many
-
-
-def totals(*terms: Term) -> list[Term]:
-    """The finite sums and products that stand outside every binder."""
-    return [total for total in parts(*terms, ops=(Op.SUM, Op.PROD)) if total.args[3] is not INFINITY]
-
-
-def inside(goal: Goal, total: Term) -> tuple[Goal, Term, Term]:
-    """The goal with an index in the sum's range, the body at that index, and the index."""
-    body, k = opened(total, goal.free)
-    return goal.assuming(in_range(k, *total.args[2:])), body, k
-
-
-def _cuts(longer: Term, shorter: Term) -> Iterator[tuple[Term, Term]]:
-    """Where to split one sum so that it shares a limit with another, and how many terms that sets apart."""
-    (low, high), (first, last) = longer.args[2:], shorter.args[2:]
-    if high is not last and last is not INFINITY:
-        yield last, INFINITY if high is INFINITY else minus(high, last)
-    if low is not first:
-        yield minus(first, ONE), minus(first, low)
-
-
-def _splits(oracle: Oracle, goal: Goal, total: Term, middle: Term) -> bool:
-    return oracle.holds(goal, in_range(middle, minus(total.args[2], ONE), total.args[3]))
-
-
-def next_alignment(oracle: Oracle, goal: Goal) -> tuple[Term, Term] | None:
-    """A sum, and where to split it so that it shares its limits with another of the same terms."""
-    for longer, shorter in permutations(parts(*formulas_of(goal), ops=(Op.SUM, Op.PROD)), 2):
-        if longer.op == shorter.op and longer.args[0] is shorter.args[0]:
-            for middle, count in _cuts(longer, shorter):
-                is_head = count is INFINITY and longer.args[2] is shorter.args[2] and not is_scalar(shorter)
-                is_near = count.op is Op.NUM and 0 < count.value < 12
-                if (is_near or is_head) and _splits(oracle, goal, longer, middle):
-                    return longer, middle
-    return None
 
 
 def align(oracle: Oracle, goal: Goal) -> Plan | None:
@@ -94,8 +58,8 @@ def common_ranges(oracle: Oracle, goal: Goal) -> Proposals:
     """Split, shift or reverse a sum so that its range or its terms match another's, or get simpler."""
     found = totals(*formulas_of(goal))
     for total, other in permutations(found[:4], 2):
-        for middle, count in _cuts(total, other):
-            if total.op == other.op and count.op is not Op.NUM and _splits(oracle, goal, total, middle):
+        for middle, count in cuts(total, other):
+            if total.op == other.op and count.op is not Op.NUM and splits(oracle, goal, total, middle):
                 yield 0, _cancelling(Plan(goal), total, middle)
             elif count.op is Op.NUM and 0 < count.value < 4 and total.args[0] is not other.args[0]:
                 yield 0.5, _after_split(oracle, goal, total, middle)
@@ -130,7 +94,7 @@ def _cancelling(plan: Plan, total: Term, middle: Term) -> Plan:
 
 def _after_split(oracle: Oracle, goal: Goal, total: Term, middle: Term) -> Plan:
     """Split, with the short sums as a case of their own."""
-    if _splits(oracle, goal, total, middle):
+    if splits(oracle, goal, total, middle):
         return by(goal, "split_range", total, middle)
     plan = Plan(goal)
     plan.apply("cases", in_range(middle, minus(total.args[2], ONE), total.args[3]))
@@ -205,7 +169,7 @@ def named_cuts(oracle: Oracle, goal: Goal) -> Proposals:
     for total in (total for total in totals(goal.show)[:2] if total.op is Op.SUM):
         for x in (x for x in scalar_names(goal.show) if x.sort is Sort.INT and x not in total.free):
             for extra, middle in ((0, minus(x, ONE)), (0.4, x)):
-                if _splits(oracle, goal, total, middle):
+                if splits(oracle, goal, total, middle):
                     yield extra, by(goal, "split_range", total, middle)
 
 

@@ -27,6 +27,7 @@ from evoproof.search.forms.antiderivatives import antidifference, shifted
 from evoproof.search.forms.shapes import coefficients, is_scalar, parts
 from evoproof.search.methods.base import Proposals, simplified
 from evoproof.search.methods.numbers.estimates import replaced
+from evoproof.search.methods.ranges import inside
 from evoproof.search.methods.sums.bounds import (
     by_known_sum,
     closed,
@@ -35,7 +36,7 @@ from evoproof.search.methods.sums.bounds import (
     potentials,
     simplest_form,
 )
-from evoproof.search.methods.sums.rearranging import added_up, inside
+from evoproof.search.methods.sums.rearranging import added_up
 
 
 def _infinite_sums(goal: Goal) -> tuple[Term, ...]:
