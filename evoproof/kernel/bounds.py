@@ -133,8 +133,7 @@ class Bounds:
             case Op.BINOMIAL:
                 is_inside = ranges[1].low >= 0 and self._range(minus(*args)).low >= 0
                 return _FROM_ONE if is_inside else NON_NEGATIVE
-        result: Interval = getattr(intervals, "absolute" if op is Op.ABS else op)(ranges[0])
-        return result
+        return _IMAGES[op](ranges[0])
 
     def _closed_range(self, term: Term) -> Interval:
         within = self._range(term)
@@ -216,7 +215,13 @@ class Bounds:
         return False
 
 
-_KNOWN_FUNCTIONS = {Op.ADD, Op.MUL, Op.POW, Op.MAX, Op.MIN, Op.EXP, Op.LOG, Op.ABS, Op.FLOOR}
+_IMAGES = {
+    Op.EXP: intervals.exp,
+    Op.LOG: intervals.log,
+    Op.ABS: intervals.absolute,
+    Op.FLOOR: intervals.floor,
+}
+_KNOWN_FUNCTIONS = {Op.ADD, Op.MUL, Op.POW, Op.MAX, Op.MIN, *_IMAGES}
 _KNOWN_FUNCTIONS |= {Op.FACTORIAL, Op.HARMONIC, Op.BINOMIAL}
 
 
