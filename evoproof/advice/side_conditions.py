@@ -12,7 +12,9 @@ from evoproof.advice.proposals import Family, Proposal, comparisons
 from evoproof.advice.rounding import beyond
 from evoproof.advice.survey import Survey
 from evoproof.kernel.numeric import Point
+from evoproof.kernel.records import stated
 from evoproof.language import Claim, Sort, Term
+from evoproof.language.claim import stated_parts
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, make, ordered, subterms
 from evoproof.language.types import INT, REAL
@@ -66,12 +68,16 @@ def domain_conditions(names: Collection[Term], formula: Term) -> list[Term]:
             found += _nonzero(last if term.op is Op.DIV else first)
         elif term.op in (Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC):
             found += [make(Op.GE, [arg, ZERO]) for arg in term.args]
+        elif term.op.record.defined_if and term.sort in SCALARS and first.sort in SCALARS:
+            found += stated_parts(stated(term.op, term.op.record.defined_if, term.args))
     usable = (f for f in found if f.free and f.free <= set(names))
     return list(dict.fromkeys(map(_rearranged, usable)))
 
 
 def _rearranged(condition: Term) -> Term:
     """`a > b` for `a - b > 0`, with a name on the left."""
+    if condition.op not in (Op.GT, Op.GE, Op.NE):
+        return condition
     left, right = condition.args
     if right is not ZERO or left.op is not Op.ADD or len(left.args) > 2 or left.args[1].op is not Op.NEG:
         return condition
@@ -135,7 +141,7 @@ def bounds(survey: Survey) -> Iterator[Family]:
             lost = len(survey.holding) - sum(side * size > edge for size in holding)
             # Samples favour small integers, but a cap leaves only finitely many.
             is_cap = side < 0 and feature.measured.sort is Sort.INT and feature.other is None
-            priced = feature._replace(cost=feature.cost + 0.3 * is_cap)
+            priced = feature._replace(cost=feature.cost + 0.3) if is_cap else feature
             yield Family(priced.cost + survey.loss(lost), partial(_bounded, survey, priced, side))
         if len(set(failing)) == 1 and (feature.measured.sort is Sort.INT or can_fail_at_a_point):
             yield Family(feature.cost + 0.03, partial(_excluded, survey, feature, failing[0]))
@@ -152,7 +158,7 @@ def _bounded(survey: Survey, feature: Feature, side: int) -> Iterator[Proposal]:
     height, place = max(pair for pair in heights if not math.isnan(pair[0]))
     height = survey.climb(survey.failing[place], height, higher)
     is_whole = measured.sort is Sort.INT
-    for slack, bound in beyond(side * (height + is_whole), side, whole=is_whole):
+    for slack, bound in beyond(side * (height + 1 if is_whole else height), side, whole=is_whole):
         options = (feature.compared(op, bound) for op in ((Op.GE, Op.GT) if side > 0 else (Op.LE, Op.LT)))
         if condition := next((option for option in options if survey.allows([option], show)), None):
             cost = feature.cost + slack + survey.share_lost([condition])

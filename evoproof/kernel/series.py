@@ -36,11 +36,13 @@ from evoproof.kernel.algebra import (
     scaled,
     summands,
 )
+from evoproof.kernel.calculus import taylor_coefficients
 from evoproof.kernel.definedness import defined
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, both
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, opened, put
+from evoproof.kernel.normal import bind, normal, opened, put
+from evoproof.kernel.records import stated
 from evoproof.kernel.scales import (
     UNIT,
     Arithmetic,
@@ -117,7 +119,9 @@ def _partial_fractions(part: Term, i: Term, x: Term) -> Term:
 
 def _separated(body: Term, i: Term, low: Term, high: Term, x: Term) -> list[Piece] | None:
     """A sum as multiples c*sum(body, i, low, high) with bodies free of x, shifted or reversed if need be."""
-    moves = [(1, ZERO), (1, low), (-1, high), *([(-1, x), (1, negative(x))] * (x.sort is Sort.INT))]
+    moves = [(1, ZERO), (1, low), (-1, high)]
+    if x.sort is Sort.INT:
+        moves += [(-1, x), (1, negative(x))]
     for direction, shift in (move for move in moves if move[0] == 1 or high is not INFINITY):
         moved = put(body, {i: add(shift, scaled(direction, i))})
         groups: dict[Term, Term] = {}
@@ -228,9 +232,32 @@ class Expansion(Arithmetic):
                 return self._sum(self.of(split[0]), lost)
             case Op.SUM if (pieces := _pieces(term, self._x)) is not None:
                 return self._sum(*(self._product(self.of(c), self._total(*piece)) for c, *piece in pieces))
+        if (by_record := self._by_record(term)) is not None:
+            return by_record
         low, high = self._hints.bounds(term)
         self.needs.append(both(defined(low, high), at_least(term, low), at_least(high, term)))
         return self.of(add(low, mul(self._unknown(SHARE), minus(high, low))))
+
+    def _by_record(self, term: Term) -> Series | None:
+        """A function that is analytic everywhere, at an argument that converges or grows."""
+        record = term.op.record
+        if not record.derivative or record.defined_if:
+            return None
+        series = self.of(term.args[0])
+        if series.terms and self.order(series.terms[0][0], UNIT) > 0:
+            return self._at_large(term.op, term.args[0]) if record.for_large else None
+        if series.error is not None and self.order(series.error, UNIT) >= 0:
+            raise TooShort("series: the argument is not known closely enough")
+        centre = add(*(c for scale, c in series.terms if self.order(scale, UNIT) == 0))
+        small = Series(tuple(part for part in series.terms if self.order(part[0], UNIT) < 0), series.error)
+        return self._compose(taylor_coefficients(term.op, centre, self._length), small)
+
+    def _at_large(self, op: Op, argument: Term) -> Series | None:
+        side = self.eventual_sign(argument)
+        weight = op.record.parity if side < 0 else side
+        if not weight:
+            return None
+        return self.of(scaled(weight, normal(stated(op, op.record.for_large, [scaled(side, argument)]))))
 
     def _unknown(self, stem: str) -> Term:
         self.unknowns.append(fresh(stem, Sort.REAL, [*self._taken, *self.unknowns]))
@@ -253,7 +280,7 @@ class Expansion(Arithmetic):
             if (size is None or self.order(size, UNIT) < 0 or size == UNIT) and floor(limit).op is Op.NUM:
                 below = self.from_leading(self._sum(rest, constant(negative(floor(limit)))))[1] < 0
                 if rest.error is None or self.order(rest.error, UNIT) < 0:
-                    return self._sum(Series(whole), constant(minus(floor(limit), number(int(below)))))
+                    return self._sum(Series(whole), constant(minus(floor(limit), ONE if below else ZERO)))
         return self._sum(series, constant(negative(self._unknown(SHARE))))
 
     def _vanishing(self, term: Term) -> bool:

@@ -31,7 +31,7 @@ from evoproof.search.forms.shapes import (
 from evoproof.search.forms.solving import Bound
 from evoproof.search.methods.base import bounds_on, inequality, simplified, with_bounds
 from evoproof.search.methods.numbers.factoring import cancelled
-from evoproof.search.methods.sums.rearranging import next_alignment
+from evoproof.search.methods.ranges import next_alignment
 from evoproof.search.sampling.landscape import simple_number
 
 _LARGEST_SUM = 25
@@ -54,7 +54,7 @@ class Path(NamedTuple):
         if any(self.x in total.args[0].free for total in parts(self.f, ops=(Op.SUM, Op.PROD))):
             return 1.2
         curved = transcendental(self.f) or any(map(is_root, parts(self.f)))
-        return (0 if curved else 1.5) + 0.2 * (self.unit is not ONE)
+        return (0 if curved else 1.5) + (0 if self.unit is ONE else 0.2)
 
     def begin(self, plan: Plan) -> Plan:
         return plan if self.unit is ONE else plan.apply("factor", self.unit, self.f)
