@@ -21,18 +21,26 @@ ROOT = Path(__file__).parent.parent
 GROUPS = {
     "rules": (
         "kernel",
-        "rules/logic rules/inequalities rules/analysis rules/sums rules/registry goal",
-        "rules",
+        "rules/logic rules/inequalities rules/analysis rules/sums rules/registry goal gradients",
+        "rules typed_rules",
     ),
-    "verdicts": ("kernel", "witnesses meaning judgement proofs facts sides errors", "verdicts tampering"),
-    "normal": ("kernel", "definedness algebra formulas normal vectors", "normal_forms"),
+    "verdicts": (
+        "kernel",
+        "witnesses structures grids meaning judgement proofs facts sides errors",
+        "verdicts typed_verdicts tampering",
+    ),
+    "normal": ("kernel", "definedness algebra formulas normal arrays records", "normal_forms typed_verdicts"),
     "encoding": ("kernel", "polynomials solver", "encoding"),
     "ranges": ("kernel", "intervals bounds boxes", "ranges"),
-    "rewriting": ("kernel", "simplify rings calculus", "rewriting"),
+    "rewriting": ("kernel", "simplify linearity rings calculus", "rewriting typed_rules"),
     "numeric": ("kernel", "numeric", "numeric"),
     "structures": ("kernel", "rules/vectors rules/expectations", "structure_rules rules"),
     "growth": ("kernel", "rules/growth series scales", "growth_rules series"),
-    "language": ("language", "syntax parser sorts terms claim printing", "terms parser printing claim slips"),
+    "language": (
+        "language",
+        "syntax parser types operators signatures elaboration terms claim printing",
+        "terms types parser printing claim slips",
+    ),
 }
 SURVIVED = (0, 5, 33, None)  # the tests passed, or none was run
 TIMED_OUT = (-24, 24, 36, 152, 255)

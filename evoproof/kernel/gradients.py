@@ -1,4 +1,4 @@
-"""The gradient of a formula in a point, which is a number or a vector, and the conditions under which it is right."""
+"""The gradient of a formula in a number or a vector, and the conditions under which it is right."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from evoproof.language.types import ARRAYS, REAL
 
 
 def gradient(term: Term, u: Term) -> tuple[Term, Term]:
-    """The gradient of a number in u, and a condition. If that holds at all u, the gradient is right at all u."""
+    """The gradient of a number in u, and a condition. The gradient is right if that holds at all u."""
     if u not in term.free or term is u:
         return ONE if term is u else ZERO, TRUE
     if term.op is Op.SUM and term.args[3] is not INFINITY and all(u not in end.free for end in term.args[2:]):
@@ -37,10 +37,8 @@ def gradient(term: Term, u: Term) -> tuple[Term, Term]:
             return _pulled_back(varying[0], normal(outer), u), domain(outer)
         slope, condition = gradient(varying[0], u)
         return mul(normal(outer), slope), both(condition, domain(outer))
-    require(
-        not term.op.record.binds and all(arg.sort not in ARRAYS for arg in term.args),
-        f"gradient: not of {term.op}",
-    )
+    is_pointwise = not term.op.record.binds and not term.op.record.averages
+    require(is_pointwise and all(arg.sort not in ARRAYS for arg in term.args), f"gradient: not of {term.op}")
     names: dict[Term, Term] = {}
     for arg in varying:
         names[arg] = fresh("s", REAL, {*term.free, *names.values()})

@@ -22,6 +22,7 @@ from evoproof.language.terms import (
     Term,
     as_kind,
     dimension,
+    fresh,
     make,
     subterms,
     variable,
@@ -118,6 +119,14 @@ def premises(claim: Claim) -> Term:
     return both(*finite, _assumed(claim))
 
 
+def _restricted(value: Term, name: Term) -> Term:
+    """A function stands for a sequence at the integers only, which matters to `increasing`."""
+    if name.kind.parameters != (INT,) or value.kind.parameters == (INT,):
+        return value
+    index = fresh("i", INT, value.free)
+    return normal(make(Op.FUN, [make(Op.APPLY, [value, index]), index]))
+
+
 def offered(lemma: Lemma, claim: Claim) -> Term:
     """What a lemma adds to the hypotheses of `claim`. It holds for all values of a name that has none."""
     own = lemma.claim
@@ -129,8 +138,9 @@ def offered(lemma: Lemma, claim: Claim) -> Term:
             statement = bind(Op.EVERY, statement, name)
     sizes = sizes_for(values)
     statement = with_sizes(statement, sizes)
+    sized = {with_sizes(name, sizes): value for name, value in values.items()}
     normal_values = {
-        with_sizes(name, sizes): as_kind(normal(value), value.kind) for name, value in values.items()
+        name: _restricted(as_kind(normal(value), value.kind), name) for name, value in sized.items()
     }
     return _throughout(claim, implies(surely(admissible(values)), put(statement, normal_values)))
 

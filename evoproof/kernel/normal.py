@@ -128,6 +128,12 @@ def _generated(*parts: Term) -> Term:
     return distinct[0] if len(distinct) == 1 and distinct[0].sort is Sort.SIGMA else make(Op.SIGMA, distinct)
 
 
+def _known(value: Term, given: Term) -> Term:
+    """A sigma does not depend on the outcome, yet it need not lie within another."""
+    is_sigma = (value.kind.result or value.kind).sort is Sort.SIGMA
+    return make(Op.KNOWN, [value, given]) if value.random or is_sigma else TRUE
+
+
 def _analytic(op: Op, argument: Term) -> Term:
     if argument is ZERO and op.record.at_zero is not None:
         return number(op.record.at_zero)
@@ -188,7 +194,7 @@ _BUILDERS: dict[Op, Callable[..., Term]] = {
     Op.SMOOTH: lambda f, bound: both(make(Op.DIFFERENTIABLE, [f]), make(Op.SMOOTH, [f, bound])),
     Op.MEMBER: _member,
     Op.SIGMA: _generated,
-    Op.KNOWN: lambda value, given: make(Op.KNOWN, [value, given]) if value.random else TRUE,
+    Op.KNOWN: _known,
 }
 # Forms that need the term as it stands. `definedness` adds the one for `defined`, as it rests on this module.
 OWN_FORMS: dict[Op, Callable[[Term], Term]] = {}

@@ -32,8 +32,8 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, opened, rebuild, surely, throughout
 from evoproof.kernel.rings import factorise
 from evoproof.language.operators import BINDERS, Op
-from evoproof.language.terms import FALSE, INFINITY, MINUS_ONE, ONE, TRUE, ZERO, Term, make, number
-from evoproof.language.types import Sort
+from evoproof.language.terms import FALSE, INFINITY, MINUS_ONE, ONE, TRUE, ZERO, Term, make, number, subterms
+from evoproof.language.types import INT, Sort
 
 Oracle = Callable[[Term], bool]
 _MOST_SHIFT = 16
@@ -186,7 +186,12 @@ class Simplifier:
         body, index = opened(term, self._taken)
         limits = [self.visit(limit) for limit in term.args[2:]]
 
+        # Uncountably many events of probability 0 may add up to more, which only an integral does not notice.
+        adds_up_exceptions = term.random and index.kind is not INT and term.op is not Op.INTEGRAL
+
         def inside(formula: Term) -> bool:
+            if adds_up_exceptions and any(p.op is Op.SURELY and index in p.free for p in subterms(formula)):
+                return False
             return self._holds(
                 throughout(term, formula, index, *limits) if index in formula.free else formula
             )

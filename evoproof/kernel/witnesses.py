@@ -37,7 +37,7 @@ MOST_DIMENSIONS = 64
 
 
 class _Recurrence(NamedTuple):
-    """One entry of a sequence: `table` at first, and for whole t >= start, `step`. `listed` are the table's places."""
+    """One entry of a sequence: `step` for whole t >= start, else `table`, whose places are `listed`."""
 
     t: Term
     start: Term
@@ -177,6 +177,7 @@ class Witness:
             all(part.op is Op.NUM for place in places for part in place),
             "witness: arguments must be rational",
         )
+        require(all(len(place) == len(names) for place in places), "witness: a key lists each coordinate")
         require(len({*places}) == len(places), "witness: an argument has two values")
         for place, data in zip(places, listed.values(), strict=True):
             at = dict(zip(names, place, strict=True))

@@ -276,7 +276,9 @@ class Op(str):
         "strongly_convex",
         _SHAPE_WITH_CONSTANT,
         parameters="f mu",
-        definition="all(all(all(f(t*u + (1 - t)*v) <= t*f(u) + (1 - t)*f(v) - mu/2*t*(1 - t)*norm(u - v)^2, t: real, 0, 1), v), u)",
+        definition="all(all(all(f(t*u + (1 - t)*v)"
+        " <= t*f(u) + (1 - t)*f(v) - mu/2*t*(1 - t)*norm(u - v)^2,"
+        " t: real, 0, 1), v), u)",
     )
     LIPSCHITZ = Operator(
         "lipschitz",

@@ -305,6 +305,9 @@ class _Reader:
             except InputError as error:
                 self.fail(stated[0], str(error))
         usual, declared = usual_type(op, limits), self.scope.bound.get(plain_name(name))
+        # The index of all(F, i, low, high) is whole even where `real` lists a free name that is spelt alike.
+        if declared is None and not (op is Op.ALL and limits):
+            declared = self.scope.types.get(plain_name(name))
         if declared is None or (limits and op not in (Op.ALL, Op.EXISTS, Op.SUP, Op.INF)):
             return usual
         return declared if not limits or (usual is INT and declared is REAL) else usual
@@ -325,10 +328,8 @@ class _Reader:
         if given or (
             name and name not in self.scope.definitions and not (declared and declared.sort in ARRAYS)
         ):
-            self.fail(
-                node,
-                f"only E, Var, Cov, Pr, vectors and matrices take square brackets; write {name or 'a'}(...) for a sequence",
-            )
+            remedy = f"write {name or 'a'}(...) for a sequence"
+            self.fail(node, f"only E, Var, Cov, Pr, vectors and matrices take square brackets; {remedy}")
         return self.build(node, Op.ENTRY, self.term(head), *map(self.term, inside.children))
 
     def root(self, node: Node, parts: tuple[Node, ...]) -> Term:

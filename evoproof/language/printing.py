@@ -11,7 +11,7 @@ from flint import fmpz
 from evoproof.language.operators import GROWTH, MOMENTS, RELATIONS, WRITTEN_AS, Op
 from evoproof.language.syntax import MOST_DIGITS
 from evoproof.language.terms import Term, make, number, substitute, usual_type, variable
-from evoproof.language.types import ARRAYS, INT, REAL, Type
+from evoproof.language.types import ARRAYS, REAL, Type
 
 _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(9)
 _OTHER_SPELLINGS = {
@@ -160,11 +160,14 @@ class _Printer:
             if is_plain and "_" not in self.declared:
                 return self.text(substitute(body, {index: variable("_", index.kind)}))
         name = index.value
-        declared = self.declared.get(name, REAL)
-        is_usual = index.kind is usual_type(term.op, limits) and (limits or declared in (REAL, INT))
+        declared = self.declared.get(name, index.kind)
+        follows_declaration = not limits or (declared is REAL and term.op in (Op.EXISTS, Op.SUP, Op.INF))
+        is_usual = index.kind is usual_type(term.op, limits) and (
+            declared is index.kind or not follows_declaration
+        )
         if not is_usual and term.op not in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
             name += f": {index.kind}"
-        inner = _Printer({**self.declared, index.value: index.kind})
+        inner = _Printer({index.value: index.kind, **self.declared})
         written = [inner.text(body), name, *map(self.text, limits)]
         if term.op is Op.DIFF and limits == [index]:
             written.pop()

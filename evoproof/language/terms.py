@@ -167,7 +167,7 @@ def dimension(size: Size) -> Term:
 
 def usual_type(op: Op, limits: Sequence[Term]) -> Type:
     """Of a bound name whose type is not stated."""
-    if op in (Op.INTEGRAL, Op.LIM, Op.DIFF):
+    if op in (Op.INTEGRAL, Op.LIM, Op.DIFF, Op.FUN):
         return REAL
     return ITEM if len(limits) == 1 else INT
 

@@ -20,6 +20,7 @@ Value = Term | str | int | Fraction
 LARGEST_ARGUMENT = 10**4
 _FUNCTIONS: dict[Op, Any] = {op: getattr(sympy, op.record.sympy) for op in OPERATORS if op.record.sympy}
 _CONSTANTS = {make(op): value for op, value in _FUNCTIONS.items() if isinstance(value, sympy.Expr)}
+_CONSTANTS[make(Op.MINUS_INFINITY)] = -sympy.oo
 _HEADS = {function: op for op, function in _FUNCTIONS.items()}
 _BUILDERS: dict[Op, Any] = _FUNCTIONS | {
     Op.NEG: lambda a: -a,

@@ -107,10 +107,9 @@ def taylor_bound(
 
 
 def _end(name: str, value: Value) -> Term:
-    """The language has `inf` only as the limit of a sum, so its parser is no help here."""
     if value in ("inf", math.inf):
         return make(Op.INFINITY)
-    return make(Op.NEG, [make(Op.INFINITY)]) if value in ("-inf", -math.inf) else as_term(name, value)
+    return make(Op.MINUS_INFINITY) if value in ("-inf", -math.inf) else as_term(name, value)
 
 
 def _require_smooth(term: Term, variable: Term) -> None:

@@ -78,7 +78,10 @@ SHOWN = CLAIM + 'show = "x^2 >= 0"\n'
         (SHOWN + SHOWN, ["'a' is used 2 times"]),
         (SHOWN + 'uses = ["a"]', ["cycle"]),
         (SHOWN + 'uses = ["b"]', ["claim 'a': uses 'b', which does not exist"]),
-        (SHOWN + '[[claim]]\nid = "b"\nshow = "y > 0"\nuses = ["a"]', ["needs a value for 'x'"]),
+        (
+            SHOWN + '[[claim]]\nid = "b"\nshow = "y > 0"\nuses = ["a(x = y > 0)"]',
+            ["needs a value of type real for x"],
+        ),
         (SHOWN + '[[claim]]\nid = "b"\nshow = "y > 0"\nuses = ["a(y)"]', ["cannot read uses"]),
         (CLAIM + "show = “x > 0”", ["line 3", "straight quotes"]),
         (CLAIM + 'latex = "x \\le 1"', ["single quotes"]),

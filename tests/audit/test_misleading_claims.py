@@ -5,6 +5,7 @@ import pytest
 import evoproof
 from evoproof.audit.reading import read_claim
 from evoproof.errors import InputError
+from evoproof.language.types import REAL
 from evoproof.report.terminal import step_lines
 
 
@@ -18,8 +19,13 @@ def test_a_random_name_that_was_not_declared_is_refused(show, random):
 
 
 def test_a_constant_may_stand_in_an_expectation():
-    assert read_claim("Pr[X >= M] <= 1", random=["X"], others_real=True).sorts["M"] == "real"
-    assert read_claim("E[Y] == Y", real=["Y"]).sorts["Y"] == "real"
+    assert read_claim("Pr[X >= m] <= 1", random=["X"], others_real=True).types["m"] is REAL
+    assert read_claim("Pr[X >= M] <= 1", random=["X"], real=["M"]).types["M"] is REAL
+    assert read_claim("Pr[X >= M] <= 1", types={"X": "random real", "M": "real"}).types["M"] is REAL
+    with pytest.raises(InputError, match="would be a constant"):
+        read_claim("Pr[X >= M] <= 1", random=["X"], others_real=True)
+    with pytest.raises(InputError, match=r"nothing in E\[Y\] is random"):
+        read_claim("E[Y] == Y", real=["Y"])
 
 
 def test_a_comma_in_a_number_is_refused():
@@ -28,8 +34,10 @@ def test_a_comma_in_a_number_is_refused():
 
 
 def test_a_name_that_an_assumption_ties_to_the_limit_is_said_to_be_fixed():
-    answer = evoproof.prove("m = O(n)", assume=["0 <= m <= n^2"], limit="n")
-    assert "m does not grow with n" in " ".join(step_lines(answer.checked, paint=lambda words, _: words))
+    with pytest.raises(InputError, match="an assumption ties m to n"):
+        evoproof.prove("m = O(n)", assume=["0 <= m <= n^2"], limit="n")
+    answer = evoproof.prove("m = O(n)", assume=["0 <= m <= n^2"], limit="n", fixed=["m"])
+    assert "as n grows with m fixed" in " ".join(step_lines(answer.checked, paint=lambda words, _: words))
     advised = evoproof.prove("m(n) = O(n)", assume=["0 <= m(n) <= n^2"], function=["m"], limit="n")
     assert advised.verdict == "refuted"
 

@@ -14,6 +14,7 @@ COMMANDS = {
     "check": "a.claims.toml --jobs 1",
     "prove": "1<2",
     "replay": "reports --second-opinion 0 --jobs 1",
+    "review": "paper.tex --out reviews --jobs 1",
     "extract": "paper.tex --out -",
     "evolve": "--generations 0",
     "machine run": "rAAZ",

@@ -11,7 +11,7 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import normal
 from evoproof.kernel.rules import apply_rule, registry
 from evoproof.language import parse_term, text
-from evoproof.language.operators import RELATIONS
+from evoproof.language.operators import RELATIONS, Op
 from evoproof.language.terms import make, number, ordered, variable
 from evoproof.language.types import INT, SHORT_FORMS, Sort
 from tests.fuzzer.expressions import SORTS
@@ -21,10 +21,11 @@ from tests.independent_parser import parse
 NAMES = {name: SHORT_FORMS[sort] for sort, names in SORTS.items() for name in names} | dict.fromkeys(
     ["i", "j", "#1"], INT
 )
-_HEADS = {"+": "add", "*": "mul", "/": "div", "^": "pow"} | {sign: op for op, sign in RELATIONS.items()}
+_HEADS = {"+": Op.ADD, "*": Op.MUL, "/": Op.DIV, "^": Op.POW} | {sign: op for op, sign in RELATIONS.items()}
 _GRID = {
     Sort.REAL: ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "3"],
     Sort.INT: ["0", "1", "-1", "2", "-2", "3"],
+    Sort.VECTOR: [["0", "0"], ["1", "0"], ["-1", "2"]],
 }
 
 

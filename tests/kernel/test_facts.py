@@ -1,28 +1,29 @@
-"""Each textbook fact is defined and true wherever its assumptions are, edges included."""
+"""Each fact about numbers is defined and true wherever its assumptions are, edges included."""
 
 from itertools import product
 from random import Random
 
 import pytest
 
-from evoproof.kernel.facts import FACTS, fact, fact_instance
+from evoproof.kernel.facts import FACTS, fact_instance, parameters, readings
 from evoproof.language.terms import FALSE, HALF
-from evoproof.language.types import Sort
+from evoproof.language.types import INT, REAL
 from tests.independent import check
 
-EDGES = {Sort.REAL: ["0", "1", "-1", "1/2", "2"], Sort.INT: ["0", "1", "-1", "2", "3"]}
+EDGES = {REAL: ["0", "1", "-1", "1/2", "2"], INT: ["0", "1", "-1", "2", "3"]}
 OTHERS = {
-    Sort.REAL: ["1/10^9", "-1/10^9", "1 + 1/10^6", "1 - 1/10^6", "1/7", "-7/3", "9/2", "60", "-60", "pi"],
-    Sort.INT: ["4", "5", "9", "16", "-4", "25"],
+    REAL: ["1/10^9", "-1/10^9", "1 + 1/10^6", "1 - 1/10^6", "1/7", "-7/3", "9/2", "60", "-60", "pi"],
+    INT: ["4", "5", "9", "16", "-4", "25"],
 }
+NAMES = {name: tuple(parameters(readings(name)[0])) for name in FACTS}
 
 
-@pytest.mark.parametrize("name", FACTS)
+@pytest.mark.parametrize("name", [name for name in FACTS if all(each.type in EDGES for each in NAMES[name])])
 def test_a_fact_holds(name):
-    names, random = fact(name).names, Random(0)
-    choices = [*product(*(EDGES[each.sort] for each in names))]
+    names, random = NAMES[name], Random(0)
+    choices = [*product(*(EDGES[each.type] for each in names))]
     choices = random.sample(choices, min(len(choices), 125))
-    choices += [[random.choice(EDGES[n.sort] + OTHERS[n.sort]) for n in names] for _ in range(40)]
+    choices += [[random.choice(EDGES[n.type] + OTHERS[n.type]) for n in names] for _ in range(40)]
     seen = set()
     for values in dict.fromkeys(map(tuple, choices)):
         point = {each.value: value for each, value in zip(names, values, strict=True)}
@@ -31,9 +32,9 @@ def test_a_fact_holds(name):
     assert "holds" in seen
 
 
-@pytest.mark.parametrize("name", [name for name in FACTS if Sort.INT in fact(name).sorts.values()])
+@pytest.mark.parametrize("name", [name for name in FACTS if any(each.type is INT for each in NAMES[name])])
 def test_a_fact_does_not_apply_to_half_an_integer(name):
-    names = fact(name).names
+    names = NAMES[name]
     assert fact_instance(name, names)[0] is not FALSE
-    for whole in (each for each in names if each.sort is Sort.INT):
+    for whole in (each for each in names if each.type is INT):
         assert fact_instance(name, tuple(HALF if each is whole else each for each in names))[0] is FALSE

@@ -7,25 +7,25 @@ from evoproof.kernel.formulas import at_least, both, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, normal
 from evoproof.kernel.rules import apply_rule
-from evoproof.language import parse_term
+from evoproof.language import Op, parse_term
 from evoproof.language.terms import FALSE, ONE, TRUE, make, variable
-from evoproof.language.types import Sort
+from evoproof.language.types import INT, SHORT_FORMS
 from tests.kernel.notation import unscoped
 
-SORTS = {"n": Sort.INT, "i": Sort.INT, "j": Sort.INT, "f": Sort.FUNCTION}
-N, SHARE = variable("n", Sort.INT), variable("share")
+TYPES = {"n": INT, "i": INT, "j": INT, "f": SHORT_FORMS["function"]}
+N, SHARE = variable("n", INT), variable("share")
 
 
 def term(source):
-    return normal(parse_term(source, SORTS))
+    return normal(parse_term(source, TYPES))
 
 
 def eventually(source):
-    return bind("eventually", term(source), N)
+    return bind(Op.EVENTUALLY, term(source), N)
 
 
 def rate(left, op, right):
-    return bind("asymptotically", make(op, [term(left), term(right)]), N)
+    return bind(Op.ASYMPTOTICALLY, make(op, [term(left), term(right)]), N)
 
 
 def recipe(signs=(), potentials=(), bounds=(), length=4):
@@ -153,11 +153,11 @@ def test_subsequences_cover_every_residue():
     assert left == [eventually(f"f(3*n + {residue}) > 0") for residue in range(3)]
     assert left_by("subsequences", rate("f(n)", "o", "1"), 2)[1] is rate("f(2*n + 1)", "o", "1")
     with pytest.raises(ProofError):
-        left_by("subsequences", bind("eventually", term("x == floor(x)"), variable("x")), 2)
+        left_by("subsequences", bind(Op.EVENTUALLY, term("x == floor(x)"), variable("x")), 2)
 
 
 def test_each_term_needs_a_fixed_number_of_terms():
-    j = variable("j", Sort.INT)
+    j = variable("j", INT)
     goal = Goal((), rate("n*sum(n^i, i, floor(1/b), floor(1/a))", "o", "n"))
     assert apply_rule("each_term", goal, (j,)) == [
         Goal((), term("b != 0 and a != 0")),
@@ -195,7 +195,7 @@ def test_for_large_asks_that_the_condition_eventually_holds():
     with pytest.raises(ProofError):
         left_by("for_large", eventually("n < 9"), N, TRUE, given=[term("n == 1")])
     with pytest.raises(ProofError):
-        left_by("for_large", bind("eventually", term("x == floor(x)"), variable("x")), N, TRUE)
+        left_by("for_large", bind(Op.EVENTUALLY, term("x == floor(x)"), variable("x")), N, TRUE)
 
 
 def test_for_large_uses_the_condition_and_the_eventual_hypotheses():
@@ -220,17 +220,17 @@ def test_the_meaning_of_the_constant_in_a_growth_rate():
 
 
 def test_the_name_that_grows_captures_no_other():
-    i = variable("i", Sort.INT)
+    i = variable("i", INT)
     assert left_by("dominant", eventually("n > i*n"), recipe(), 0) == [term("i < 1")]
     assert left_by("big_o", rate("f(n)", "O", "1"), i)[1] is eventually("abs(f(n)) <= i")
     assert left_by("each_term", rate("sum(n^j, j, 0, floor(a))", "O", "n"), i)[1] is rate("n^i", "O", "n")
-    series = make("converges", [normal(parse_term("sum(m, j, 0, inf)", {"m": Sort.INT}))])
+    series = make("converges", [normal(parse_term("sum(m, j, 0, inf)", {"m": INT}))])
     assert left_by("summable", series)[0].free == series.free
 
 
 def test_what_holds_for_large_integers_is_not_used_at_reals():
     x = variable("x")
-    goal = Goal.of([eventually("f(n) > 0")], bind("eventually", term("f(x) > 0"), x))
+    goal = Goal.of([eventually("f(n) > 0")], bind(Op.EVENTUALLY, term("f(x) > 0"), x))
     assert term("f(x) > 0") not in apply_rule("for_large", goal, (x, TRUE))[1].given
 
 
@@ -242,9 +242,9 @@ def test_constants():
     for rule, show, arguments, given in [
         ("big_o", rate("n", "o", "n"), [ONE], []),
         ("little_o", rate("n", "o", "n"), [a], [term("a > 1")]),
-        ("little_o", rate("n", "o", "n"), [variable("k", Sort.INT)], []),
+        ("little_o", rate("n", "o", "n"), [variable("k", INT)], []),
         ("use_growth", FALSE, [large, term("1/2")], [large]),
-        ("use_growth", FALSE, [large, variable("k", Sort.INT)], [large]),
+        ("use_growth", FALSE, [large, variable("k", INT)], [large]),
         ("use_growth", FALSE, [large, a], [large, term("a < 1")]),
         ("use_growth", FALSE, [large, a], []),
     ]:

@@ -145,8 +145,8 @@ def test_formulas_in_normal_form():
         ("surely(x > 0 and X > 0)", "x > 0 and surely(X > 0)"),
         ("not not surely(X > 0)", "surely(X > 0)"),
         ("finite(x) and converges(sum(0, i, 1, inf))", "true"),
-        ("u == v", "norm(u - v)^2 == 0"),
-        ("u != 0", "dot(u, u) != 0"),
+        ("u == v", "2*v - 2*u == 0*u"),
+        ("u != v", "not v == u"),
     ]:
         assert term(source) is term(expected), source
     assert tighten(term("2*n > 2")) is term("n >= 2")
@@ -193,7 +193,7 @@ def test_what_would_be_huge_stays_folded():
 
 PRINTED = """
 Pr[X > 0] ~ E[indicator(X > 0)] | surely(X > 0) ~ surely(X > 0) | not finite(X) ~ not finite(X)
-dot(v, 2*u) ~ 2*dot(u, v) | dot(coordinates(1, 2), coordinates(3, x)) ~ 3 + 2*x | 0^(-1) ~ 0^(-1)
+dot(v, 2*u) ~ 2*dot(u, v) | 0^(-1) ~ 0^(-1)
 log(0) ~ log(0) | 1 - x != 0 ~ -1 + x != 0 | x > 0 and 1 > 2 ~ false | x > 0 or 1 < 2 ~ true
 not converges(sum(a(i), i, 1, inf)) ~ not converges(sum(a(#1), #1, 1, inf))
 not eventually(n > x, n) ~ not eventually(#1 + -1*x > 0, #1)
@@ -207,11 +207,7 @@ sum(x*i, i, 1, 24) ~ 300*x | abs(2^(1/2)*x) ~ abs(x)*2^(1/2) | exp(10^9*log(3)) 
 def test_normal_forms_as_printed():
     for source, printed in (pair.split(" ~ ") for pair in lines(PRINTED)):
         assert text(term(source)) == printed
-    for source in [
-        "dot(u, coordinates(1))",
-        "dot(coordinates(1, 2), coordinates(1))",
-        "dot(u*v, u)",
-    ]:
+    for source in ["dot(u, x)", "dot(u*v, u)"]:
         with pytest.raises(ProofError):
             term(source)
 

@@ -33,7 +33,9 @@ def _with(sort):
 def test_every_rule_has_cases():
     here = {name for name, rule in RULES.items() if not rule.function.__module__.endswith(TESTED_ELSEWHERE)}
     assert here <= CASES.keys()
-    assert all("sound" in CASES[name] and CASES[name].keys() & {"wrong", "refused"} for name in here)
+    # The evaluator has no `fun`, so the subgoals of `differentiate` are spelt out.
+    assert all(("exact" if name == "differentiate" else "sound") in CASES[name] for name in here)
+    assert all(CASES[name].keys() & {"wrong", "refused"} for name in here)
 
 
 @_with("exact")

@@ -12,14 +12,14 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import conjuncts
 from evoproof.kernel.rules import RULES
 from evoproof.language.terms import ordered
-from evoproof.language.types import Sort
+from evoproof.language.types import REAL, SHORT_FORMS, VECTOR
 from tests.kernel.notation import admitted, goal, outcome, term, unscoped
 
 PAIRS = [["0", "0"], ["1", "0"], ["-1", "0"], ["0", "1"], ["1", "2"], ["1", "1"], ["-1", "-1"], ["1", "-1"]]
 VALUES = {
-    Sort.REAL: ["0", "1", "-1"],
-    Sort.VECTOR: PAIRS,
-    Sort.RANDOM: [{"weights": ["1/2", "1/2"], "values": pair} for pair in PAIRS],
+    REAL: ["0", "1", "-1"],
+    VECTOR: PAIRS,
+    SHORT_FORMS["random"]: [{"weights": ["1/2", "1/2"], "values": pair} for pair in PAIRS],
 }
 BOTH = "finite(X); finite(Y)"
 SQUARES = "finite(X^2); finite(Y^2); finite(X*Y)"
@@ -87,7 +87,7 @@ SOUND = [
     ("holder", f"{SQUARES} |- E[X*Y]^2 <= E[X^2]*E[Y^2]", "X*Y", "X^2", 1, "Y^2", 1),
     ("dominated", "finite(X^2) |- finite(X)", [("1", "1"), ("1", "X^2")]),
     ("vanishes", "E[X^2] <= 0 |- surely(X == 0)", "X^2"),
-    ("equal_surely", "surely(X == Y + 1) |- E[X] > E[Y]", "X", "Y + 1"),
+    ("rewrite", "surely(X == Y + 1) |- E[X] > E[Y]", "X", "Y + 1"),
 ]
 # A false goal, and a proof that is right but for one condition, so that just one subgoal is false.
 WRONG = [
@@ -119,14 +119,14 @@ WRONG = [
     ("vanishes", "E[X] <= 0 |- surely(X == 0)", "X"),
     ("vanishes", "|- surely(X == 0)", "X^2"),
     ("vanishes", "surely(X == 0) |- surely(X > 0)", "1/X^2"),
-    ("equal_surely", "E[X] == E[Y] |- surely(X == Y)", "X", "Y"),
-    ("equal_surely", "surely(Y == 0) |- surely(X > 0)", "X", "1/Y"),
+    ("rewrite", "E[X] == E[Y] |- surely(X == Y)", "X", "Y"),
+    ("rewrite", "surely(Y == 0) |- surely(X > 0)", "X", "1/Y"),
 ]
 # A false goal to which the rule must not apply.
 REFUSED = [
     ("equal_vectors", "|- dot(u, u) <= 0", "2*u", [("1", "v")]),
     ("equal_vectors", "|- dot(u, u) <= 0", "u", [("1", "v + w")]),
-    ("translate", "|- dot(u, u) <= 0", "u", [("1", "v + w")]),
+    ("translate", "|- dot(u, u) <= 0", "u", [("1", "v - u")]),
     ("translate", "|- dot(u, u) <= 0", "u", [("-1", "u")]),
     ("translate", "norm(v) == 1 |- dot(u, v) <= 0", "u", [("-dot(u, v)", "v")]),
     ("translate", "|- dot(u, u) <= 0", "u + v", [("1", "w")]),
@@ -135,7 +135,7 @@ REFUSED = [
     ("average", "|- E[X^2] <= E[X]^2", [("X", "X"), ("-1", "X^2")], "ge"),
     ("holder", "|- E[X] <= 0", "X", "1", 0, "1", 0),
     ("dominated", "|- E[X] <= 0", [("1", "X")]),
-    ("equal_surely", "|- E[X] <= x", "x", "X"),
+    ("rewrite", "|- E[X] <= x", "x", "X"),
 ]
 # Every expectation is finite under a small law, so here the open condition is read off the subgoals.
 INFINITE = [
@@ -164,7 +164,7 @@ def _subgoals(case):
 
 def _fails(subgoal):
     names = ordered(subgoal.free)
-    choices = product(*(VALUES[name.sort] for name in names))
+    choices = product(*(VALUES[name.type] for name in names))
     points = ({name.value: value for name, value in zip(names, values, strict=True)} for values in choices)
     return any(outcome(subgoal.show, point) == "false" for point in admitted(subgoal.given, points))
 
@@ -177,7 +177,7 @@ def test_every_rule_has_cases():
     here = {
         name for name, rule in RULES.items() if rule.function.__module__.endswith(("vectors", "expectations"))
     }
-    assert here == {case[0] for case in SOUND} == {case[0] for case in WRONG + REFUSED}
+    assert here | {"rewrite"} == {case[0] for case in SOUND} == {case[0] for case in WRONG + REFUSED}
 
 
 @_each(EXACT)

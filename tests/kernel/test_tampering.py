@@ -29,7 +29,10 @@ def _rejected(keys, certificate):
 def test_a_stored_certificate_verifies(entry):
     certificate = entry["certificate"]
     assert verify(Claim.parse(**entry["claim"]), certificate).verdict == certificate["verdict"]
-    assert encode(decode(certificate["proof"])) == certificate["proof"]
+    # `random` is short for `random real`.
+    assert encode(decode(certificate["proof"])) == json.loads(
+        json.dumps(certificate["proof"]).replace('"random"', '"random real"')
+    )
 
 
 @each_stored
@@ -102,13 +105,17 @@ MALFORMED = [
             [["num", 1]],
             [["num", "1/0"]],
             [["num", "0.5"]],
-            [["var", "x", "formula"]],
+            [["var", "x", "law"]],
+            [["var", "x", "int -> int -> real"]],
+            [["origin", [], [0]]],
+            [["identity", [], ["m", "n"]]],
+            [["dimension", []]],
             [["var", 1, "real"]],
             [["exp", [0]]],
             [ONE, ["exp", [-1]]],
             [ONE, ["exp", [0, 0]]],
             [ONE, ["exp", [0], 1]],
-            [ONE, ["sin", [0]]],
+            [ONE, ["sec", [0]]],
             [ONE, ["and", [0]]],
             [ONE, ["add", []]],
             [ONE, ["chain", [0, 0, 0]]],

@@ -110,14 +110,15 @@ NO_COUNTEREXAMPLES = [
     ("|- a(0) > 1", {"a": sequence("exp(sum(a(i), i, 0, t))")}),
     ("|- a(0) > 1", {"a": sequence("sum(i, i, 0, floor(a(t)))")}),
     ("|- a(0) > b(0)", {"a": sequence("b(t) + 1"), "b": sequence("a(t)")}),
-    ("|- a(0) > b(0)", {"a": sequence("b(a(t))"), "b": function("1")}),
+    ("|- a(0) > b(0)", {"a": sequence("b(a(t))"), "b": function("t + 1")}),
     ("|- a(0) > 1", {"a": sequence("0/(t - 5)")}),
     ("|- a(0) > 1", {"a": sequence("1/a(t - 1)")}),
     ("|- a(0) > 1", {"a": sequence("y")}),
     ("|- a(0) > 1", {"a": sequence("sum(a(j - 1), j, 0, 99)", arguments="i")}),
     ("|- a(2) == 5", {"a": sequence("a(t - 1) + 1", values={"0": "1", "2": "5"})}),
     ("|- a(0) > 1", {"a": sequence("t > 0")}),
-    ("|- a(0) > norm(u) + 1", {"a": sequence("norm(u)"), "u": ["1"]}),
+    ("|- a(0) > norm(u) + 1", {"a": sequence("u"), "u": ["1"]}),
+    ("|- a(0) > E[X] + 1", {"a": sequence("X"), "X": law("0", "1")}),
     ("|- a(0) > 1", {"a": sequence("0", start="1/2")}),
     ("|- a(0) > 1", {"a": sequence("0", start="floor(exp(10^9))")}),
     ("|- a(0) > x", {"a": sequence("0", arguments="x"), "x": "1"}),
@@ -282,9 +283,10 @@ def test_a_lemma_holds_only_where_its_values_and_assumptions_do():
     use = Lemma.parse(lemma, values={"n": "1/x"}, into=user, name="two")
     assert offered(use, user) is term("x == 0 or 1/x != floor(1/x) or 1/x <= 0 or log(1/x) <= 0 or 1/x >= 2")
     limited = claim("|- x > n", limit="n")
-    assert offered(Lemma.parse(claim("|- n^2 >= n"), into=limited, name="s"), limited) is term(
-        "eventually(n^2 >= n, n)"
-    )
+    square = claim("|- n^2 >= n")
+    at_n = Lemma.parse(square, values={"n": "n"}, into=limited, name="s")
+    assert offered(at_n, limited) is term("eventually(n^2 >= n, n)")
+    assert offered(Lemma.parse(square, into=limited, name="s"), limited) is term("every(n^2 >= n, n)")
     user = claim("|- X > 0")
     use = Lemma.parse(claim("|- E[X^2] >= 0"), values={"X": "1/X"}, into=user, name="square")
     assert offered(use, user).args[:2] == term("not surely(X != 0) or not finite(X^(-2))").args
@@ -297,7 +299,7 @@ def _proved(source, proof=EVIDENT, **more):
 def test_only_cited_lemmas_count_and_only_for_proofs():
     source = "|- x > 0"
     offers = [
-        Lemma.parse(claim(s), into=claim(source), name=n)
+        Lemma.parse(claim(s), values={"x": "x"}, into=claim(source), name=n)
         for n, s in [("one", "|- x > 1"), ("no", "|- x > x")]
     ]
     certificate = {"format": 1, "verdict": "proved", "proof": EVIDENT, "lemmas": ["one"]}
@@ -343,7 +345,7 @@ def test_evaluation_catches_a_proof_that_should_not_have_passed(monkeypatch):
 
 def test_an_assumed_lemma_may_be_false_at_the_example():
     source = "|- x > 0"
-    false = Lemma.parse(claim("|- x > 1"), into=claim(source), name="one")
+    false = Lemma.parse(claim("|- x > 1"), values={"x": "x"}, into=claim(source), name="one")
     example = {"point": {"x": "0"}, "proof": EVIDENT}
     certificate = {"format": 1, "verdict": "proved", "proof": EVIDENT, "lemmas": ["one"], "example": example}
     assert verify(claim(source), certificate, lemmas=[false]).example == {"x": "0"}

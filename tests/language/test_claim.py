@@ -3,8 +3,9 @@ import pickle
 import pytest
 
 from evoproof.errors import InputError
-from evoproof.language import Claim, Lemma, Sort, text
+from evoproof.language import Claim, Lemma, text
 from evoproof.language.terms import variable
+from evoproof.language.types import INT, REAL
 from tests.kernel.notation import written
 
 EVERY_KEY = {
@@ -28,8 +29,8 @@ def test_a_claim_survives_json_and_pickle():
 
 
 def test_undeclared_names_are_real_only_if_asked_for_or_if_none_is_declared():
-    assert Claim.parse("x > n", int=["n"], others_real=True).sorts == {"n": Sort.INT, "x": Sort.REAL}
-    assert Claim.parse("1 > 0", assume=["x > 0"]).sorts == {"x": Sort.REAL}
+    assert Claim.parse("x > n", int=["n"], others_real=True).types == {"n": INT, "x": REAL}
+    assert Claim.parse("1 > 0", assume=["x > 0"]).types == {"x": REAL}
 
 
 def test_look_alike_letters_are_one_name():
@@ -40,13 +41,13 @@ def test_look_alike_letters_are_one_name():
     }
 
 
-def test_one_name_has_one_sort():
-    with pytest.raises(InputError, match=r"^one name is used with two sorts; rename one of them$"):
-        Claim((variable("x", Sort.INT),), (), written("x > 0"))
+def test_one_name_has_one_type():
+    with pytest.raises(InputError, match="x is used with two types"):
+        Claim((variable("x", INT),), (), written("x > 0"))
 
 
 def test_each_function_has_its_own_number_of_arguments():
-    assert Claim.parse("a(1) > b(1, 2)", function=["a", "b"]).sorts.keys() == {"a", "b"}
+    assert Claim.parse("a(1) > b(1, 2)", function=["a", "b"]).types.keys() == {"a", "b"}
     with pytest.raises(InputError, match="a is called with different numbers"):
         Claim.parse("a(2) > a(1, 2)", function=["a"])
 
@@ -90,16 +91,11 @@ def test_a_constant_whose_every_spelling_is_declared():
 USER = Claim.parse("b(m) > x", real=["x"], int=["m"], function=["a", "b"], vector=["u"], random=["X"])
 
 
-def test_a_lemma_takes_given_values_and_otherwise_the_same_name():
+def test_a_lemma_takes_given_values_and_leaves_the_other_names_open():
     lemma = Lemma.parse(LEMMA, values={"ｎ": "m/2", "a": "b", "X": "x*X"}, into=USER, name="half")
-    values = {"X": "x*X", "a": "b", "n": "m/2", "u": "u", "x": "x"}
+    values = {"X": "x*X", "a": "b", "n": "m/2"}
     assert lemma.to_json() == {"name": "half", "claim": LEMMA.to_json(), "values": values}
     assert Lemma.from_json(lemma.to_json(), into=USER) == lemma
-
-
-def test_a_name_that_the_lemma_does_not_use_needs_no_value():
-    lemma = Lemma.parse(Claim.parse("x > 0", real=["c", "x"]), into=USER, name="half")
-    assert lemma.to_json()["values"] == {"x": "x"}
 
 
 def test_values_may_have_new_names_where_nothing_is_declared():
@@ -111,22 +107,16 @@ def test_values_may_have_new_names_where_nothing_is_declared():
     ("values", "message"),
     [
         ({"z": "1", "q": "1"}, "half has no name 'q'; its names are X, a, n, u, x, y'"),
-        ({}, "half needs a value for 'n'; write \"half(n = ...)\""),
         ({"n": "k"}, "uses half, value of n, column 1: 'k' is not declared"),
-        ({"n": "u"}, "half needs a value of sort int for n, not u"),
-        ({"n": "X"}, "half needs a value of sort int for n, not X"),
-        ({"n": "inf"}, "half needs a value of sort int for n, not inf"),
-        ({"n": "m", "a": "x"}, "half needs a value of sort function for a, not x"),
-        ({"n": "m", "u": "X*u"}, "half needs a value of sort vector for u, not X*u"),
-        ({"n": "m", "X": "m > 0"}, "half needs a value of sort random for X, not m > 0"),
+        ({"n": "u"}, "half needs a value of type int for n, not u"),
+        ({"n": "X"}, "half needs a value of type int for n, not X"),
+        ({"n": "inf"}, "half needs a value of type int for n, not inf"),
+        ({"n": "m", "a": "x"}, "half needs a value of type function for a, not x"),
+        ({"n": "m", "u": "X*u"}, "half needs a value of type vector for u, not X*u"),
+        ({"n": "m", "X": "m > 0"}, "half needs a value of type random real for X, not m > 0"),
     ],
 )
 def test_bad_values(values, message):
     with pytest.raises(InputError) as error:
         Lemma.parse(LEMMA, values=values, into=USER, name="half")
     assert str(error.value).startswith(message)
-
-
-def test_a_name_in_an_assumption_needs_a_value():
-    with pytest.raises(InputError, match="needs a value for 'c'"):
-        Lemma.parse(Claim.parse("x > 0", assume=["c > 0"]), into=USER, name="half")

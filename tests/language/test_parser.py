@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from evoproof.language import Sort, parse_formula, parse_term
+from evoproof.language import Op, Sort, parse_formula, parse_term
 from evoproof.language.terms import ONE, TWO, E, make, number, variable
+from evoproof.language.types import INT, SHORT_FORMS
 from tests.kernel.notation import written
 
 
@@ -48,7 +49,7 @@ def test_each_operation_gets_its_arguments_in_order():
         "x*y*2/x": make("div", [make("mul", [x, y, TWO]), x]),
         "x^y": make("pow", [x, y]),
         "log(x, y)": make("log", [x, y]),
-        "x < y ≠ 1": make("chain", [x, y, ONE], ("lt", "ne")),
+        "x < y ≠ 1": make("chain", [x, y, ONE], (Op.LT, Op.NE)),
         "not x < y or x < y and x < y": make("or", [make("not", [less]), make("and", [less, less])]),
         "x = y": make("eq", [x, y]),
         "x = y + o(1)": make("o", [make("add", [x, make("neg", [y])]), ONE]),
@@ -76,8 +77,8 @@ def test_an_index_hides_a_name_only_in_the_body():
 
 
 def test_a_declared_function_hides_a_built_in_one():
-    assert parse_formula("x = O(1)", {"O": Sort.FUNCTION}).args[1].op == "apply"
-    assert parse_term("exp(exp)", {"exp": Sort.INT}) is make("exp", [variable("exp", Sort.INT)])
+    assert parse_formula("x = O(1)", {"O": SHORT_FORMS["function"]}).args[1].op == "apply"
+    assert parse_term("exp(exp)", {"exp": INT}) is make("exp", [variable("exp", Sort.INT)])
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,10 @@ import sys
 from fractions import Fraction
 
 import pytest
-from evoproof.language.sorts import mismatch
 
+from evoproof.language import IllTyped
 from evoproof.language.terms import (
     INFINITY,
-    ONE,
     TRUE,
     free_names,
     fresh,
@@ -47,7 +46,6 @@ def test_sorts(sort):
 
 def test_sorts_of_what_only_the_kernel_builds():
     assert make("pow", [written("n"), number(-1)]).sort is Sort.REAL
-    assert make("coordinates", [ONE]).sort is Sort.VECTOR
 
 
 def test_equal_terms_are_one_object():
@@ -70,7 +68,7 @@ def test_what_a_term_knows():
     assert known("E[X] + 1") == (["X"], False, 4, 3)
     assert known("sum(i*x, i, k, n)") == (["k", "n", "x"], False, 7, 3)
     assert known("sum(i, i, 1, i)") == (["i"], False, 5, 2)
-    assert make("anything").depth == 1
+    assert make("pi").depth == 1
 
 
 def test_the_order_is_total_and_the_same_in_every_process():
@@ -127,36 +125,47 @@ def _arguments(sources):
 
 
 @pytest.mark.parametrize(
-    ("op", "sources", "problem"),
+    ("op", "sources"),
     [
-        ("eventually", "true x", None),
-        ("eventually", "true n", None),
-        ("eventually", "true X", "expected a name in place of X"),
-        ("eventually", "true n+1", "expected a name in place of n + 1"),
-        ("sum", "X i 1 inf", None),
-        ("sum", "x x 1 2", "expected an index in place of x"),
-        ("sum", "x i 1 true", "expected a number or inf in place of true; check the brackets"),
-        ("prod", "x i 1 inf", "expected a number in place of inf; inf is only the upper limit of sum or all"),
-        ("add", "x", None),
-        ("add", "", "add takes 1 argument(s), not 0"),
-        ("add", "u x", "expected a vector in place of x"),
-        ("neg", "u v", "neg takes 1 argument(s), not 2"),
-        ("div", "x u", "expected a vector in place of x"),
-        ("div", "u v", "expected a number in place of v; use dot(x, y) or norm(x)"),
-        ("mul", "x u v", "expected a number in place of v; use dot(x, y) or norm(x)"),
-        ("eq", "u 1", "expected a vector in place of 1"),
-        ("eq", "u v w", "eq takes 2 argument(s), not 3"),
-        ("le", "u v", "expected a number in place of u; use dot(x, y) or norm(x)"),
-        ("log", "x y z", "log takes 1 argument(s), not 3"),
-        ("exp", "x y", "exp takes 1 argument(s), not 2"),
-        ("exp", "a", "expected a number in place of a; give it an argument, as in a(t)"),
-        ("not", "x", "expected a formula in place of x"),
-        ("apply", "a x y", None),
-        ("apply", "a u", "expected a number in place of u; use dot(x, y) or norm(x)"),
-        ("apply", "a", "only a declared function takes arguments"),
-        ("apply", "x y", "only a declared function takes arguments"),
-        ("sin", "x", "there is no operation 'sin'"),
+        ("eventually", "true x"),
+        ("eventually", "true n"),
+        ("sum", "X i 1 inf"),
+        ("add", "x"),
+        ("apply", "a x y"),
     ],
 )
-def test_arguments(op, sources, problem):
-    assert mismatch(op, _arguments(sources)) == problem
+def test_arguments_that_fit(op, sources):
+    assert make(op, _arguments(sources)).args == _arguments(sources)
+
+
+@pytest.mark.parametrize(
+    ("op", "sources", "problem", "place"),
+    [
+        ("eventually", "true X", "expected a name that is not random", 1),
+        ("eventually", "true n+1", "expected a name that is not random", 1),
+        ("sum", "x x 1 2", "sum cannot run through that range with a name of type real", None),
+        ("sum", "x i 1 true", "expected a number", 3),
+        ("prod", "x i 1 inf", "expected a number", 3),
+        ("all", "true i inf 1", "a range runs from its lower limit to its upper one", None),
+        ("add", "", "add cannot take 0 argument(s)", None),
+        ("add", "u x", "expected a vector", 1),
+        ("neg", "u v", "neg takes 1 argument(s), not 2", None),
+        ("div", "x u", "expected a number", 1),
+        ("div", "u v", "expected a number", 1),
+        ("mul", "x u v", "expected a number", 2),
+        ("eq", "u 1", "expected a vector", 1),
+        ("eq", "u v w", "eq takes 2 argument(s), not 3", None),
+        ("le", "u v", "expected a number", 0),
+        ("log", "x y z", "log takes 1 argument(s), not 3", None),
+        ("exp", "x y", "exp takes 1 argument(s), not 2", None),
+        ("exp", "a", "expected a number", 0),
+        ("not", "x", "expected a formula", 0),
+        ("apply", "a u", "expected a number", 1),
+        ("apply", "a", "only a declared function takes arguments", None),
+        ("apply", "x y", "only a declared function takes arguments", None),
+    ],
+)
+def test_an_ill_typed_term_cannot_be_built(op, sources, problem, place):
+    with pytest.raises(IllTyped) as error:
+        make(op, _arguments(sources))
+    assert (str(error.value), error.value.place) == (problem, place)

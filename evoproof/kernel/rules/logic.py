@@ -187,7 +187,7 @@ def introduce(goal: Goal, index: Term) -> list[Goal]:
 
 @rule("formula", "value")
 def instantiate(goal: Goal, hypothesis: Term, value: Term) -> list[Goal]:
-    """Use a hypothesis `all` at a value in its range. If either is random, the instance holds almost surely."""
+    """Use a hypothesis `all` at a value in its range. A random instance holds almost surely."""
     formula = hypothesis.args[0] if hypothesis.op is Op.SURELY else hypothesis
     require(hypothesis in goal.given and formula.op in (Op.ALL, Op.EVERY), "instantiate: no such hypothesis")
     return [goal.side(surely(range_of(formula, value))), goal.assuming(surely(instance(formula, value)))]
