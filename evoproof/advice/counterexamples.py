@@ -48,6 +48,6 @@ class Counterexamples:
 
 def _cut_short(formula: Term) -> Term:
     """A counterexample differs from a plain formula only at its first few arguments."""
-    if formula.op is Op.ALL and formula.args[3] is INFINITY:
+    if formula.op is Op.ALL and formula.args[3:] == (INFINITY,):
         return make(Op.ALL, [*formula.args[:3], _LAST_INDEX])
     return formula

@@ -37,9 +37,10 @@ def _spans(function: Term, term: Term) -> Iterator[tuple[Term, Term]]:
     if term.op is Op.APPLY and term.args[0] is function and [a.sort for a in term.args[1:]] == [Sort.INT]:
         yield term.args[1], term.args[1]
     for low, high in (span for arg in term.args for span in _spans(function, arg)):
-        if term.op in BINDERS:
-            low, high = _extreme(low, term, highest=False), _extreme(high, term, highest=True)
-        yield low, high
+        if term.op not in BINDERS or term.args[1] not in low.free | high.free:
+            yield low, high
+        elif len(term.args) == 4:
+            yield _extreme(low, term, highest=False), _extreme(high, term, highest=True)
 
 
 def tidied(claim: Claim, end: Term) -> Term:

@@ -17,7 +17,9 @@ def rounded_places(show: Term) -> Iterator[Family]:
     changed, swaps = show, []
     for path, term in reversed(list(places(show))):  # inner ones first, so that the paths stay true
         is_count = term.op in (Op.FACTORIAL, Op.BINOMIAL, Op.HARMONIC)
-        for place in (2, 3) if term.op in BINDERS else range(len(term.args) * is_count):
+        has_whole_range = term.op in BINDERS and len(term.args) == 4 and term.args[1].sort is Sort.INT
+        arguments = range(len(term.args)) if is_count else ()
+        for place in (2, 3) if has_whole_range else arguments:
             value = reduce(lambda outer, step: outer.args[step], (*path, place), changed)
             if value.sort is Sort.REAL and value is not INFINITY:
                 whole = make(Op.CEIL if place == 2 else Op.FLOOR, [value])

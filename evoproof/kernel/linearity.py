@@ -132,7 +132,7 @@ class Lineariser(Simplifier):
         return mul(constant, min((_nested(varying, order) for order in permutations(ranges)), key=_weight))
 
     def _aligned(self, body: Term, index: Term, low: Term, high: Term) -> Term | None:
-        """One step towards a sum of a(i) from 1, or from a limit without a constant, to another such limit."""
+        """One step towards a sum of a(i) from 1, or from a limit without a constant, to another such."""
         places = (
             affine(arg)
             for call in subterms(body)

@@ -150,3 +150,15 @@ def test_tight_points_are_exact():
     assert tight_points(Claim.parse("p^2 <= p", assume=["0 <= p <= 1"])) == [{"p": "0"}, {"p": "1"}]
     assert tight_points(Claim.parse("x + 2/x >= 2*sqrt(2)", assume=["x > 0"])) == [{"x": "sqrt(2)"}]
     assert tight_points(Claim.parse("x^2 + 1 >= 0")) == []
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "keys", "mildest"),
+    [
+        ("all(x^2 + c >= 0, x: real)", [], {}, "assume `c >= 0`"),
+        ("all(x^2 + sqrt(c) >= 0, x: real)", [], {}, "assume `c >= 0`"),
+        ("c*a(n) >= 0", ["all(a(k) >= 0, k)"], SEQUENCE, "assume `c >= 0`"),
+    ],
+)
+def test_a_binder_without_limits_does_not_stop_the_search(show, assume, keys, mildest):
+    assert repaired(show, *assume, **keys)[0] == mildest

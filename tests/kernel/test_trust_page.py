@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from evoproof.kernel.facts import FACTS, statement
+from evoproof.kernel.facts import FACTS
 from evoproof.kernel.rules import RULES
 
 ROOT = Path(__file__).parents[2]
@@ -21,9 +21,9 @@ def test_each_rule_with_its_arguments():
     assert sorted((name, re.findall(r"\w+", names)) for name, names in listed) == sorted(arguments.items())
 
 
-def test_each_fact():
-    listed = re.findall(r"(?m)^\| (.*) \| `(.*)` \|$", SECTIONS["Facts"])
-    assert dict(listed) == {name: statement(name) for name in FACTS}
+def test_each_file_of_facts():
+    listed = re.findall(r"\(\.\./evoproof/kernel/theories/(\w+)\.toml\)", SECTIONS["Facts"])
+    assert set(listed) == {fact["theory"] for fact in FACTS.values()}
 
 
 def test_each_module():
