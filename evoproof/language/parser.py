@@ -225,8 +225,9 @@ class _Reader:
             return CONSTANTS[name.removeprefix(".")]
         if name.startswith("."):
             self.fail(node, f"{name[1:]} is no built-in constant; remove the dot")
-        # Names such as size, trace and sigma are common for numbers too.
-        if name in CALLS and (CALLS[name].record.sympy or name in ("log2", "ln", "dot", "norm")):
+        # Names such as size, trace, sigma and Gamma are common for numbers too.
+        is_standard = name in CALLS and CALLS[name].record.sympy and CALLS[name] is not Op.GAMMA
+        if is_standard or name in ("log2", "ln", "dot", "norm"):
             self.fail(node, f"{name} is a function; write {name}(...)")
         if any(unicodedata.decomposition(letter).startswith("<super>") for letter in token):
             self.fail(node, f"{token} has a raised letter; write a power with ^")

@@ -155,8 +155,8 @@ def test_tight_points_are_exact():
 @pytest.mark.parametrize(
     ("show", "assume", "keys", "mildest"),
     [
-        ("all(x^2 + c >= 0, x: real)", [], {}, "assume `c >= 0`"),
-        ("all(x^2 + sqrt(c) >= 0, x: real)", [], {}, "assume `c >= 0`"),
+        ("all(x^2 + c >= 0, x: real)", [], {}, "assume `c > 0`"),
+        ("all(x^2 + sqrt(c) >= 0, x: real)", [], {}, "assume `c > 0`"),
         ("c*a(n) >= 0", ["all(a(k) >= 0, k)"], SEQUENCE, "assume `c >= 0`"),
     ],
 )

@@ -158,3 +158,9 @@ def test_a_size_is_a_whole_name_of_the_claim():
     for keys in ({"real": ["n"]}, {"int": ["n"], "limit": "n"}):
         with pytest.raises(InputError, match="size"):
             Claim.parse("norm(w) >= 0", types={"w": "vector[n]"}, **keys)
+
+
+@pytest.mark.parametrize("name", ["Gamma", "sigma", "size", "trace"])
+def test_a_common_name_of_a_number_needs_no_declaration(name):
+    claim = Claim.parse(f"{name} > Gamma(2)")
+    assert list(claim.types) == [name] and Claim.parse(**claim.to_json()) == claim
