@@ -156,8 +156,8 @@ def test_tight_points_are_exact():
     ("show", "assume", "keys", "mildest"),
     [
         ("all(x^2 + c >= 0, x: real)", [], {}, "assume `c > 0`"),
-        ("all(x^2 + sqrt(c) >= 0, x: real)", [], {}, "assume `c > 0`"),
-        ("c*a(n) >= 0", ["all(a(k) >= 0, k)"], SEQUENCE, "assume `c >= 0`"),
+        ("all(x^2 + sqrt(c) >= 0, x: real)", [], {}, "assume `c >= 0`"),
+        ("c*a(n) >= 0", ["all(a(k) >= 0, k)"], SEQUENCE, "assume `c > 0`"),
     ],
 )
 def test_a_binder_without_limits_does_not_stop_the_search(show, assume, keys, mildest):
