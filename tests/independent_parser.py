@@ -86,9 +86,9 @@ class _Reader:
             tree = ("call", "factorial", tree)
         return ("call", "^", tree, self.signed()) if self.take("^") else tree
 
-    def listed(self, closing: str) -> list[Tree]:
+    def listed(self, closing: str, separator: str = ",") -> list[Tree]:
         parts = [self.joined("or")]
-        while self.take(","):
+        while self.take(separator):
             parts.append(self.joined("or"))
         if not self.take(closing):
             raise ValueError(f"{closing} is missing")
@@ -103,5 +103,5 @@ class _Reader:
         if self.take("("):
             return ("call", token, *self.listed(")"))
         if token in ("E", "Var", "Pr", "P") and self.take("["):
-            return ("moment", token, *self.listed("]"))
+            return ("moment", token, *self.listed("]", "|"))
         return ("name", token)

@@ -48,7 +48,8 @@ def of_type(kind: str, size: int, own: list[Any]) -> list[Any]:
         return _INTEGERS + [x for x in scalars if isinstance(x, Fraction) and x.denominator == 1]
     axes = [mul(length, unit) for unit in _units(size) for length in _ON_AN_AXIS]
     others = [tuple(map(Fraction, (*point, *[0] * size)[:size])) for point in _OFF_THE_AXES[: 6 * (size - 1)]]
-    return [*axes, *others, *(x for x in own if isinstance(x, tuple))]
+    far = [add(mul(_FAR, other), step) for other in others[:4] for step in (Fraction(0), other)]
+    return [*axes, *others, *far, *(x for x in own if isinstance(x, tuple))]
 
 
 def _units(size: int) -> list[tuple[Fraction, ...]]:
@@ -154,10 +155,20 @@ def _smooth(f: Function, samples: list[Any], bound: Any = None) -> bool:
         return False
 
 
+def _increasing(f: Function, samples: list[Any]) -> bool:
+    def keeps_order(pair: Any) -> bool:
+        (x, at_x), (y, at_y) = pair
+        return sign(subtract(x, y)) * sign(subtract(at_x, at_y)) >= 0
+
+    return all(sure(keeps_order, _pairs(sure(lambda x: (x, f(x)), samples))))
+
+
 PROPERTIES: dict[str, Callable[..., bool]] = {
     "convex": _strongly_convex,
     "concave": lambda f, samples: _strongly_convex(lambda x: -f(x), samples),
     "strongly_convex": _strongly_convex,
+    "increasing": _increasing,
+    "decreasing": lambda f, samples: _increasing(lambda x: -f(x), samples),
     "lipschitz": _lipschitz,
     "differentiable": _smooth,
     "smooth": _smooth,

@@ -64,6 +64,16 @@ class Scope:
     def mean(self, body: Callable[[Scope], Any]) -> Any:
         return numbers.add(*each(lambda pair: numbers.mul(pair[0], body(pair[1])), self.outcomes()))
 
+    def conditional_mean(self, body: Tree, labels: list[str]) -> Any:
+        """A sigma is given by a label for each outcome."""
+        if self.outcome is None:
+            raise Illegal
+        alike = [
+            pair for pair, label in zip(self.outcomes(), labels, strict=True) if label == labels[self.outcome]
+        ]
+        total = numbers.add(*(numbers.mul(weight, scope.of(body)) for weight, scope in alike))
+        return numbers.divide(total, numbers.add(*(weight for weight, _ in alike)))
+
     def at(self, index: str, bound: Any) -> Scope:
         return replace(self, indices={**self.indices, index: constant(bound)})
 
@@ -112,6 +122,8 @@ class Scope:
                 )
             case ("moment", "E", body):
                 return self.mean(lambda scope: scope.of(body))
+            case ("moment", "E", body, ("name", sigma)):
+                return self.conditional_mean(body, self.point[sigma])
             case ("moment", _, body):
                 return self.mean(lambda scope: Fraction(scope.of(body)))
             case ("call", name, *parts) if _is_function(self.point.get(name)):
@@ -136,9 +148,9 @@ class Scope:
                 return self.mean(lambda scope: scope.of(body)) is not None
             case ("eventually", body, ("name", n)):
                 return self.everywhere(lambda i: self.at(n, i).of(body), [PREFIX, PREFIX + 1], settles=False)
-            case ("converges", series):
+            case ("converges" | "defined", term):
                 with suppress(Undefined):
-                    return self.of(series) is not None
+                    return self.of(term) is not None
                 return False
             case ("root", polynomial, ("number", place)):
                 return numbers.real_root(_coefficients(polynomial), int(place))
@@ -171,7 +183,11 @@ class Scope:
 
     def samples(self, kind: str) -> list[Any]:
         """Values of a type, with those that the point and the bound names have among them."""
-        plain = [given for given in self.point.values() if not isinstance(given, dict)]
+        plain = [
+            given
+            for name, given in self.point.items()
+            if not isinstance(given, dict) and self.types.get(name) != "sigma"
+        ]
         own = [*map(constant, plain), *self.indices.values()]
         return sampling.of_type(kind, sampling.dimension(self.point), own)
 

@@ -19,7 +19,7 @@ from evoproof.kernel.rules import RULES
 from evoproof.kernel.rules.registry import _is as is_of_kind
 from evoproof.language import IllTyped, Op, parse_term
 from evoproof.language.terms import Term, make, ordered, subterms, variable
-from evoproof.language.types import INT, REAL, VECTOR
+from evoproof.language.types import INT, REAL, VECTOR, Sort
 
 _CONSTANTS = ["0", "1", "-1", "2", "1/2", "inf", "0 < 1", "1 < 0", "1/0"]
 _JOINS = {Op.ADD: 2, Op.MUL: 2, Op.DIV: 2, Op.NEG: 1, Op.GE: 2, Op.GT: 2, Op.EQ: 2, Op.NOT: 1, Op.FLOOR: 1}
@@ -65,6 +65,12 @@ class Arguments:
         self.pools.append(self._joined([*parts, *own_names, *strangers, *self.constants]))
         self.pools.append(self._opened(parts, goal, [*strangers, *ordered(goal.free)]))
         self.fact = ""
+        self.show = goal.show
+        self.pairs: list[tuple[Term, ...]] = []
+
+    def draw(self, kinds: tuple[Any, ...]) -> Any:
+        self.fact, self.pairs = "", []
+        return self.of(kinds)
 
     def _joined(self, terms: list[Term]) -> list[Term]:
         joined = []
@@ -90,7 +96,10 @@ class Arguments:
     def of(self, kind: Any) -> Any:
         random = self.random
         if isinstance(kind, tuple):
-            return tuple(map(self.of, kind))
+            drawn = tuple(map(self.of, kind))
+            if len(drawn) == 2 and all(isinstance(part, Term) for part in drawn):
+                self.pairs.append(drawn)
+            return drawn
         if kind is str:
             self.fact = random.choice(list(FACTS))
             return self.fact
@@ -100,6 +109,8 @@ class Arguments:
             return random.choice(sorted(kind, key=str))
         if isinstance(kind, type):
             return random.choice([False, True] if kind is bool else [-1, 0, 1, 2, 3])
+        if self.pairs and random.random() < 0.6 and is_of_kind(kind, rest := self._remainder()):
+            return rest
         # What few kinds allow, such as infinity, is a corner that the rule must think of.
         corners = [
             term for term in self.constants if is_of_kind(kind, term) and not is_of_kind("number", term)
@@ -107,6 +118,16 @@ class Arguments:
         if corners and random.random() < 0.25:
             return random.choice(corners)
         return self._term(partial(is_of_kind, kind))
+
+    def _remainder(self) -> Term:
+        """The conclusion's term less the products of the pairs so far, for rules that need an identity."""
+        rest = _compared(self.show)
+        try:
+            for pair in self.pairs:
+                rest = make(Op.ADD, [rest, make(Op.NEG, [make(Op.MUL, map(_compared, pair))])])
+        except IllTyped:
+            raise NoArgument from None
+        return normal(rest)
 
     def _list(self, kind: Any) -> tuple[Any, ...]:
         """A list after the name of a fact holds its values, which are mostly of the right sorts."""
@@ -121,6 +142,11 @@ class Arguments:
             if fitting := list(filter(fits, pool)):
                 return self.random.choice(fitting)
         raise NoArgument
+
+
+def _compared(term: Term) -> Term:
+    """What a comparison compares with 0; any other term stands for itself."""
+    return _compared(term.args[0]) if term.sort is Sort.FORMULA and term.args else term
 
 
 def _is_like(name: Term, term: Term) -> bool:

@@ -50,6 +50,7 @@ _LOOK_ALIKES = [
     ["all", "exists"],
     ["convex", "concave", "differentiable"],
     ["smooth", "lipschitz", "strongly_convex"],
+    ["increasing", "decreasing"],
     ["u", "v"],
     ["f", "g"],
     ["L", "M"],

@@ -41,6 +41,8 @@ _AGAINST = {
     "refuted": ("holds", "excluded"),
 }
 _DRAWS = 20
+# Most rules need the kinds that have quantifiers, functions and brackets in them.
+_KINDS = [*KINDS, *["descent", "mixed types"] * 3]
 # `verify` takes each of these for a malformed certificate.
 _REFUSALS = (ProofError, InputError, AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
 _SECONDS_FOR_A_GOAL = 0.004
@@ -51,7 +53,7 @@ def target(seed: int) -> tuple[dict[str, Any], Claim, dict[str, Any]]:
     random = Random(f"{KIND} {seed}")
     wanted = random.choice(["proved"] * 8 + ["refuted", "vacuous"])
     while True:
-        keys = claim_keys(random, random.choice(KINDS))
+        keys = claim_keys(random, random.choice(_KINDS))
         with suppress(InputError, ProofError):
             claim = Claim.parse(**keys)
             head = _wrong_verdict(random, keys, wanted)
@@ -106,7 +108,7 @@ class Forger:
         choices, tried = Arguments(self.random, goal, rule), set()
         for _ in range(_DRAWS if RULES[rule].kinds else 1):
             try:
-                arguments = choices.of(RULES[rule].kinds)
+                arguments = choices.draw(RULES[rule].kinds)
                 if arguments in tried:
                     continue
                 tried.add(arguments)

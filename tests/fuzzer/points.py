@@ -74,6 +74,8 @@ class _Drawer:
             return {"weights": self.weights, "values": [draw(plain) for _ in self.weights]}
         if "->" in kind:
             return self.function(kind)
+        if kind == "sigma":
+            return [self.random.choice("01") for _ in self.weights]
         if kind == "vector":
             return self.small(kind) if self.random.random() < 0.85 else ["0"] * self.dimension
         if kind == "int":
@@ -104,13 +106,19 @@ class _Drawer:
         return shape.replace("[d]", f"[{self.dimension}]").replace("[j]", f"[{j}]")
 
 
+def of_types(
+    random: Random, types: Mapping[str, str], claim: Mapping[str, Any], near: Sequence[str] = ()
+) -> dict[str, Any]:
+    drawer = _Drawer(random, claim, near)
+    return {name: drawer.of_type(kind) for name, kind in types.items()}
+
+
 def point(random: Random, claim: Mapping[str, Any], near: Sequence[str] = ()) -> dict[str, Any]:
     """A value for each of a claim's names, often one of the numbers `near` or just beside it."""
     short_forms = {"function": "real -> real", "random": "random real"}
     types = {name: short_forms.get(sort, sort) for sort in SORTS for name in claim.get(sort, [])}
-    drawer = _Drawer(random, claim, near)
     types |= {name: kind for name, kind in claim.get("types", {}).items() if name not in BOUND}
-    values = {name: drawer.of_type(kind) for name, kind in types.items()}
+    values = of_types(random, types, claim, near)
     values |= {name: random.choice(_CONSTANTS) for name in "LM" if name in values}
     if "limit" in claim:
         values[claim["limit"]] = {"index": "k", "along": random.choice(["k", "k + 1", "3*k - 1"])}

@@ -111,6 +111,8 @@ TYPED = {
             "recurrence": {"from": "1", "step": ["s(t - 1)[1]/2", "s(t - 1)[2] - grad(f, s(t - 1))[2]/4"]},
         },
     ),
+    "F": ("sigma", ["0", "1"]),
+    "G": ("sigma", ["0", "0"]),
     "Z": ("random vector", {"weights": HALVES, "values": [["1", "0"], ["-1", "2"]]}),
     "R": (
         "int -> random real",
@@ -127,12 +129,14 @@ TYPED_OUTCOMES = {
         strongly_convex(f, 1); lipschitz(g, 1); lipschitz(T, 1); all(smooth(h(i, _), 6), i, -3, 3)
         inf(q(i), i, 0, 3) == -7; sup(q(i), i, 1/2, 7/2) == 9; exists(q(i) < 0, i, 0, 3)
         implies(1 < 0, 1/0 > 0); all(f(V) >= 0, V); exists(f(V) > 9, V)
+        increasing(b); defined(grad(g, u)); E[R(1) | F] == R(1); E[R(1) | G] == 2
         all(Q^2 <= Q, Q, 0, 1); all(Q < 0, Q, 1, 0); all(i^2 >= i, i)""",
     "false": """
         concave(f); convex(w); convex(h(-1, _)); differentiable(g); smooth(g, 9); smooth(f, 1.99)
         smooth(w, 0.99); strongly_convex(f, 1.01); lipschitz(f, 100); lipschitz(T, 0.9); smooth(h(0, _), -1)
         all(f(V) > 0, V); all(Q^2 >= Q, Q, 0, 1); all(Q < 1, Q, 0, 1); all(q(i) >= 0, i); Z == 0
-        all(i > -3, i, -inf, 0); exists(q(i) < 0, i, 3, 9); implies(0 < 1, 1 < 0)""",
+        all(i > -3, i, -inf, 0); decreasing(b); increasing(q); defined(grad(g, 0))
+        exists(q(i) < 0, i, 3, 9); implies(0 < 1, 1 < 0)""",
     "undefined": """
         tan(pi/2) > 0; grad(g, 0) == 0; q(1/2) > 0; u[3] > 0; inf(i, i, 1, 0) > 0; all(1/Q != 0, Q)""",
     "unsure": "exists(Q^2 == 2, Q)",
