@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from evoproof.errors import InputError
 from evoproof.latex.context.phrases import Declaration, Sort
-from evoproof.latex.context.roles import subjects
+from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Link, Paper, Scope
 from evoproof.latex.expressions.habits import Habits, Use, use_of
 from evoproof.latex.expressions.model import (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from evoproof.language import Op, Sort, Term
 from evoproof.language.terms import ONE, ZERO, free_names, make, variable
 from evoproof.language.types import NUMBERS, REAL
-from evoproof.latex.expressions.model import HOLE
+from evoproof.latex.expressions.model import HOLE, Expr, Head, parts_of
 from evoproof.latex.expressions.writing import filled
 from evoproof.latex.steps.problems import Problem
 
@@ -45,13 +45,19 @@ def _condition(name: Term, text: str, op: Op, bound: Term) -> Condition:
     return Condition(term, f"{shown} {_SIGNS[op]} {bound!r}")
 
 
+def _is_a_condition(link: Expr) -> bool:
+    """A link that only compares a symbol with a number cannot be excused by supposing as much."""
+    return link.head is Head.RELATION and {side.head for side in link.args} == {Head.NAME, Head.NUMBER}
+
+
 def offers(problem: Problem) -> Iterator[list[Condition]]:
     """Sets of conditions to try, each of which can hold together."""
     nearest = [assumption.term for assumption in problem.assumptions[:_PREMISES_SEARCHED]]
     names = dict.fromkeys([*free_names([problem.goal]), *free_names(nearest)])
     texts = {name: problem.work.symbols.written.get(name) for name in names if _is_numeric(name)}
-    symbols = [(name, text) for name, text in texts.items() if text][:_MOST_SYMBOLS]
-    if not symbols or problem.limit:
+    bound = {name.text for part in parts_of(problem.link) for name in part.bound}
+    symbols = [(name, text) for name, text in texts.items() if text and text not in bound][:_MOST_SYMBOLS]
+    if not symbols or problem.limit or _is_a_condition(problem.link):
         return
     positive = [_condition(name, text, Op.GT, ZERO) for name, text in symbols]
     yield positive

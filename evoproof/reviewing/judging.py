@@ -18,7 +18,8 @@ from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
 from evoproof.reviewing.proving import prove
 
-_SHARES = (0.7, 0.3)
+_SHARE_WITHOUT_PREMISES = 0.15
+_SHARES = (0.6, 0.25)
 
 
 def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
@@ -50,13 +51,14 @@ class Reviewer:
             problem = steps.problem(link, labels, assumed)
         except Unreadable as error:
             return Finding("unread", reason=str(error)), None
-        left = written(leftover(problem.link))
+        rest = leftover(problem.link)
+        left, running = written(rest), sorted(name.text for name in rest.free - problem.link.free)
         finding = Finding(
             "open",
             problem.claim(one.term for one in problem.assumptions).to_json(),
             _cited(problem.assumptions),
             left=left,
-            hint=f"assume {left}",
+            hint=f"assume {left}" + (rf" \quad \forall {', '.join(running)}" if running else ""),
             readings=steps.context.links[link].doubts,
         )
         return finding, problem
@@ -65,6 +67,8 @@ class Reviewer:
         finding, problem = self._read(link)
         if problem is None:
             return finding
+        if found := _confirmed(replace(problem, assumptions=[]), [], seconds, _SHARE_WITHOUT_PREMISES):
+            return replace(found, readings=finding.readings)
         offered = list(offers(problem))
         # Signs cost a proof little, so they are offered at once, and withdrawn if the link does without.
         for conditions, share in zip(offered or [[]], _SHARES, strict=False):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from evoproof.latex.expressions.model import ORDERS, Expr, Head, joined, number, relation
+from collections.abc import Iterable
+
+from evoproof.latex.expressions.model import ORDERS, Expr, Head, conjuncts, joined, number, relation
 
 _FLIPPED = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le", "=": "="}
 _RISING = {"exp", "log", "bare log", "sqrt"}
@@ -30,15 +32,38 @@ def _without_shared(left: list[Expr], right: list[Expr]) -> tuple[list[Expr], li
     return own, rest, shared
 
 
-def _is_plainly_positive(expr: Expr) -> bool:
-    if expr.head in (Head.DIVIDE, Head.TIMES):
-        return all(map(_is_plainly_positive, expr.args))
-    return (expr.head is Head.NUMBER and expr != number(0)) or (
-        expr.head is Head.FUNCTION and expr.text == "exp"
-    )
+class _Signs:
+    """The sign conditions that a cancellation needs, without those that are plain or stated."""
+
+    def __init__(self, premises: Iterable[Expr]) -> None:
+        self.stated = {part for premise in premises for part in conjuncts(premise)}
+        self.needed: list[Expr] = []
+
+    def require(self, expr: Expr, *, is_strict: bool) -> None:
+        if not self._has_sign(expr, is_strict):
+            self.needed.append(relation(expr, ">" if is_strict else r"\ge", number(0)))
+
+    def _has_sign(self, expr: Expr, is_strict: bool) -> bool:
+        if expr.head in (Head.DIVIDE, Head.TIMES, Head.ADD):
+            return all(self._has_sign(arg, is_strict) for arg in expr.args)
+        if expr.head is Head.NUMBER:
+            return expr != number(0)
+        if expr.head is Head.FUNCTION and expr.text == "exp":
+            return True
+        if expr.head is Head.POWER or (expr.head is Head.FUNCTION and expr.text == "sqrt"):
+            is_square = expr.args[1:] == (number(2),)
+            return (is_square and not is_strict) or self._has_sign(expr.args[0], is_strict)
+        if expr.head in (Head.BARS, Head.NORM) and not is_strict:
+            return True
+        bounds = [(">", 0), (">", 1), (r"\ge", 1), *([] if is_strict else [(r"\ge", 0)])]
+        return any(
+            relation(expr, sign, number(value)) in self.stated
+            or relation(number(value), _FLIPPED[sign], expr) in self.stated
+            for sign, value in bounds
+        )
 
 
-def _step(left: Expr, sign: str, right: Expr, signs: list[Expr]) -> tuple[Expr, str, Expr] | None:
+def _step(left: Expr, sign: str, right: Expr, signs: _Signs) -> tuple[Expr, str, Expr] | None:
     """A smaller relation that implies this one, given what is added to `signs`."""
     own, other, shared = _without_shared(_terms(left), _terms(right))
     if shared and (own or other):
@@ -61,25 +86,25 @@ def _step(left: Expr, sign: str, right: Expr, signs: list[Expr]) -> tuple[Expr, 
         if is_rising or (is_weak and (is_linear or is_total)):
             return left.args[0], sign, right.args[0]
         if left.head is Head.DIVIDE:
-            if sign in ORDERS and not _is_plainly_positive(left.args[1]):
-                signs.append(relation(left.args[1], ">", number(0)))
+            if sign in ORDERS:
+                signs.require(left.args[1], is_strict=True)
             return left.args[0], sign, right.args[0]
     ours, theirs = _factors(left), _factors(right)
     count = next((n for n, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]), 0)
     if count and not any(factor.head is Head.TRANSPOSE for factor in ours[:count]):
         common = joined(Head.TIMES, ours[:count])
-        if sign in ORDERS and not _is_plainly_positive(common):
-            signs.append(relation(common, r"\ge" if is_weak else ">", number(0)))
+        if sign in ORDERS:
+            signs.require(common, is_strict=not is_weak)
         return joined(Head.TIMES, ours[count:]), sign, joined(Head.TIMES, theirs[count:])
     return None
 
 
-def leftover(link: Expr) -> Expr:
-    """A formula from which the link follows."""
+def leftover(link: Expr, premises: Iterable[Expr] = ()) -> Expr:
+    """A formula from which, with the premises, the link follows."""
     if link.head is not Head.RELATION or link.text not in _FLIPPED:
         return link
     left, right = link.args
-    sign, signs = link.text, list[Expr]()
+    sign, signs = link.text, _Signs(premises)
     while smaller := _step(left, sign, right, signs):
         left, sign, right = smaller
-    return joined(Head.AND, [relation(left, sign, right), *signs])
+    return joined(Head.AND, [relation(left, sign, right), *signs.needed])

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from evoproof.kernel.judgement import cut_down
 from evoproof.language import Claim, Op, Term
-from evoproof.language.terms import make
+from evoproof.language.terms import FALSE, make
 from evoproof.latex.steps.problems import Problem
 from evoproof.search import decide
+from evoproof.search.engine.relevance import FEW, clusters
 
 _MOST_TRIES = 3
+_FEW_ENOUGH = 6
+_SHORT = 12
 _SHARE_FOR_CONTRADICTION = 0.15
 
 
@@ -24,29 +27,48 @@ class Proof(NamedTuple):
 
 
 def _is_contradictory(claim: Claim, seconds: float) -> bool:
-    """The denial has the link's own terms, so the premises are tried at the same places."""
-    if claim.limit:
+    if claim.limit or not claim.assume:
         return False
-    denial = replace(claim, show=make(Op.NOT, [claim.show]))
-    return (
-        decide(denial, seconds=seconds, share=_SHARE_FOR_CONTRADICTION, refuting=False).verdict != "unknown"
+    # A clash of two short premises is easily lost among long ones, so those are tried by themselves.
+    short = [place for place, term in enumerate(claim.assume) if term.size <= _SHORT]
+    groups = [group for group in clusters(claim.assume, short, ()) if len(group) > 1]
+    trials = [
+        replace(claim, show=FALSE).with_only(group[start : start + FEW])
+        for group in groups
+        for start in range(0, len(group) - 1, FEW // 2)
+    ]
+    # The denial has the link's own terms, so the premises are tried at the same places.
+    trials.append(replace(claim, show=make(Op.NOT, [claim.show])))
+    decisions = (
+        decide(trial, seconds=seconds, share=_SHARE_FOR_CONTRADICTION, refuting=False) for trial in trials
     )
+    # A busy machine must not let a contradiction through.
+    return any(decision.verdict != "unknown" or decision.stopped_by_clock for decision in decisions)
+
+
+def _least_proof(claim: Claim, seconds: float, share: float) -> Proof | None:
+    """A search that succeeds late has no effort left to drop what it does not need, so it is run again."""
+    found = None
+    for effort in (share, 1):
+        decision = decide(claim, seconds=seconds, share=effort, refuting=False, minimal=True)
+        if decision.certificate is None or decision.verdict != "proved":
+            break
+        claim = cut_down(claim, decision.certificate)
+        certificate = {key: part for key, part in decision.certificate.items() if key != "assumptions"}
+        found = Proof(claim, certificate)
+        if len(claim.assume) <= _FEW_ENOUGH:
+            break
+    return found
 
 
 def prove(problem: Problem, assumed: Sequence[Term], seconds: float, share: float) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
     usable = list(assumed)
     for _ in range(_MOST_TRIES):
-        claim = problem.claim(usable)
-        decision = decide(claim, seconds=seconds, share=share, refuting=False, minimal=True)
-        if decision.certificate is None:
-            return None
-        small = cut_down(claim, decision.certificate)
-        used = [term for term in usable if term in small.assume]
-        if decision.verdict == "proved" and not (small.assume and _is_contradictory(small, seconds)):
-            return Proof(
-                small, {key: part for key, part in decision.certificate.items() if key != "assumptions"}
-            )
+        proof = _least_proof(problem.claim(usable), seconds, share)
+        if proof is None or not _is_contradictory(proof.claim, seconds):
+            return proof
+        used = [term for term in usable if term in proof.claim.assume]
         if not used:
             return None
         usable.remove(used[-1])

@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.phrases import Description, described_formulas
-from evoproof.latex.context.roles import GOVERNING, defined_by, is_statement, subjects
-from evoproof.latex.context.sentences import Mention, Role, Sentence
+from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
+from evoproof.latex.context.subjects import defined_by, subjects
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import Expr, Head, conjuncts
 from evoproof.latex.tex.places import Span
 
 _TURN = (
-    r"^\W*(?:conversely|otherwise|for the (?:converse|other|second|reverse|opposite))\b|\b(?:other|second|last) case\b"
+    r"^\W*(?:conversely|otherwise|for the (?:converse|other|second|reverse|opposite))\b|\b(?:other|second|last) case\b|\binducti\w+ step\b"
     r"|^\W*(?:now|next|finally|on the other hand|similarly|if instead)\b.*\b(?:suppose|assume|case|instead)\b"
     r"|\b(?:suppose|assume) (?:now|next|instead)\b|^\W*(?:part |case )?\(?(?:[ivx]+|[b-h]|[2-9])\)"
 )
@@ -52,7 +53,7 @@ class Fact:
     @property
     def is_pathwise(self) -> bool:
         """Whether it may hold on an event only, and so says nothing of means and probabilities."""
-        is_case = self.role is Role.CONDITION or self.mention.cue == "case"
+        is_case = self.role is Role.CONDITION or self.mention.cue is Cue.CASE
         return is_case or self.sentence.says(_LIKELY)
 
 
@@ -68,7 +69,7 @@ def facts_of(
                 is_derived = mention.role is Role.DEFINITION and link.place > 0 and link.relation.sign != "=:"
                 role = Role.DEFINITION if link.relation.sign in (":=", "=:") else mention.role
                 yield Fact(expr, mention, Role.ASSERTION if is_derived else role, own_until, link)
-        elif mention.expr is not None and is_statement(mention):
+        elif mention.expr is not None and mention.is_statement:
             for place, part in enumerate(conjuncts(mention.expr)):
                 is_derived = mention.role is Role.DEFINITION and place > 0 and part.head is Head.RELATION
                 yield Fact(part, mention, Role.ASSERTION if is_derived else mention.role, own_until)
@@ -85,7 +86,7 @@ def introduced_by(mention: Mention) -> list[Expr]:
     if mention.role is Role.DEFINITION:
         name = defined_by(mention.expr)
         return [name] if name else []
-    is_fresh = mention.cue in ("let", "exists", "define") and re.search(
+    is_fresh = mention.cue in (Cue.LET, Cue.EXISTS, Cue.DEFINE) and re.search(
         r"(?:\b(?:let|fix|choose|pick|exists?|some|define|denote by|and)|,)\s(?:[\w-]+\s){0,3}$", mention.lead
     )
     return subjects(mention.expr) if is_fresh and mention.role is Role.SUPPOSITION else []

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, introduced_by
 from evoproof.latex.context.passages import Passage
 from evoproof.latex.context.phrases import is_only_a_type
-from evoproof.latex.context.roles import is_statement, subjects
 from evoproof.latex.context.sentences import Role
+from evoproof.latex.context.subjects import subjects
 from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, Expr, Head, parts_of
 
 _EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
@@ -41,7 +42,7 @@ def quantified(fact: Fact) -> set[Expr]:
         is_inner = not marks or (
             governor.sentence is sentence and sentence.mentions.index(governor) > marks[-1]
         )
-        is_described = not is_statement(governor) and re.match(
+        is_described = not governor.is_statement and re.match(
             r"\s*(?:in|of|on|that|which|from)\b", governor.trail
         )
         words = re.sub(r".*\b(?:for|all|any|every|each)\b", "", governor.lead)
@@ -53,7 +54,7 @@ def quantified(fact: Fact) -> set[Expr]:
         if governor.role is Role.QUANTIFIER and is_inner and is_plain and not is_described:
             own = {name for name in subjects(governor.expr) if name.is_plain}
             # A bare "for" may also mean "for some": x = qm + r for r < q.
-            names |= own - _unknowns(fact.expr) if governor.cue == "for" else own
+            names |= own - _unknowns(fact.expr) if governor.cue is Cue.FOR else own
     return names
 
 
@@ -78,7 +79,7 @@ def fixed_names(passages: Sequence[Passage]) -> set[Expr]:
             if fact.role in (Role.SUPPOSITION, Role.CONDITION, Role.DEFINITION):
                 fixed |= fact.expr.free - parameters(fact) - quantified(fact)
         for mention in passage.mentions:
-            if mention.role in (Role.SUPPOSITION, Role.CONDITION) and not is_statement(mention):
+            if mention.role in (Role.SUPPOSITION, Role.CONDITION) and not mention.is_statement:
                 fixed.update(subjects(mention.expr))
     return fixed
 
@@ -88,7 +89,14 @@ def running_indices(fact: Fact, passages: Sequence[Passage], fixed: set[Expr]) -
     is_inductive = any(re.search(r"\binducti", passage.words) for passage in passages)
     if is_inductive or fact.sentence.is_hedged or fact.sentence.says(_EXISTS):
         return set()
-    return _indices(fact.expr) - fixed
+    if fact.role is Role.ASSERTION and not fact.mention.is_displayed:
+        return set()
+    named = {m.expr for m in fact.sentence.mentions if m.role is not Role.QUANTIFIER}
+    ranges = (part for passage in passages for expr in passage.exprs for part in parts_of(expr))
+    ends = {
+        part.args[-1] for part in (*ranges, *parts_of(fact.expr)) if part.head in (Head.RANGED, Head.INTEGERS)
+    }
+    return {name for name in _indices(fact.expr) - fixed - named - ends if not name.text.isupper()}
 
 
 def arbitrary_names(lemma: Passage) -> set[Expr]:
@@ -101,11 +109,6 @@ def arbitrary_names(lemma: Passage) -> set[Expr]:
             names.difference_update(description.names, description.parameters)
     for mention in lemma.mentions:
         is_typed = any(set(subjects(mention.expr)) <= set(description.names) for description in harmless)
-        if (
-            mention.expr
-            and not is_statement(mention)
-            and mention.role is not Role.QUANTIFIER
-            and not is_typed
-        ):
+        if mention.expr and not mention.is_statement and mention.role is not Role.QUANTIFIER and not is_typed:
             names -= mention.expr.free
     return set() if re.search(_EXISTS, lemma.words) else names

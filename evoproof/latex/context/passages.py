@@ -8,16 +8,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, close_scopes, facts_of
 from evoproof.latex.context.phrases import Declaration, Description, declarations, descriptions
-from evoproof.latex.context.roles import GOVERNING, assign_roles, defined_by, is_statement
-from evoproof.latex.context.sentences import Mention, Role, Sentence, owner_of, sentences_of
+from evoproof.latex.context.roles import assign_roles
+from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence, owner_of, sentences_of
+from evoproof.latex.context.subjects import defined_by
 from evoproof.latex.document.model import Display, Kind, Link, Paper, Scope
-from evoproof.latex.expressions.habits import EULER, Habits, Use
+from evoproof.latex.expressions.habits import EULER, Habits, Use, use_of
 from evoproof.latex.expressions.model import Expr, Head, Unreadable, joined, parts_of
 from evoproof.latex.expressions.reader import Reader
 from evoproof.latex.expressions.relations import read_set
-from evoproof.latex.formula.tree import Chain, Number
+from evoproof.latex.formula.tree import Chain, Number, Scripts
 
 _WORDS = {
     "harmonic": r"\bharmonic (?:number|sum|series)",
@@ -25,12 +27,14 @@ _WORDS = {
     "base 2": r"log\w*\b[^.]{0,60}(?:\bbinary\b|base[- ](?:2|two))|(?:binary|base[- ](?:2|two)) log",
     "other base": r"\bbits\b|log\w*\b[^.]{0,60}\bbase\b",
     "base e": r"\bnatural log|log\w* (?:is|are) natural",
+    "other norm": r"\b(?:any|arbitrary|a|some|general|dual|given) norm\b|\b(?:banach|normed) space",
+    "integer part": r"\b(?:integer|integral|fractional) part|\bequivalence class",
     "matrices": r"\bmatri(?:x|ces)\b",
     "vectors": r"\bvectors?\b",
     "generic constants": r"(?:from|between) (?:line|place|one line|one occurrence) to",
 }
 _UPDATE = r"\b(?:updates?|iterat\w+|algorithm|method|recurs\w+|recurrence|scheme|dynamics|rule|sequences?|descent)\b"
-_SUPPOSING = re.compile("assum|hypothes|condition|axiom|setting")
+_SUPPOSING = re.compile(".*(?:assum|hypothes|condition|axiom|setting)")
 _DEFINING = re.compile("def|notation|convention")
 _INFORMAL = re.compile("rem|exam|exer|note|problem|question|solution")
 
@@ -56,7 +60,7 @@ class Passage:
     exprs: list[Expr] = field(default_factory=list)
 
     def _is_named(self, pattern: re.Pattern[str]) -> bool:
-        return self.scope.kind is Kind.THEOREM and pattern.search(self.scope.name.lower()) is not None
+        return self.scope.kind is Kind.THEOREM and pattern.match(self.scope.name.lower()) is not None
 
     @property
     def is_assumption(self) -> bool:
@@ -127,7 +131,7 @@ class Context:
         found = []
         for theorem in self.served_by(passage):
             versions = [theorem, *self._restatements.get(theorem, [])]
-            stated = [self.passages[s] for s in versions if s in self.passages and self.passages[s].mentions]
+            stated = [self.passages[s] for s in versions if s in self.passages and self.passages[s].sentences]
             earlier = [version for version in stated if version.scope.first <= passage.scope.first]
             found += earlier[-1:] or stated[:1]
         return found
@@ -151,6 +155,12 @@ class Context:
         for mention in passage.mentions:
             if mention.clause.body == EULER and not re.search(r"base|euler", mention.lead + mention.trail):
                 habits.names.add(EULER)
+            body = mention.clause.body
+            is_iterate = re.match(
+                r" (?:is|be|denotes?) [^,]{0,30}\b(?:iterate|at (?:time|step|iteration))", mention.trail
+            )
+            if is_iterate and isinstance(body, Scripts) and body.sup and (use := use_of(body)):
+                habits.iterates.add(use)
             is_base = mention.sentence.says(r"\bbase\b") and mention.sentence.says(r"\blog")
             if is_base and mention.clause.body in (EULER, Number("2")):
                 habits.words.add("base e" if mention.clause.body == EULER else "base 2")
@@ -168,7 +178,7 @@ class Context:
             else:
                 mention.expr = _expression(passage.habits, mention)
         passage.exprs = [mention.expr for mention in passage.mentions if mention.expr is not None]
-        assign_roles(passage.sentences, "suppose" if passage.is_assumption else "")
+        assign_roles(passage.sentences, Cue.SUPPOSE if passage.is_assumption else Cue.NONE)
         self._find_definitions(passage)
         for sentence in passage.sentences:
             described = list(descriptions(sentence))
@@ -203,15 +213,19 @@ class Context:
         names = [defined_by(expr) for expr in passage.exprs]
         assigned = Counter(name for name in names if name)
         for mention in passage.mentions:
-            if mention.expr is None or not is_statement(mention):
+            if mention.expr is None or not mention.is_statement:
                 continue
             name = defined_by(mention.expr)
             if name and mention.role not in (*GOVERNING, Role.GOAL) and not passage.is_result:
-                is_stated = mention.role is Role.ASSERTION and mention.cue == ""
+                is_stated = mention.role is Role.ASSERTION and mention.cue is Cue.NONE
                 is_recalled = passage.is_running_text or mention.sentence.says(r"\brecall")
                 is_step = name.indices and mention.sentence.says(_UPDATE) and is_recalled
                 is_new = name.text not in self._seen and not name.text.startswith("\\nabla")
-                if is_box or (passage.is_definition and mention.cue != "suppose") or (is_stated and is_new):
+                if (
+                    is_box
+                    or (passage.is_definition and mention.cue is not Cue.SUPPOSE)
+                    or (is_stated and is_new)
+                ):
                     mention.role = Role.DEFINITION
                 elif is_step and len(mention.expr.args) == 2 and mention.expr.head is Head.RELATION:
                     mention.role = Role.DEFINITION

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
-from evoproof.latex.context.roles import is_statement, subjects
 from evoproof.latex.context.sentences import Mention, Sentence
-from evoproof.latex.expressions.model import EQUALS, NOTHING, Expr, Head, conjuncts, number, relation
+from evoproof.latex.context.subjects import subjects
+from evoproof.latex.expressions.model import NOTHING, ORDERS, Expr, Head, conjuncts, number, relation
 
 
 class Sort(Enum):
@@ -55,7 +55,7 @@ _NOUNS = {
     Sort.INT: r"integers?|natural numbers?|whole numbers?|number of",
     Sort.REAL: r"reals?|scalars?|numbers?|constants?|step[- ]?sizes?|learning rate",
 }
-_RANDOM = r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale|stochastic|drawn|sampled)"
+_RANDOM = r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale|stochastic|drawn|sampled|poisson|(?:stopping|hitting) time|distributed)"
 _CONSTANT = r"\b(?:constants?|deterministic|non-?random|parameters?|step[- ]?sizes?|learning rate)\b"
 _HEAD_END = re.compile(
     r"\b(?:of(?<!number of)|in|on|over|from|with|for|that|which|whose|such|where|to|at|by)\b"
@@ -90,7 +90,7 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
         following = mentions[place + 1] if mentions[place + 1 :] else None
         if following and re.fullmatch(r"\s*(?::|,|,? ?and)\s*", mention.trail):
             is_signature = following.expr is not None and following.expr.text in (r"\to", r"\mapsto")
-            if is_signature or not is_statement(mention):
+            if is_signature or not mention.is_statement:
                 continue
         names = [name for one in group if one.expr and one.expr.text != r"\to" for name in subjects(one.expr)]
         if names:
@@ -146,11 +146,8 @@ def described_sorts(description: Description) -> Iterator[Sort]:
         sort = next(
             (sort for sort, nouns in _NOUNS.items() if re.search(rf"\b(?:{nouns}){ending}", head)), None
         )
-        is_compared = is_statement(description.mention) and description.mention.expr.text not in (
-            *EQUALS,
-            r"\subset",
-            r"\subseteq",
-        )
+        expr = description.mention.expr
+        is_compared = expr is not None and expr.text in (*ORDERS, r"\in")
         if sort and not (is_compared and sort in (Sort.EVENT, Sort.SET)):
             yield sort
     if re.search(_CONSTANT, head):
@@ -189,7 +186,7 @@ def _of_randomness(description: Description, head: str) -> Iterator[Expr]:
     later = mentions[mentions.index(description.mention) + 1 :]
     other = later[0].expr if later else None
     if re.search(r"unbiased (?:estimat\w+|approximation) (?:of|for)$", description.words) and other:
-        if len(names) == 1 and not is_statement(later[0]):
+        if len(names) == 1 and not later[0].is_statement:
             means = [Expr(Head.MOMENT, (part, NOTHING), "E") for part in (names[0], other)]
             yield relation(means[0], "=", means[1])
     is_mutual = re.search(r"\bi\.?i\.?d|\bindependent\b", head) and not re.search(

@@ -6,10 +6,15 @@ import re
 
 from evoproof.latex.context.facts import Fact
 from evoproof.latex.context.passages import Context, Passage
-from evoproof.latex.context.roles import GOVERNING
-from evoproof.latex.context.sentences import Role
+from evoproof.latex.context.sentences import GOVERNING, Role
 from evoproof.latex.document.model import Display, Kind, Scope
 
+_OPENING = (
+    r"\b(?:let|suppose|assum\w+|if|fix|define|denote|consider|given(?! by)|for|under|set|choose|where|take)\b"
+)
+_CONCLUDING = r"\b(?:then|we have|it holds)\b"
+_EXISTS = r"\bthere (?:exists?|is|are)\b"
+_SUPPOSING = r"\b(?:suppose|assume|if)\b"
 _EQUIVALENCE = r"if and only if|\biff\b|are equivalent"
 
 
@@ -17,49 +22,54 @@ def is_equivalence(theorem: Passage) -> bool:
     return re.search(_EQUIVALENCE, theorem.words) is not None
 
 
+def _is_supposed(fact: Fact, theorem: Passage) -> bool:
+    """Whether it is a hypothesis. "The method finds x such that ..." is a conclusion."""
+    mention = fact.mention
+    if fact.role in GOVERNING or fact.sentence.scope is not theorem.scope or ":=" in fact.expr.text:
+        return True
+    words = "◻".join(other.lead for other in mention.up_to_here)
+    if re.search(_OPENING, re.split(_CONCLUDING, words)[-1]):
+        return True
+    later = mention.sentence.mentions[len(mention.up_to_here) :]
+    is_followed = any(other.is_statement and other.role is Role.ASSERTION for other in later)
+    return is_followed or bool(re.search(_CONCLUDING, mention.trail)) or not mention.is_leading
+
+
 def conclusions(theorem: Passage) -> list[Fact]:
     """What it asserts. The properties of something that is said to exist are among them."""
     found, is_existence = [], False
-    for sentence in theorem.sentences:
-        is_supposing = sentence.says(
-            r"\b(?:suppose|assume|if)\b.*\b(?:there|for some)\b"
-        ) and not sentence.says("then")
-        is_existence = is_existence or (sentence.says(r"\bthere (?:exists?|is|are)\b") and not is_supposing)
-        for fact in theorem.facts:
-            is_claimed = fact.role in (Role.ASSERTION, Role.GOAL) or (
-                is_existence and fact.role is Role.SUPPOSITION
-            )
-            if fact.sentence is sentence and is_claimed:
-                found.append(fact)
+    for fact in theorem.facts:
+        words = "◻".join(other.lead for other in fact.mention.up_to_here)
+        last_part = re.split(_CONCLUDING, words)[-1]
+        is_existence |= bool(re.search(_EXISTS, last_part)) and not re.search(_SUPPOSING, last_part)
+        is_property = is_existence and fact.role is Role.SUPPOSITION
+        if fact.role in (Role.ASSERTION, Role.GOAL) or is_property or not _is_supposed(fact, theorem):
+            found.append(fact)
     return found
+
+
+def _holds_throughout(fact: Fact, theorem: Passage, claimed: list[Fact]) -> bool:
+    first = claimed[0] if claimed else None
+    is_early = first is None or fact.sentence.number <= first.sentence.number
+    is_listed = fact.sentence.scope is not theorem.scope
+    if is_listed and (is_equivalence(theorem) or (first and fact.sentence.scope.holds(first.mention.item))):
+        return False
+    if fact.role in GOVERNING:
+        governs_all = all(fact.mention in other.mention.governors or _adds_to(other) for other in claimed)
+        return governs_all and is_early and not is_listed and not is_equivalence(theorem)
+    is_alive = fact.until >= theorem.scope.end or ((is_listed or fact.sentence.is_hedged) and is_early)
+    return is_alive and (is_early or fact.role is Role.DEFINITION)
 
 
 def hypotheses(theorem: Passage) -> list[Fact]:
     """What holds throughout its proof. A condition of one part only does not."""
     claimed = conclusions(theorem)
-    first = claimed[0].sentence if claimed else None
-    found = []
-    for fact in theorem.facts:
-        if fact in claimed or fact.mention.is_doubtful or fact.sentence.says(_EQUIVALENCE):
-            continue
-        is_early = first is None or fact.sentence.number <= first.number
-        is_listed = fact.sentence.scope is not theorem.scope
-        if fact.role is Role.DEFINITION:
-            is_general = fact.until >= theorem.scope.end or (
-                is_listed and is_early and first and first.scope is theorem.scope
-            )
-        elif fact.role in GOVERNING:
-            is_general = all(fact.mention in other.mention.governors or _adds_to(other) for other in claimed)
-            is_general = is_general and is_early and not is_listed and not is_equivalence(theorem)
-        else:
-            is_shared = not is_listed or (
-                first is not None and not fact.sentence.scope.holds(claimed[0].mention.item)
-            )
-            is_alive = is_listed or fact.sentence.is_hedged or fact.until >= theorem.scope.end
-            is_general = is_early and is_shared and is_alive and not (is_equivalence(theorem) and is_listed)
-        if is_general:
-            found.append(fact)
-    return found
+    plain = [
+        fact
+        for fact in theorem.facts
+        if not fact.mention.is_doubtful and not fact.sentence.says(_EQUIVALENCE)
+    ]
+    return [fact for fact in plain if fact not in claimed and _holds_throughout(fact, theorem, claimed)]
 
 
 def _adds_to(conclusion: Fact) -> bool:

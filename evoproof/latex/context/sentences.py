@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.remarks import clauses_of
 from evoproof.latex.document.model import Citation, Display, Item, Kind, Maths, Paper, Prose, Reference, Scope
-from evoproof.latex.expressions.model import Expr
+from evoproof.latex.expressions.model import FORMULAS, Expr
 from evoproof.latex.formula.tree import Blank, Clause, Text, walk
 
 _ABBREVIATIONS = (
@@ -44,6 +46,9 @@ class Role(Enum):
     GOAL = auto()  # "we show that"
 
 
+GOVERNING = (Role.CONDITION, Role.QUANTIFIER)
+
+
 @dataclass(eq=False)
 class Mention:
     """One clause of a formula. `lead` and `trail` are the words up to its neighbours, in lower case."""
@@ -54,10 +59,28 @@ class Mention:
     lead: str
     trail: str = ""
     role: Role = Role.ASSERTION
-    cue: str = ""  # the words that gave it its role
+    cue: Cue = Cue.NONE
     expr: Expr | None = None
     governors: list[Mention] = field(default_factory=list, repr=False)
     is_doubtful: bool = False  # it may be denied, or one of several alternatives
+
+    @cached_property
+    def up_to_here(self) -> list[Mention]:
+        mentions = self.sentence.mentions
+        return mentions[: mentions.index(self) + 1]
+
+    @property
+    def before(self) -> Mention | None:
+        return self.up_to_here[-2] if self.up_to_here[1:] else None
+
+    @property
+    def is_leading(self) -> bool:
+        """Whether nothing up to it is asserted, so that a conclusion is still to come."""
+        return not any(other.is_statement and other.role is Role.ASSERTION for other in self.up_to_here)
+
+    @property
+    def is_statement(self) -> bool:
+        return self.expr is not None and self.expr.head in FORMULAS
 
     @property
     def is_parameter(self) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from evoproof.latex.context.remarks import clauses_of
-from evoproof.latex.context.roles import subjects
+from evoproof.latex.context.subjects import subjects
 from evoproof.latex.expressions.model import FORMULAS, ORDERS, Expr, Head, Unreadable, conjuncts, parts_of
 from evoproof.latex.expressions.reader import Reader
 from evoproof.latex.expressions.writing import written

@@ -6,16 +6,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, introduced_by, key_of
 from evoproof.latex.context.passages import Context, Passage
 from evoproof.latex.context.results import cited_scope
-from evoproof.latex.context.roles import GOVERNING, subjects
-from evoproof.latex.context.sentences import Role
+from evoproof.latex.context.sentences import GOVERNING, Role
+from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Kind, Scope
-from evoproof.latex.expressions.model import EQUALS, Expr, Head
+from evoproof.latex.expressions.model import EQUALS, Expr, Head, parts_of
 
 _PASSING = r"\b(?:example|instance|e\.g\.|special case|simplicity|illustrat\w+|experiments?|for now|moment)"
 _LASTING = r"\b(?:throughout|henceforth|from now on|always|in this (?:paper|work|thesis|article)|rest of th\w+ paper)\b"
+_RECALLING = (
+    r"\b(?:iterates?|generated|produced|computed|output|returned|algorithm|as (?:defined|in|above|before))\b"
+)
 _CHOOSING = r"\b(?:choos\w+|choice|setting|taking|pick\w*|substitut\w+|plugging)\b"
 _MOST_SECTIONS = 16
 _PARAGRAPHS_REACHED = 2
@@ -44,6 +48,8 @@ class Standing:
         self.suppositions: list[tuple[Fact, Passage]] = []
         self.assumptions = [passage for passage in passages if passage.is_assumption]
         self.meanings = Counter[str]()
+        supposed = [m for passage in passages for m in passage.mentions if m.role is not Role.DEFINITION]
+        self.introductions = Counter(name.text for mention in supposed for name in introduced_by(mention))
         for passage in passages:
             defining = {(name.text, fact.expr.args) for fact in passage.facts if (name := fact.defined)}
             self.meanings.update(text for text, _ in defining)
@@ -95,7 +101,18 @@ class Standing:
             *(user for theorem in served for user in self.users.get(theorem, [])[:1]),
         ]
         mentions = [mention for part in own if not part.is_running_text for mention in part.mentions]
+        mentions = [
+            mention
+            for mention in mentions
+            if not mention.sentence.says(_RECALLING) or mention.role is Role.DEFINITION
+        ]
         fresh = [name for mention in mentions for name in introduced_by(mention)]
+        supposed = [
+            m.expr for m in mentions if m.expr and m.role is Role.SUPPOSITION and m.expr.head is Head.RANGED
+        ]
+        fresh += [
+            name for expr in supposed for name in parts_of(expr) if name.head is Head.NAME and name.args
+        ]
         fresh += [
             name for part in own if part.is_running_text for fact in part.facts if (name := fact.defined)
         ]
@@ -161,13 +178,24 @@ class Standing:
             ]
             if near:
                 fact, home = near[-1]
-                return near[-1] if _is_firm(fact, home) or self._reaches(fact, home, anchor) else None
+                is_kept = _is_firm(fact, home) or self._is_unique(fact) or self._reaches(fact, home, anchor)
+                return near[-1] if is_kept else None
         fact, home = versions[-1]
         name = fact.defined
-        is_only = name is not None and (name.indices or self.meanings[name.text] == 1)
-        is_only = is_only and len({other.expr.args for other, _ in versions}) == 1
+        assert name is not None
+        if name.letter.startswith(r"\mathrm") or (self._is_unique(fact) and "^" in name.text):
+            # A word or a marked letter is coined for one purpose.
+            return versions[-1]
+        is_only = bool(name.indices) or self.meanings[name.text] == 1
+        is_agreed = len({other.expr.args for other, _ in versions}) == 1
         is_lasting = _is_firm(fact, home) or any(self._reaches(fact, home, anchor) for anchor in anchors)
-        return versions[-1] if is_only and is_lasting else None
+        return versions[-1] if is_only and is_agreed and is_lasting else None
+
+    def _is_unique(self, fact: Fact) -> bool:
+        """Whether the paper gives its symbol this meaning and no other, and not as a choice among values."""
+        name = fact.defined
+        is_single = name is not None and self.meanings[name.text] == 1 and not self.introductions[name.text]
+        return is_single and not fact.sentence.says(_CHOOSING)
 
     def _reaches(self, fact: Fact, home: Passage, anchor: Scope) -> bool:
         """Whether what a section supposes in passing still holds at a theorem or a proof."""
@@ -178,7 +206,7 @@ class Standing:
         )
         is_article = division(home.scope) in self.opening or division(home.scope) is division(anchor)
         if fact.sentence.says(_LASTING) or (is_setting and is_article and not fact.sentence.says(_CHOOSING)):
-            return fact.mention.cue in ("suppose", "let", "where", "define")
+            return fact.mention.cue in (Cue.SUPPOSE, Cue.LET, Cue.WHERE, Cue.DEFINE)
         if not home.scope.first <= anchor.first < home.scope.end:
             return False
         paragraphs = self.context.paper.items[anchor.first].paragraph - fact.sentence.paragraph
@@ -187,6 +215,6 @@ class Standing:
 
 def _is_firm(fact: Fact, home: Passage) -> bool:
     """Whether it is a definition to keep, and not a choice for the moment."""
-    if not home.is_running_text or fact.mention.cue == "define" or fact.expr.text in (":=", "=:"):
+    if not home.is_running_text or fact.mention.cue is Cue.DEFINE or fact.expr.text in (":=", "=:"):
         return True
     return fact.mention.is_displayed and not fact.sentence.says(_CHOOSING)

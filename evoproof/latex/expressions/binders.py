@@ -8,6 +8,7 @@ from dataclasses import replace
 from evoproof.latex.expressions.habits import bracket_of, is_dots, is_mark, peeled, use_of
 from evoproof.latex.expressions.model import (
     HOLE,
+    INDEX_LETTERS,
     INFINITY,
     NOTHING,
     Expr,
@@ -174,9 +175,21 @@ def mentions(node: Node, names: list[Node]) -> bool:
     return any(mentions(child, names) for child in children(node))
 
 
+def _only_index(reading: Reading, body: Node) -> Node | None:
+    """What runs in a sum that has no limits."""
+    below = [part for node in walk(body) if isinstance(node, Scripts) and node.sub for part in walk(node.sub)]
+    outer = {name.text for name in reading.bound}
+    letters = {part for part in below if isinstance(part, Symbol) and part.name not in outer}
+    has_operator = any(isinstance(part, BigOperator) for part in walk(body))
+    is_clear = len(letters) == 1 and not has_operator and letters <= {Symbol(name) for name in INDEX_LETTERS}
+    return letters.pop() if is_clear else None
+
+
 def read_binder(reading: Reading, node: BigOperator) -> Expr:
     if node.name in ("int", "iint", "oint"):
         return _integral(reading, node)
+    if node.sub is None and node.sup is None and node.name in ("sum", "prod"):
+        node = replace(node, sub=_only_index(reading, node.body))
     nodes = _bound_names(reading, node)
     body, after, joint = _split(reading, node, nodes)
     value = _over(reading, replace(node, body=body), nodes)

@@ -122,7 +122,8 @@ def _is_label(reading: Reading, node: Scripts, use: Use) -> bool:
     above = node.sup
     if above is None or above in (*_TRANSPOSES, *_ADJOINTS):
         return False
-    if is_mark(above) or isinstance(above, Listing):
+    is_complement = above == Symbol("c") and latex(node.base) in ("A", "B", "E", "S") and not reading.alone
+    if is_mark(above) or is_complement or isinstance(above, Listing):
         return True
     if isinstance(above, Bracket) and above.left in ("(", "["):
         is_index = not isinstance(above.body, Sum) or isinstance(above.body.terms[-1], Number)

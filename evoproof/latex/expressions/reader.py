@@ -227,10 +227,10 @@ class Reader(Reading):
             self.doubt(node, beside, below)
             return Expr(Head.TIMES, (Expr(Head.DIVIDE, (top, first)), self.product(rest)))
         self.doubt(node, below, beside)
-        return Expr(Head.DIVIDE, (top, self.product(node.right.factors)))
+        return Expr(Head.DIVIDE, (top, self.expr(node.right)))
 
     def product(self, factors: Iterable[Node]) -> Expr:
-        rest, parts = deque(with_words(tuple(factors), alone=self.alone)), []
+        rest, parts = deque(with_words(tuple(factors), alone=self.alone)), list[Expr]()
         if len(rest) == 1 and is_dots(rest[0]):
             return unknown(r"\dots")
         while rest:
@@ -249,8 +249,8 @@ class Reader(Reading):
             return
         first, second = rest[0], rest[1]
         pair = f"{latex(first)} {latex(second)}" if isinstance(second, tree.Number | tree.Fraction) else ""
-        is_numeral = isinstance(second, tree.Fraction) and isinstance(second.top, tree.Number)
-        is_mixed = is_numeral and isinstance(first, tree.Number) and isinstance(second.bottom, tree.Number)
+        numerals = (first, second.top, second.bottom) if isinstance(second, tree.Fraction) else (second, None)
+        is_mixed = all(isinstance(part, tree.Number) for part in numerals)
         is_operator = isinstance(core := peeled(first).base, Symbol) and core.font in ("rm", "bb")
         if is_mixed or (isinstance(second, tree.Number) and not is_operator):
             self.doubt(pair, rf"{latex(first)} \cdot {latex(second)}", "one number or name")
@@ -363,6 +363,8 @@ class Reader(Reading):
             return Expr(Head.NORM, (value,))
         if pair in (r"\lfloor\rfloor", r"\lceil\rceil"):
             return function("floor" if "floor" in pair else "ceil", value)
+        if pair == "[]" and "integer part" in self.habits.words:
+            return unknown(f"[{HOLE}]", value)
         if pair in ("()", "[]", "..") or (pair == r"\{\}" and isinstance(body, Sum | Product | BigOperator)):
             return value
         return unknown(f"{node.left} {HOLE} {node.right}", value)

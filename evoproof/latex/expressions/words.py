@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments
-from evoproof.latex.formula.tree import Node, Symbol
+from evoproof.latex.formula.tree import BigOperator, Node, Symbol
 
 _STANDARD = {"Var", "Cov", "Pr", "log", "ln", "exp", "sin", "cos", "max", "min", "det", "Tr", "tr", "sgn"}
 
@@ -48,6 +49,8 @@ def with_words(factors: tuple[Node, ...], *, alone: bool) -> list[Node]:
         if bracket_of(factor) and (count := _word_at_end(done, factor, alone=alone)):
             word = "".join(letter.name for letter in done[-count:] if isinstance(letter, Symbol))
             done[-count:] = [Symbol(word, "rm")]
-        if factor != Symbol(".") or not done:
+        if done[-1:] == [Symbol("arg", "rm")] and isinstance(factor, BigOperator):
+            done[-1] = replace(factor, name=f"arg{factor.name}")
+        elif factor != Symbol(".") or not done:
             done.append(factor)
     return done

@@ -31,7 +31,7 @@ def _contracted(factors: list[Factor]) -> list[Factor]:
     done: list[Factor] = []
     for term, shape in factors:
         if shape is Shape.VECTOR:
-            matrices = []
+            matrices: list[Term] = []
             while done and done[-1][1] is Shape.MATRIX:
                 matrices.insert(0, done.pop()[0])
             term = _times([*matrices, term])

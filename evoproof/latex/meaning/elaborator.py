@@ -119,6 +119,11 @@ class Elaborator(Elaboration):
         args = self.parts(name)
         if len(shapes) == len(args):
             args = [as_kind(arg, KINDS[shape]) for arg, shape in zip(args, shapes, strict=True)]
+        running = [
+            term for index, term in self.bound.items() if index in self.types.hidden.get(name.text, ())
+        ]
+        if running:
+            return self.applied(f"{name.text} at", [*args, *running], kind.with_randomness(is_random))
         term = self.applied(name.text, args, kind.with_randomness(is_random))
         if name.letter:
             self.symbols.written[term.args[0] if args else term] = name.text

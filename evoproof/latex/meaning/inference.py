@@ -135,6 +135,14 @@ class Solver:
                 yield inside, Shape.MATRIX if part.text == "F" else _array_like(inside)
         elif part.head is Head.TRANSPOSE and not part.text:
             yield part.args[0], _array_like(part.args[0])
+        elif (
+            part.head is Head.POWER and part.args[0].head is Head.TIMES and part.args[1].head is Head.NEGATIVE
+        ):
+            factors = part.args[0].args
+            if self.is_guessing and all(
+                is_capital(factor) and self.shape(factor) is None for factor in factors
+            ):
+                yield from ((factor, Shape.MATRIX) for factor in factors)
         elif part.head is Head.TIMES:
             yield from self._after_row(part.args)
         elif part.head is Head.CDOT and part.text == r"\cdot" and self.is_guessing:
@@ -185,9 +193,9 @@ class Solver:
             for expr, shape in self.demands:
                 self._push(expr, shape)
             for group in self.groups:
-                known = Counter(shape for member in group if (shape := self.shape(member)) in _SHARED)
+                known = Counter(own for own in map(self.shape, group) if own is not None and own in _SHARED)
                 for member in group if known else ():
-                    self._push(member, known.most_common(1)[0][0] or Shape.SCALAR)
+                    self._push(member, known.most_common(1)[0][0])
 
     def _is_open(self, expr: Expr) -> bool:
         return self.shape(expr) is None or not expr.symbols <= self.shapes.keys()

@@ -80,8 +80,12 @@ class Randomness:
         return name.letter not in _USUALLY_RANDOM and not is_bold(name) and r"\hat" not in text
 
     def solve(
-        self, declared: Callable[[str], bool | None], definitions: Sequence[tuple[Expr, Expr]]
+        self,
+        exprs: Sequence[Expr],
+        declared: Callable[[str], bool | None],
+        definitions: Sequence[tuple[Expr, Expr]],
     ) -> set[str]:
+        """`exprs` are the formulas at hand, in each of whose means something is random."""
         said = {text: declared(text) for text in self.inside}
         random = {text for text, is_random in said.items() if is_random}
         unsaid = [
@@ -96,10 +100,12 @@ class Randomness:
             call.text for call in calls if any(not arg.symbols.isdisjoint(random) for arg in call.arguments)
         }
         random.update(name.text for name in unsaid if name.text not in carried)
-        for moment in self.moments:
+        for moment in (part for expr in exprs for part in parts_of(expr) if part.head is Head.MOMENT):
             if moment.args[0].symbols.isdisjoint(random):
                 names = [part for part in parts_of(moment.args[0]) if part.head is Head.NAME]
-                random.update(n.text for n in names if said[n.text] is None and n.text not in self.indices)
+                random.update(
+                    n.text for n in names if said.get(n.text) is None and n.text not in self.indices
+                )
         count = 0
         while count != len(random):
             count = len(random)

@@ -10,7 +10,7 @@ from evoproof.latex.context.passages import Context, Passage
 from evoproof.latex.context.phrases import Declaration, Sort
 from evoproof.latex.context.standing import division
 from evoproof.latex.document.model import Kind, Scope
-from evoproof.latex.expressions.model import INDEX_LETTERS, Expr, Head, holds, number, parts_of
+from evoproof.latex.expressions.model import INDEX_LETTERS, ORDERS, Expr, Head, holds, number, parts_of
 from evoproof.latex.meaning.inference import Solver
 from evoproof.latex.meaning.randomness import Randomness
 from evoproof.latex.meaning.shapes import Shape, shape_of
@@ -22,6 +22,8 @@ SHAPES = {
     Sort.SET: Shape.THING,
     Sort.EVENT: Shape.EVENT,
 }
+_UNITS = frozenset({"i", r"\mathrm{i}", r"\imath", r"\mathbf{i}"})
+_DUAL_NORMS = (r"\|_{*}", r"\|_{\ast}", r"\|_{\star}")
 _NEIGHBOURS_ASKED = 4
 
 
@@ -34,6 +36,7 @@ class Types:
     random: set[str] = field(default_factory=set)
     complex: set[str] = field(default_factory=set)
     arguments: dict[str, list[Shape]] = field(default_factory=dict)  # those of a first call
+    hidden: dict[str, frozenset[Expr]] = field(default_factory=dict)  # i for u, after "let u = a_i"
     log: str = "e"
     is_euclidean: bool = True
 
@@ -99,22 +102,33 @@ def _stepped(exprs: Iterable[Expr]) -> set[str]:
     return {name.text for index in indices if index.head is Head.ADD for name in _summed(index)}
 
 
-def imaginary_names(exprs: Iterable[Expr], whole: set[str]) -> set[str]:
-    """An i in an exponent that counts nothing."""
-    powers = [
-        part for expr in exprs for part in parts_of(expr) if part.head is Head.FUNCTION and part.text == "exp"
+def imaginary_names(exprs: Iterable[Expr], whole: set[str], *, anywhere: bool = False) -> set[str]:
+    """An i that counts nothing, and is a factor in an exponent, or `anywhere`."""
+    parts = [part for expr in exprs for part in parts_of(expr)]
+    holders = [
+        part
+        for part in parts
+        if part.text == "exp" or (anywhere and part.head is Head.TIMES and _has_unit(part))
     ]
-    units = {name.text for power in powers for name in power.free} & {
-        "i",
-        r"\mathrm{i}",
-        r"\imath",
-        r"\mathbf{i}",
-    }
-    return {
-        unit
-        for unit in units - whole
-        if not any(unit == name.text for expr in exprs for part in parts_of(expr) for name in part.bound)
-    }
+    counting = {name.text for part in parts for name in part.bound} | whole
+    if anywhere:
+        counting |= {side.text for part in parts if part.text in (*ORDERS, r"\in") for side in part.args}
+    return {name.text for part in holders for name in part.free} & (_UNITS - counting)
+
+
+def _has_unit(product: Expr) -> bool:
+    return any(factor.text in _UNITS for factor in product.args)
+
+
+def _hidden_names(defined: Sequence[tuple[Expr, Expr]]) -> dict[str, frozenset[Expr]]:
+    """For each defined symbol, the names that it depends on without showing them."""
+    hidden: dict[str, frozenset[Expr]] = {}
+    # Twice, since a definition may use one that comes later.
+    for name, definition in (*defined, *defined):
+        through = [hidden.get(text, frozenset()) for text in definition.symbols]
+        own = name.free if name.args else frozenset([name])
+        hidden[name.text] = definition.free.union(*through) - own
+    return hidden
 
 
 def _declared_as(text: str) -> list[str]:
@@ -227,19 +241,25 @@ class Typing:
                 whole.discard(text)
         types = Types(solver.shapes, whole, log=self.log or _base(words))
         types.note_calls(exprs)
+        types.hidden = _hidden_names(defined)
         types.complex = {text for text in symbols if Sort.COMPLEX in said[text]} | imaginary_names(
             exprs, whole
         )
         names = [part for expr in exprs for part in parts_of(expr) if part.head is Head.NAME]
         types.complex |= {name.text for name in names if name.letter in types.complex and name.letter != "i"}
-        types.is_euclidean = not any(
-            part.text.endswith(("\\|_{*}", r"\|_{\ast}", r"\|_{\star}"))
-            for expr in own
-            for part in parts_of(expr)
-        )
+        types.is_euclidean = self._is_euclidean(passage, own)
         if any(holds(expr, Head.MOMENT) for expr in own):
-            types.random = self._randomness.solve(lambda text: self._is_random(text, passage, place), defined)
+            types.random = self._randomness.solve(
+                exprs, lambda text: self._is_random(text, passage, place), defined
+            )
         return types
+
+    def _is_euclidean(self, passage: Passage, own: Sequence[Expr]) -> bool:
+        if any(part.text.endswith(_DUAL_NORMS) for expr in own for part in parts_of(expr)):
+            return False
+        sections = [scope for scope in self.context.scopes_round(passage) if scope.kind is Kind.SECTION][:1]
+        near = [passage, *(self.context.passages.get(scope) for scope in sections)]
+        return not any("other norm" in part.habits.words for part in near if part)
 
     def _is_random(self, text: str, passage: Passage, place: int) -> bool | None:
         sorts = self.sorts(text, passage, place, near=True) + self.sorts(text, passage, place, near=False)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact
 from evoproof.latex.context.generality import (
     arbitrary_names,
@@ -15,6 +16,7 @@ from evoproof.latex.context.generality import (
     quantified,
     running_indices,
 )
+from evoproof.latex.context.hedges import DENIAL
 from evoproof.latex.context.passages import Context, Passage
 from evoproof.latex.context.results import (
     cited_scope,
@@ -25,12 +27,12 @@ from evoproof.latex.context.results import (
     resting_on,
     result_of,
 )
-from evoproof.latex.context.roles import GOVERNING, is_statement, subjects
-from evoproof.latex.context.sentences import Mention, Role
+from evoproof.latex.context.sentences import GOVERNING, Mention, Role
 from evoproof.latex.context.standing import Standing
+from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Display, Kind, Link, Scope
 from evoproof.latex.expressions.model import Expr, Head, conjuncts, for_all, implies
-from evoproof.latex.formula.tree import Text, walk
+from evoproof.latex.formula.tree import Node, Text, walk
 
 MOST_EARLIER = 40
 _REASON = r"\b(?:since|because|using|use[sd]?|as|by|due to|from|fact|recall\w*|noting)\b"
@@ -74,7 +76,9 @@ class Surroundings:
     def _aims(self) -> set[str]:
         """The labels of what the text sets out to prove."""
         sentences = [sentence for proof in self.proofs for sentence in proof.sentences]
-        return {label for sentence in sentences for label in sentence.aims}
+        derived = [display for scope in self.passage.scope.outwards() for display in scope.derives]
+        aims = {label for sentence in sentences for label in sentence.aims}
+        return aims.union(*(display.labels for display in derived))
 
     @cached_property
     def _derived(self) -> set[Expr]:
@@ -114,7 +118,7 @@ class Surroundings:
             fact for theorem in self.theorems for fact in hypotheses(theorem) if fact.role is Role.QUANTIFIER
         ]
 
-    def cited(self, label: str, link: Link) -> Iterator[Premise | None]:
+    def cited(self, label: str, link: Link, *, is_asked_for: bool = False) -> Iterator[Premise | None]:
         target = self.context.paper.labels.get(label)
         if target is None or label in self._aims:
             return
@@ -130,6 +134,12 @@ class Surroundings:
             facts = [fact for fact in home.facts if target.holds(fact.mention.item)]
         else:
             return
+        # A derivation that names no theorem may be the proof of this one.
+        is_unproved = home.is_result and first_statement(home.scope) not in self._proved_elsewhere
+        if is_unproved and not self.theorems and not is_asked_for:
+            if self.passage.scope.kind is Kind.PROOF or home.scope.first > link.display.index:
+                return
+            facts = [fact for fact in facts if _sides(fact.expr).isdisjoint(self._derived)]
         yield from self._borrowed(home, facts)
 
     def _borrowed(self, home: Passage, facts: list[Fact]) -> Iterator[Premise | None]:
@@ -139,20 +149,14 @@ class Surroundings:
         claimed = conclusions(home) if home.is_result else facts
         if home.is_result and is_equivalence(home):
             return
-        # A proof that names no theorem may be the proof of this one.
-        may_be_served = (
-            home.is_result and not self.theorems and first_statement(home.scope) not in self._proved_elsewhere
-        )
         for fact in facts:
             if fact.role in (*GOVERNING, Role.GOAL) or _sides(fact.expr) in self.claimed:
                 continue
-            if may_be_served and not _sides(fact.expr).isdisjoint(self._derived):
-                continue
-            if fact.role is Role.DEFINITION:
+            if fact.role is Role.DEFINITION and not (home.is_result and fact in claimed):
                 yield _premise(fact, home, parameters(fact) | quantified(fact))
                 continue
             is_supposed = fact.role is Role.SUPPOSITION and home.scope.kind is Kind.PROOF
-            if fact not in claimed or is_supposed or (fact.sentence.is_hedged and not home.is_result):
+            if fact not in claimed or is_supposed or self._is_unusable(fact, home):
                 continue
             local = [
                 other for other in home.facts if other.role is Role.SUPPOSITION and other.rank < fact.rank
@@ -165,12 +169,25 @@ class Surroundings:
                 general |= arbitrary_names(home)
             needed = [other for other in (*supposed, *local) if other.mention not in fact.mention.governors]
             guards = [_closed(other) for other in needed if not other.defined or other.defined in general]
+            wordy = [other for governor in fact.mention.governors for other in home.facts_at(governor)]
+            guards += [other.expr for other in wordy if not other.mention.is_statement]
             yield _premise(fact, home, general, guards)
+
+    def _is_unusable(self, fact: Fact, home: Passage) -> bool:
+        """Whether it has a condition that was not read, or speaks of a thing whose name is taken here."""
+        conditions = [other for other in fact.mention.governors if other.role is Role.CONDITION]
+        is_read = conditions and all(home.facts_at(other) for other in conditions) and home.is_result
+        existing = {
+            name for other in home.mentions if other.cue is Cue.EXISTS for name in subjects(other.expr)
+        }
+        return (fact.sentence.is_hedged and not is_read) or not existing.isdisjoint(
+            fact.expr.free & self.fixed
+        )
 
 
 def _closed(fact: Fact) -> Expr:
     conditions = [
-        governor.expr for governor in fact.mention.governors if governor.expr and is_statement(governor)
+        governor.expr for governor in fact.mention.governors if governor.expr and governor.is_statement
     ]
     return for_all(quantified(fact) | parameters(fact), implies(conditions, fact.expr))
 
@@ -208,7 +225,7 @@ def _premise(
     conditions = [
         part
         for governor in governors
-        if governor.expr and is_statement(governor)
+        if governor.expr and governor.is_statement
         for part in conjuncts(governor.expr)
     ]
     all_guards = tuple(guard for guard in dict.fromkeys([*conditions, *guards]) if guard.text != r"\to")
@@ -219,7 +236,9 @@ def _premise(
 def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
     """The labels cited for the link, nearest first."""
     formula, relation = link.display.formula, link.relation
-    notes = [part for note in (relation.above, relation.below) if note for part in walk(note)]
+    notes: list[Node | None] = [
+        part for note in (relation.above, relation.below) if note for part in walk(note)
+    ]
     notes += [formula.rows[relation.row].tag, *(clause.words for clause in formula.beside(relation))]
     labels = [label for note in notes if isinstance(note, Text) for label in note.references]
     number = mention.sentence.number
@@ -230,7 +249,14 @@ def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
     ]
     if passage.is_running_text:
         nearby = nearby[:4]
-    return list(dict.fromkeys([*labels, *(label for sentence in nearby for label in sentence.references)]))
+    return list(
+        dict.fromkeys(
+            [
+                *labels,
+                *(label for sentence in nearby if not sentence.says(DENIAL) for label in sentence.references),
+            ]
+        )
+    )
 
 
 def is_reason(mention: Mention) -> bool:
@@ -259,9 +285,9 @@ def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
             and not re.search(r"\b(?:we (?:get|have|obtain)|implies)", other.lead)
         )
         is_supposed = other.role in (Role.DEFINITION, Role.SUPPOSITION) and other.cue in (
-            "where",
-            "exists",
-            "define",
+            Cue.WHERE,
+            Cue.EXISTS,
+            Cue.DEFINE,
         )
         if is_supposed or (is_explaining and other.role is Role.ASSERTION):
             yield from passage.facts_at(other)
@@ -308,7 +334,11 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
     found = [Premise(fact, passage) for fact in conditions if not fact.mention.is_doubtful]
     stated = [around.stated(fact, home, active) for fact, home in local]
     labels += [label for theorem in around.theorems for label in theorem.references]
-    cited = [premise for label in dict.fromkeys(labels) for premise in around.cited(label, link)]
+    cited = [
+        premise
+        for label in dict.fromkeys(labels)
+        for premise in around.cited(label, link, is_asked_for=label in extra)
+    ]
     redefined = {premise.fact.defined.text for premise in cited if premise and premise.fact.defined}
     inherited = [p for p in around.inherited if not (p.fact.defined and p.fact.defined.text in redefined)]
     ranked = [*found, *stated[:6], *cited, *stated[6:], *inherited]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +29,7 @@ from evoproof.latex.meaning.conventions import known_iterates
 from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.formulas import ALWAYS, where_defined
 from evoproof.latex.meaning.rates import as_rate, growing_name
+from evoproof.latex.meaning.shapes import Shape
 from evoproof.latex.meaning.types import Types, Typing
 from evoproof.latex.steps.premises import Premise, Surroundings
 from evoproof.latex.tex.places import Span
@@ -85,7 +86,9 @@ class Setting:
     ) -> None:
         self.around, self.typing = around, typing
         labels = dict.fromkeys([*extra, *(label for passage in around.own for label in passage.references)])
-        cited = [premise for label in labels for premise in around.cited(label, link) if premise]
+        cited = [
+            premise for label in labels for premise in around.cited(label, link, is_asked_for=True) if premise
+        ]
         own = [expr for passage in around.own for expr in passage.exprs]
         symbols = frozenset[str]().union(*(expr.symbols for expr in own))
         borrowed = related([*cited, *around.inherited], symbols, around)
@@ -109,7 +112,7 @@ class Setting:
         self._own = own
         self._assumptions: dict[Premise, Assumption | None] = {}
 
-    def _agrees(self, premise: Premise, shapes: dict[str, object]) -> bool:
+    def _agrees(self, premise: Premise, shapes: Mapping[str, Shape]) -> bool:
         """Whether its symbols mean here what they mean where it stands."""
         if premise.home in self.around.own:
             return True
@@ -121,13 +124,8 @@ class Setting:
     def _general(self, premise: Premise) -> set[Expr]:
         """Without the names on which another symbol of the premise may depend."""
         general, expr = set(premise.general), implies(premise.guards, premise.fact.expr)
-        for name, definition in self.definitions:
-            if (
-                definition is not premise.fact.expr
-                and name.text in expr.symbols
-                and name not in premise.general
-            ):
-                general -= definition.free - name.free if name.args else definition.free
+        for text in expr.symbols - {name.text for name in general}:
+            general -= self.types.hidden.get(text, frozenset())
         for part in parts_of(expr):
             owner = next((name for name in general if part.letter == name.text and part != name), None)
             if owner is not None and part.head is Head.NAME and "'" not in part.text and "*" not in part.text:
@@ -140,9 +138,7 @@ class Setting:
         if premise not in self._assumptions:
             self._assumptions[premise] = None
             expr = for_all(self._general(premise), implies(premise.guards, premise.fact.expr))
-            is_typed = expr.symbols <= self.types.shapes.keys() and self._agrees(
-                premise, dict(self.types.shapes)
-            )
+            is_typed = expr.symbols <= self.types.shapes.keys() and self._agrees(premise, self.types.shapes)
             is_averaged = holds(expr, Head.MOMENT) and not self.types.random
             if is_typed and not is_averaged and not any(_compares_infinity(part) for part in parts_of(expr)):
                 self._assumptions[premise] = self.assumed(expr, premise.fact.span)
