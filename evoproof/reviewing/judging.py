@@ -51,7 +51,7 @@ class Reviewer:
             problem = steps.problem(link, labels, assumed)
         except Unreadable as error:
             return Finding("unread", reason=str(error)), None
-        rest = leftover(problem.link)
+        rest = leftover(problem.link, [one.expr for one in problem.assumptions])
         left, running = written(rest), sorted(name.text for name in rest.free - problem.link.free)
         finding = Finding(
             "open",

@@ -86,9 +86,11 @@ class Linker:
         nearest = self._nearest(proof, earlier)
         is_adjacent = nearest is not None and nearest.end == proof.first
         kind = name_in(proof.title)
-        if nearest and is_adjacent and kind == nearest.name and not self.cited.get(proof):
-            return nearest  # whatever number is typed, since ours may be miscounted
-        if theorem := self._announced(proof):
+        theorem = self._announced(proof)
+        is_miscounted = (theorem is None or theorem in self.proved) and not self.cited.get(proof)
+        if nearest and is_adjacent and kind == nearest.name and is_miscounted:
+            return nearest
+        if theorem:
             return theorem
         if proof.derives:
             return None
