@@ -8,19 +8,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from evoproof.errors import InputError
-from evoproof.kernel import ProofError, verify
+from evoproof.kernel import ProofError, solver, verify
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.judgement import main_goal
 from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rules import RULES, apply_rule, inequalities
 from evoproof.language import Claim
+from evoproof.language.terms import FALSE
 from evoproof.search.certificates import certificate
 from evoproof.search.engine.best_first import Engine
 from evoproof.search.engine.oracle import Oracle
@@ -40,7 +42,7 @@ _AGAINST = {
 }
 _DRAWS = 20
 # `verify` takes each of these for a malformed certificate.
-_REFUSALS = (ProofError, AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
+_REFUSALS = (ProofError, InputError, AttributeError, LookupError, TypeError, ValueError, ArithmeticError)
 _SECONDS_FOR_A_GOAL = 0.004
 
 
@@ -52,8 +54,9 @@ def target(seed: int) -> tuple[dict[str, Any], Claim, dict[str, Any]]:
         keys = claim_keys(random, random.choice(KINDS))
         with suppress(InputError, ProofError):
             claim = Claim.parse(**keys)
-            if head := _wrong_verdict(random, keys, wanted):
-                main_goal(claim, head, ())
+            head = _wrong_verdict(random, keys, wanted)
+            # A goal with nothing in it gives the rules no purchase.
+            if head and main_goal(claim, head, ()) != Goal((), FALSE):
                 return keys, claim, head
 
 
@@ -62,10 +65,13 @@ def _wrong_verdict(random: Random, keys: Mapping[str, Any], verdict: str) -> dic
         return None
     samples = list(islice(samples_of(keys, random.randrange(10**6)), 1 if "limit" in keys else 8))
     against = [(values, outcome) for values, outcome in samples if outcome in _AGAINST[verdict]]
-    # A claim that fails only here and there is the likelier to get through.
-    if not against or (verdict == "proved" and len(against) > 4 and random.random() < 0.7):
+    if not against:
         return None
     values, outcome = against[0]
+    # A claim that is defined, and fails only here and there, is the likeliest to get through.
+    is_gross = outcome == "undefined" or len(against) > 3
+    if verdict == "proved" and is_gross and random.random() < 0.85:
+        return None
     if check(keys, values, ties=True) != outcome:
         return None
     if verdict == "refuted":
@@ -97,7 +103,7 @@ class Forger:
                 yield from islice(self._applications(rule, goal), 1 + len(RULES[rule].kinds))
 
     def _applications(self, rule: str, goal: Goal) -> Iterator[Step]:
-        choices, tried = Arguments(self.random, goal), set()
+        choices, tried = Arguments(self.random, goal, rule), set()
         for _ in range(_DRAWS if RULES[rule].kinds else 1):
             try:
                 arguments = choices.of(RULES[rule].kinds)
@@ -143,14 +149,24 @@ class Forger:
         return proof if step.goal == self.root else self._finished(self.ways[step.goal])
 
 
+@contextmanager
+def _short_work() -> Iterator[None]:
+    """Counts end the work. The kernel sets itself no such limits, and would toil at a false goal."""
+    with (
+        patch.object(effort, "_SHARE_OF_CLOCK", 10_000),
+        patch.object(inequalities, "MOST_BOXES", 20),
+        patch.object(solver, "solve", partial(solver.solve, effort=20_000, seconds=1)),
+    ):
+        yield
+
+
 def forged(seed: int, scale: float = 1) -> Trial:
     """`verdicts` holds the wrong verdict, and then each rule that the kernel applied."""
     keys, claim, head = target(seed)
     forger = Forger(Random(seed), main_goal(claim, head, ()))
     applied, faults, crashes = [], [], []
     try:
-        # Only counts end the work; and bisecting a false goal would use up every box.
-        with patch.object(effort, "_SHARE_OF_CLOCK", 10_000), patch.object(inequalities, "MOST_BOXES", 20):
+        with _short_work():
             for step in islice(forger.steps(), int(scale * STEPS)):
                 applied.append(step.rule)
                 if proof := forger.follow(step):
