@@ -9,7 +9,9 @@ from evoproof.latex.document.reading import read_text
 from evoproof.reviewing.hints import read_hints
 from evoproof.reviewing.judging import Reviewer
 
-PREAMBLE = r"\newtheorem{lemma}{Lemma} \newtheorem{assumption}{Assumption} \newtheorem{definition}{Definition}"
+PREAMBLE = (
+    r"\newtheorem{lemma}{Lemma} \newtheorem{assumption}{Assumption} \newtheorem{definition}{Definition}"
+)
 
 
 def reviewed(text):
@@ -96,11 +98,15 @@ def test_a_right_link_follows_with_a_proof_that_the_kernel_accepts(text):
         r"For every $\epsilon > 0$ there exists $N$ such that $a_N < \epsilon$. Thus \[ a_N \le 0 \]",
         proof(r"We have \[ a \le b. \]", r"\[ a + 1 \le b + 1 \]"),
         proof(r"If $a > 2$ then $b > 0$. If $a < 0$ then $b < 0$.", r"\[ a^2 \ge 2a \]"),
-        proof("It holds.", r"Case 1: $x > 2$. Here all is well." + "\n\n" + r"Case 2: $y > 0$. Here \[ x^2 > 2x + y - y \]"),
+        proof(
+            "It holds.",
+            r"Case 1: $x > 2$. Here all is well." + "\n\n" + r"Case 2: $y > 0$. Here \[ x^2 > 2x + y - y \]",
+        ),
         proof("It holds.", r"Suppose $b = 0$. Then $c = 0$, a contradiction. Thus \[ b + c = 0 \]"),
         proof("It holds.", r"By induction, assume $a_k \le 1$. Then \[ a_{k+1} \le 1 \]"),
         proof("It holds.", r"Let $c = 2$. All is well.") + proof("It holds too.", r"\[ c^2 = 4 \]"),
-        r"\begin{definition} We call $h$ small if \[ h(0) = 0. \] \end{definition}" + proof("It holds.", r"\[ 2h(0) = 0 \]"),
+        r"\begin{definition} We call $h$ small if \[ h(0) = 0. \] \end{definition}"
+        + proof("It holds.", r"\[ 2h(0) = 0 \]"),
         r"\begin{lemma}\label{l} For all $x > 1$, \[ h(x) = x. \] \end{lemma}"
         + proof("It holds.", r"By Lemma \ref{l}, \[ h(1/2) = 1/2 \]"),
     ],
@@ -110,7 +116,13 @@ def test_a_link_that_a_misreading_would_prove_is_open(text):
 
 
 @pytest.mark.parametrize(
-    "limit", [r"_{(i,j) \in S}", r"_{\lvert S \rvert = k}", r"_{\lfloor s \rfloor + 1}^\infty", r"_{\substack{i < j \\ j < n}}"]
+    "limit",
+    [
+        r"_{(i,j) \in S}",
+        r"_{\lvert S \rvert = k}",
+        r"_{\lfloor s \rfloor + 1}^\infty",
+        r"_{\substack{i < j \\ j < n}}",
+    ],
 )
 def test_a_sum_with_any_limits_is_read(limit):
     assert last(rf"We have \[ \sum{limit} 1 \le n \]").status == "open"
@@ -185,7 +197,9 @@ def test_a_lemma_that_rests_on_the_theorem_is_no_premise_of_its_proof():
 def test_only_the_nearest_update_rule_is_in_force():
     text = r"""\section{One} The update is \[ x_{k+1} = x_k + 1. \]
     \section{Two} The update is \[ x_{k+1} = 2 x_k. \]"""
-    assert premises(text + proof("It grows.", r"\[ x_{k+1} \ge x_k \]")) == [r"\forall k: x_{k + 1} = 2 x_{k}"]
+    assert premises(text + proof("It grows.", r"\[ x_{k+1} \ge x_k \]")) == [
+        r"\forall k: x_{k + 1} = 2 x_{k}"
+    ]
 
 
 def test_a_theorem_that_cites_its_assumptions_has_no_others():
@@ -204,7 +218,11 @@ def test_a_theorem_that_cites_its_assumptions_has_no_others():
         ("read g(x) as product", r"We have \[ g(x) = xg \]", "follows"),
         (r"read \log as base 2", r"We have \[ \log 8 = 3 \]", "follows"),
         (r"assume a_i \le 1 \quad \forall i", r"We have \[ a_k + a_{k+1} \le 2 \]", "follows"),
-        ("use far", r"We have \[ a \le b + 1 \] \begin{lemma} \[ \label{far} a \le b \] \end{lemma}", "follows"),
+        (
+            "use far",
+            r"We have \[ a \le b + 1 \] \begin{lemma} \[ \label{far} a \le b \] \end{lemma}",
+            "follows",
+        ),
         ("dismiss", r"\[ a \le b \]", "given"),
     ],
 )

@@ -30,6 +30,7 @@ _SELECTING = (
     r"\b(?:probabilit\w+|chance|event|times?) (?:that|of|when)\W*$|\bconsider the (?:equation|inequality|event)\W*$"
     r"|\b(?:(?:number|set|fraction|count|collection) of|those)\b[^,]*\b(?:with|such that|where|for which|satisfying)\W*$"
 )
+_LISTING_CASES = r"\b(?:cases|possibilities|regimes|alternatives|according to whether|depending on)\b"
 _OF_A_CASE = r"\s*(?:in|for) (?:the|this|that) [\w\s-]{0,25}case"
 _MOST_WORDS_BEFORE = 4
 
@@ -40,12 +41,12 @@ def _is_only_named(mention: Mention) -> bool:
         return False
     if re.search(_SELECTING, "◻".join(other.lead for other in mention.up_to_here)):
         return True
-    if re.search(r"\b(?:start|begin)\w* with\W*$", mention.lead):
+    name = defined_by(mention.expr)
+    is_value = name is not None and mention.expr.symbols == name.symbols
+    if is_value and re.search(r"\bwith\W*$", mention.lead):
         return True
     if mention.role is not Role.ASSERTION:
         return re.match(_OF_A_CASE, mention.trail) is not None
-    name = defined_by(mention.expr)
-    is_value = name is not None and mention.expr.symbols == name.symbols
     return not re.search(_ASSERTING, mention.lead) and (is_value or bool(re.search(_NAMING, mention.lead)))
 
 
@@ -66,7 +67,9 @@ def _mark_alternatives(mention: Mention) -> None:
             earlier.is_doubtful = True
             if not re.fullmatch(r"\W*(?:and)?\W*", earlier.lead):
                 break
-    is_repeated = mention.role in GOVERNING and re.search(r"\band (?:the \w+ )?(?:for|if|when)\W*$", mention.lead)
+    is_repeated = mention.role in GOVERNING and re.search(
+        r"\band (?:the \w+ )?(?:for|if|when)\W*$", mention.lead
+    )
     if is_repeated and before and before.role in GOVERNING:
         is_same_subject = not set(subjects(mention.expr)).isdisjoint(subjects(before.expr))
         mention.is_doubtful |= is_same_subject
@@ -88,7 +91,8 @@ def _is_hedged(sentence: Sentence) -> bool:
 
 
 def mark_doubts(sentence: Sentence, previous: Sentence | None) -> None:
-    is_denied, is_qualified = sentence.says(DENIAL), sentence.says(_QUALIFIED)
+    is_denied = sentence.says(DENIAL) or sentence.says(_LISTING_CASES)
+    is_qualified = sentence.says(_QUALIFIED)
     for mention in sentence.mentions:
         is_asserted = mention.role is Role.ASSERTION
         mention.is_doubtful |= is_denied and not (mention.is_displayed and is_asserted)

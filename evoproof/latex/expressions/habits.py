@@ -167,8 +167,6 @@ class Habits:
                 self._note_index(limit, node.body)
             case Symbol(name="ln" | "log", font="rm"):
                 self.words.add(rf"\{node.name}")
-            case Symbol(name=r"\top" | r"\intercal"):
-                self.words.add(r"\top")
 
     def _note_factors(self, factors: tuple[Node, ...]) -> None:
         if factors[-1] == DELTA:

@@ -150,9 +150,12 @@ def raised(reading: Reading, base: Expr, above: Node | None) -> Expr:
         return Expr(Head.TRANSPOSE, (base,))
     if above in _ADJOINTS:
         return Expr(Head.TRANSPOSE, (unknown(CONJUGATE, base),))
-    if above == Symbol("T") and r"\top" not in reading.habits.whole.words and base.head is not Head.CONSTANT:
-        if not _is_bound(reading, above) and base.head is not Head.NUMBER:
-            return Expr(Head.TRANSPOSE, (base,), "T")
+    if (
+        above == Symbol("T")
+        and not _is_bound(reading, above)
+        and base.head not in (Head.CONSTANT, Head.NUMBER)
+    ):
+        return Expr(Head.TRANSPOSE, (base,), "T")
     if isinstance(above, Sum) and above.signs == ("-",) and above.terms[0] in _TRANSPOSES:
         return Expr(Head.TRANSPOSE, (raised(reading, base, _INVERSE),))
     if above == Symbol("+"):
@@ -196,10 +199,14 @@ def _is_call(reading: Reading, node: Scripts, use: Use, following: Node) -> bool
     chosen = reading.habits.chosen.get(use)
     if chosen in ("call", "product"):
         return chosen == "call" or isinstance(bracket.body, Listing)
+    if peeled(bracket.body).sup in _TRANSPOSES and not isinstance(bracket.body, Listing):
+        return False
     if node.sup in (*_TRANSPOSES, *_ADJOINTS, Symbol("T")) and not isinstance(bracket.body, Listing):
         return (
             node.sup != Symbol("T") and holds_arguments(following) and bool(reading.habits.is_function(use))
         )
+    if isinstance(node.base, Accent) and node.base.accent in ("dot", "ddot"):
+        use = use._replace(core=node.base.base)
     known = reading.habits.is_function(use)
     is_compound = isinstance(bracket.body, Product | Bracket) or peeled(bracket.body).sup is not None
     if holds_arguments(following) and (known is not False or not is_compound):
@@ -234,7 +241,7 @@ def _with_dependence(reading: Reading, name: Expr) -> Expr:
     owners = [member for member in reading.members if member.text == name.letter]
     if not owners:
         return name
-    return replace(name, args=(*name.args, owners[-1]), text=name.text + "{}", calls=name.calls + 1)
+    return replace(name, args=(*name.args, owners[-1]), text=name.text + " ", calls=name.calls + 1)
 
 
 def _constant(reading: Reading, node: Scripts) -> Expr | None:
@@ -253,7 +260,9 @@ def read_name(reading: Reading, node: Scripts, rest: Factors, *, as_function: bo
     use = use_of(node)
     assert use is not None
     bracket = bracket_of(rest[0]) if rest else None
-    is_call = bracket is not None and (as_function or _is_call(reading, node, use, rest[0]))
+    is_call = bracket is not None and (
+        (as_function and peeled(bracket.body).sup not in _TRANSPOSES) or _is_call(reading, node, use, rest[0])
+    )
     if not is_call and (constant := _constant(reading, node)):
         return raised(reading, constant, node.sup)
     if not is_call and _is_prefix(reading, node, rest):

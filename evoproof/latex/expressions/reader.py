@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from evoproof.latex.expressions.binders import has_differential, index_nodes, mentions, read_binder
+from evoproof.latex.expressions.binders import read_binder
 from evoproof.latex.expressions.dots import with_dots
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_dots, peeled, use_of
+from evoproof.latex.expressions.integrals import has_differential
 from evoproof.latex.expressions.model import (
     HOLE,
     INFINITY,
@@ -28,6 +29,7 @@ from evoproof.latex.expressions.model import (
 )
 from evoproof.latex.expressions.names import raised, read_name, script_parts, sealed, with_scripts
 from evoproof.latex.expressions.operators import is_statement, read_operator
+from evoproof.latex.expressions.ranges import index_nodes, mentions
 from evoproof.latex.expressions.relations import read_chain, read_relation
 from evoproof.latex.expressions.state import Factors, Reading
 from evoproof.latex.expressions.words import with_words
@@ -264,6 +266,8 @@ class Reader(Reading):
             body = self.product(rest)
             rest.clear()
             return sealed(latex(node), body, *operands)
+        if isinstance(node, Symbol) and node.name == "0":
+            return number(0)
         if operator := read_operator(self, node, rest):
             return operator
         if use_of(node):

@@ -33,7 +33,7 @@ def _word_at_end(factors: list[Node], following: Node, *, alone: bool) -> int:
         left.span.end == right.span.start or left.span == right.span for left, right in pairwise(run)
     )
     is_italic = (
-        all(not letter.font for letter in run) and "".join(letter.name for letter in run[1:]).islower()
+        all(not letter.font for letter in run) and len({letter.name.islower() for letter in run[1:]}) == 1
     )
     return (
         len(run)

@@ -20,6 +20,7 @@ from evoproof.latex.meaning.shapes import (
 )
 
 _THROUGH = {Head.NEGATIVE, Head.DIVIDE, Head.POWER, Head.RANGED, Head.OVER, Head.LIMIT}
+_RATES = (r"\gamma", r"\rho", r"\delta", r"\kappa", r"\eta", "q", "n")
 _SHARED = (Shape.SCALAR, *ARRAYS)
 _SYMBOLS = (Head.NAME, Head.UNKNOWN)
 Demand = tuple[Expr, Shape]
@@ -264,7 +265,7 @@ def _is_set_apart(name: Expr) -> bool:
 def _may_be_transposed(base: Expr) -> bool:
     """`(1 - p)^T x` and `2^T y` are powers."""
     terms = base.args if base.head is Head.ADD else (base,)
-    return not any(term.head is Head.NUMBER for term in terms) and base.text not in (r"\gamma", r"\rho")
+    return not any(term.head is Head.NUMBER for term in terms) and base.text not in _RATES
 
 
 def _certain(part: Expr) -> Iterator[Demand]:

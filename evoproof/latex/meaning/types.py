@@ -243,7 +243,7 @@ class Typing:
         types.note_calls(exprs)
         types.hidden = _hidden_names(defined)
         types.complex = {text for text in symbols if Sort.COMPLEX in said[text]} | imaginary_names(
-            exprs, whole
+            exprs, whole, anywhere=True
         )
         names = [part for expr in exprs for part in parts_of(expr) if part.head is Head.NAME]
         types.complex |= {name.text for name in names if name.letter in types.complex and name.letter != "i"}

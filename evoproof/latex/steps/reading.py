@@ -12,7 +12,8 @@ from evoproof.latex.expressions.model import Expr, Unreadable
 from evoproof.latex.meaning.types import Typing
 from evoproof.latex.steps.given import why_given
 from evoproof.latex.steps.premises import Surroundings, premises_for
-from evoproof.latex.steps.problems import Problem, Setting
+from evoproof.latex.steps.problems import Problem, problem_of
+from evoproof.latex.steps.settings import Setting
 from evoproof.latex.tex.places import Span
 
 
@@ -53,7 +54,9 @@ class Steps:
         key = (passage, _redeclarations(passage, link), tuple(labels), tuple(expr for expr, _ in assumed))
         if key not in self._settings:
             self._settings[key] = Setting(around, self.typing, link, labels, key[-1])
-        return self._settings[key].problem(link, reading.expr, premises_for(link, around, labels), assumed)
+        return problem_of(
+            self._settings[key], link, reading.expr, premises_for(link, around, labels), assumed
+        )
 
 
 def _redeclarations(passage: Passage, link: Link) -> int:
