@@ -106,17 +106,18 @@ def _check_conditions(shown: Expr, assumed: Sequence[Expr], declared: Mapping[st
         for name in (part for part in parts_of(formula) if part.head is Head.NAME and part.args):
             if stray := [i for i in name.free & indices & formula.free if spelling(i.text) not in declared]:
                 raise Unreadable(
-                    rf"the condition on {written(name)} may be meant for every {stray[0].text}; assume \forall {stray[0].text} \in [n]: ..."
+                    rf"the condition on {written(name)} may be meant for every {stray[0].text};"
+                    rf" assume \forall {stray[0].text} \in [n]: ..."
                 )
         if (
             formula.text == "="
             and formula.args[0].calls
             and not formula.args[0].free.isdisjoint(formula.args[1].free)
-        ):
-            if any(part.text == formula.args[0].text and part not in stated for part in parts):
-                raise Unreadable(
-                    f"{written(formula.args[0])} = ... may define the function or give one value; write its values out"
-                )
+        ) and any(part.text == formula.args[0].text and part not in stated for part in parts):
+            raise Unreadable(
+                f"{written(formula.args[0])} = ... may define the function or give one value;"
+                " write its values out"
+            )
         if not formula.symbols and model.holds(formula, Head.CONSTANT) and model.INFINITY not in stated:
             raise Unreadable(f"the condition {written(formula)} would be about the constant; rename it")
     is_free = r"\gamma" in shown.symbols and "gamma" not in declared and model.plain(r"\gamma") not in stated
@@ -194,7 +195,8 @@ def parse_claim(latex: str, *, others_real: bool = False, **keys: Unpack[ClaimKe
         keys["limit"] = keys.get("limit") or growing_name(show)
         if has_rate(show) and not keys["limit"]:
             raise Unreadable(
-                'which name grows while the others stay fixed is unclear; say it with limit = "n", or --limit n'
+                'which name grows while the others stay fixed is unclear; say it with limit = "n", or'
+                " --limit n"
             )
         return with_plain_roots(Claim.parse(text(show, types), others_real=is_open, **keys))
 

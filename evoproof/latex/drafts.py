@@ -1,4 +1,4 @@
-"""From a paper's LaTeX to draft claims: one for each link with its premises, or the reason why there is none."""
+"""From a paper's LaTeX to draft claims: one for each link, with its premises."""
 
 from __future__ import annotations
 

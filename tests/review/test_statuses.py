@@ -43,7 +43,8 @@ def proof(statement, body):
         r"We have \[ \sum_i (a_i + b_i) = \sum_i a_i + \sum_i b_i \]",
         r"We have \[ 2n \log n - n \log n + O(\log n) = n \log n + O(\log n) \]",
         r"Define $g(t) = t^2 + c$. Then \[ g(1) - g(0) = 1 \]",
-        r"The update is \[ x^{(k+1)} = x^{(k)} - \eta v^{(k)}. \] Hence \[ x^{(t)} - x^{(t+1)} = \eta v^{(t)} \]",
+        r"The update is \[ x^{(k+1)} = x^{(k)} - \eta v^{(k)}. \] Hence \[ x^{(t)} - x^{(t+1)} ="
+        r" \eta v^{(t)} \]",
         r"\begin{algorithm} \State $w_{t+1} \gets w_t - g_t$ \end{algorithm}"
         + proof("It converges.", r"\[ \|w_{s+1} - w_s\| = \|g_s\| \]"),
         r"\begin{assumption} For all $t$, $\|g_t\| \le G$. \end{assumption}"
@@ -53,7 +54,8 @@ def proof(statement, body):
         proof("Let $a > 1$. Then $b > 0$.", r"\[ a^2 \ge a \]"),
         proof("It holds.", r"\[ c + r \le c + 2k \] since $r \le 2k$."),
         proof("It holds.", r"Case 1: $x > 2$. Here \[ x^2 > 2x \]"),
-        r"Let \[ F = \begin{cases} p & k \le l \\ q & \text{otherwise.} \end{cases} \] If $k > l$ then \[ 2F = 2q \]",
+        r"Let \[ F = \begin{cases} p & k \le l \\ q & \text{otherwise.} \end{cases} \] If $k > l$"
+        r" then \[ 2F = 2q \]",
     ],
 )
 def test_a_right_link_follows_with_a_proof_that_the_kernel_accepts(text):
@@ -66,8 +68,10 @@ def test_a_right_link_follows_with_a_proof_that_the_kernel_accepts(text):
     "text",
     [
         r"We have \[ \mathrm{s}(p) = s(p) \]",
-        r"We have \[ (\nabla f(x) \cdot \nabla f(y))^2 = \lvert\nabla f(x)\rvert^2 \lvert\nabla f(y)\rvert^2 \]",
-        "Let $A, B \\subset G$ be finite sets.\n\nThen \\[ \\lvert A+B \\rvert \\le \\lvert A \\rvert + \\lvert B \\rvert \\]",
+        r"We have \[ (\nabla f(x) \cdot \nabla f(y))^2 = \lvert\nabla f(x)\rvert^2 \lvert\nabla"
+        r" f(y)\rvert^2 \]",
+        "Let $A, B \\subset G$ be finite sets.\n\nThen \\[ \\lvert A+B \\rvert \\le \\lvert A"
+        " \\rvert + \\lvert B \\rvert \\]",
         r"Let \[ F = p \text{ if } k \le l \text{ and } F = q \text{ if } k > l. \] Then \[ p = q \]",
         r"Let \[ F = p \text{ if } k \le l \text{ and } q \text{ if } k > l. \] Then \[ F = p + 0 \]",
         r"We use matrices. We have \[ PQ = QP \]",
@@ -197,13 +201,14 @@ def test_a_lemma_that_rests_on_the_theorem_is_no_premise_of_its_proof():
 def test_only_the_nearest_update_rule_is_in_force():
     text = r"""\section{One} The update is \[ x_{k+1} = x_k + 1. \]
     \section{Two} The update is \[ x_{k+1} = 2 x_k. \]"""
-    assert premises(text + proof("It grows.", r"\[ x_{k+1} \ge x_k \]")) == [
+    assert premises(text + proof("It grows.", r"\[ x_{t+1} \ge x_t \]")) == [
         r"\forall k: x_{k + 1} = 2 x_{k}"
     ]
 
 
 def test_a_theorem_that_cites_its_assumptions_has_no_others():
-    text = r"""\begin{assumption}\label{a} $p < 1$. \end{assumption} \begin{assumption}\label{b} $p > 2$. \end{assumption}
+    text = r"""\begin{assumption}\label{a} $p < 1$. \end{assumption}
+    \begin{assumption}\label{b} $p > 2$. \end{assumption}
     \begin{lemma} Under Assumption \ref{b}, all is well. \end{lemma}"""
     assert premises(text + proof(r"Let Assumption \ref{a} hold.", r"\[ p \le 3 \]")) == ["p < 1"]
 

@@ -1,1 +1,1 @@
-"""What a paper's sentences say: declarations, definitions, suppositions and assertions, each with its scope."""
+"""What a paper's sentences declare, define, suppose and assert, each with its scope."""

@@ -15,7 +15,8 @@ from evoproof.latex.expressions.model import Expr, Head, conjuncts
 from evoproof.latex.tex.places import Span
 
 _TURN = (
-    r"^\W*(?:conversely|otherwise|for the (?:converse|other|second|reverse|opposite))\b|\b(?:other|second|last) case\b|\binducti\w+ step\b"
+    r"^\W*(?:conversely|otherwise|for the (?:converse|other|second|reverse|opposite))\b"
+    r"|\b(?:other|second|last) case\b|\binducti\w+ step\b"
     r"|^\W*(?:now|next|finally|on the other hand|similarly|if instead)\b.*\b(?:suppose|assume|case|instead)\b"
     r"|\b(?:suppose|assume) (?:now|next|instead)\b|^\W*(?:part |case )?\(?(?:[ivx]+|[b-h]|[2-9])\)"
 )

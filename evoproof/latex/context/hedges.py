@@ -10,10 +10,14 @@ from evoproof.latex.context.governing import GOES_ON
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import defined_by, subjects
 
-DENIAL = r"\b(?:not|cannot|never|no longer|unless|except|false|fails?|impossible|neither|nor|trivial\w*|proved this)\b"
+DENIAL = (
+    r"\b(?:not|cannot|never|no longer|unless|except|false|fails?|impossible|neither|nor"
+    r"|trivial\w*|proved this)\b"
+)
 _QUALIFIED = (
     r"\b(?:in expectation|on average|up to (?:an? )?(?:\w+ )?(?:constant|factor|log|term|lower|order)|roughly"
-    r"|approximately|heuristic|informal|intuitiv|asymptotically|eventually|in (?:probability|distribution|law)"
+    r"|approximately|heuristic|informal|intuitiv|asymptotically|eventually|in (?:probability"
+    r"|distribution|law)"
     r"|typically|ideally|would|might)"
 )
 _VAGUE = r"\b(?:large|small|sufficiently|enough|almost all|infinitely|some|most|example|instance)\b"
@@ -27,8 +31,10 @@ _NAMING = (
     r"|conditions?|equations?|events?|cases?|regime|region|range|term|requirement|statement)\W*$"
 )
 _SELECTING = (
-    r"\b(?:probabilit\w+|chance|event|times?) (?:that|of|when)\W*$|\bconsider the (?:equation|inequality|event)\W*$"
-    r"|\b(?:(?:number|set|fraction|count|collection) of|those)\b[^,]*\b(?:with|such that|where|for which|satisfying)\W*$"
+    r"\b(?:probabilit\w+|chance|event|times?) (?:that|of|when)\W*$|\bconsider the (?:equation"
+    r"|inequality|event)\W*$"
+    r"|\b(?:(?:number|set|fraction|count|collection) of|those)\b[^,]*\b(?:with|such that"
+    r"|where|for which|satisfying)\W*$"
 )
 _LISTING_CASES = r"\b(?:cases|possibilities|regimes|alternatives|according to whether|depending on)\b"
 _OF_A_CASE = r"\s*(?:in|for) (?:the|this|that) [\w\s-]{0,25}case"

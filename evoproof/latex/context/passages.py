@@ -33,7 +33,10 @@ _WORDS = {
     "vectors": r"\bvectors?\b",
     "generic constants": r"(?:from|between) (?:line|place|one line|one occurrence) to",
 }
-_UPDATE = r"\b(?:updates?|iterat\w+|algorithm|method|recurs\w+|recurrence|scheme|dynamics|rule|sequences?|descent)\b"
+_UPDATE = (
+    r"\b(?:updates?|iterat\w+|algorithm|method|recurs\w+|recurrence|scheme|dynamics|rule"
+    r"|sequences?|descent)\b"
+)
 _SUPPOSING = re.compile(".*(?:assum|hypothes|condition|axiom|setting)")
 _DEFINING = re.compile("def|notation|convention")
 _INFORMAL = re.compile("rem|exam|exer|note|problem|question|solution")
@@ -225,9 +228,7 @@ class Context:
                     is_box
                     or (passage.is_definition and mention.cue is not Cue.SUPPOSE)
                     or (is_stated and is_new)
-                ):
-                    mention.role = Role.DEFINITION
-                elif is_step and len(mention.expr.args) == 2 and mention.expr.head is Head.RELATION:
+                ) or (is_step and len(mention.expr.args) == 2 and mention.expr.head is Head.RELATION):
                     mention.role = Role.DEFINITION
             if is_box and name:
                 is_updated = any(part == name for part in list(parts_of(mention.expr))[2:])

@@ -50,12 +50,18 @@ _NOUNS = {
     Sort.MATRIX: r"matri(?:x|ces)|(?:semi-?)?definite|hermitian|psd|operators?",
     Sort.VECTOR: r"vectors?",
     Sort.EVENT: r"events?",
-    Sort.SET: r"(?:sub)?sets?|(?:sub)?groups?|graphs?|strings?|trees?|(?:sub)?spaces?|permutations?|intervals?",
+    Sort.SET: (
+        r"(?:sub)?sets?|(?:sub)?groups?|graphs?|strings?|trees?|(?:sub)?spaces?|permutations?"
+        r"|intervals?"
+    ),
     Sort.COMPLEX: r"complex",
     Sort.INT: r"integers?|natural numbers?|whole numbers?|number of",
     Sort.REAL: r"reals?|scalars?|numbers?|constants?|step[- ]?sizes?|learning rate",
 }
-_RANDOM = r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale|stochastic|drawn|sampled|poisson|(?:stopping|hitting) time|distributed)"
+_RANDOM = (
+    r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale"
+    r"|stochastic|drawn|sampled|poisson|(?:stopping|hitting) time|distributed)"
+)
 _CONSTANT = r"\b(?:constants?|deterministic|non-?random|parameters?|step[- ]?sizes?|learning rate)\b"
 _HEAD_END = re.compile(
     r"\b(?:of(?<!number of)|in|on|over|from|with|for|that|which|whose|such|where|to|at|by)\b"
@@ -69,7 +75,10 @@ _FUNCTIONAL = {
     "lipschitz": r"◻[- ]lipschitz(?![- ]smooth|(?: continuous)? (?:gradient|hessian|derivative))",
 }
 _PLAIN = {
-    "convex": r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body|conjugate))",
+    "convex": (
+        r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body"
+        r"|conjugate))"
+    ),
     "concave": r"(?<![-\w])(?<!log )(?<!exp )concave\b",
     "increasing": r"(?<![-\w])increasing|non-?decreasing",
     "decreasing": r"(?<![-\w])decreasing|non-?increasing",
@@ -95,9 +104,8 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
         names = [name for one in group if one.expr and one.expr.text != r"\to" for name in subjects(one.expr)]
         if names:
             yield from _before(mentions, group[0], names)
-            if verb := _VERB.match(mention.trail):
-                if verb[0].strip() or "and" in group[0].lead:
-                    yield _after(mentions[place:], names, verb.end())
+            if (verb := _VERB.match(mention.trail)) and (verb[0].strip() or "and" in group[0].lead):
+                yield _after(mentions[place:], names, verb.end())
         group = []
 
 
@@ -185,10 +193,14 @@ def _of_randomness(description: Description, head: str) -> Iterator[Expr]:
     names, mentions = description.names, description.mention.sentence.mentions
     later = mentions[mentions.index(description.mention) + 1 :]
     other = later[0].expr if later else None
-    if re.search(r"unbiased (?:estimat\w+|approximation) (?:of|for)$", description.words) and other:
-        if len(names) == 1 and not later[0].is_statement:
-            means = [Expr(Head.MOMENT, (part, NOTHING), "E") for part in (names[0], other)]
-            yield relation(means[0], "=", means[1])
+    if (
+        re.search(r"unbiased (?:estimat\w+|approximation) (?:of|for)$", description.words)
+        and other
+        and len(names) == 1
+        and not later[0].is_statement
+    ):
+        means = [Expr(Head.MOMENT, (part, NOTHING), "E") for part in (names[0], other)]
+        yield relation(means[0], "=", means[1])
     is_mutual = re.search(r"\bi\.?i\.?d|\bindependent\b", head) and not re.search(
         r"wise|linear|condition", head
     )

@@ -18,7 +18,7 @@ from evoproof.latex.context.hedges import mark_doubts
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import defined_by, subjects
 from evoproof.latex.document.model import Kind
-from evoproof.latex.expressions.model import conjuncts
+from evoproof.latex.expressions.model import Expr, conjuncts
 
 _ROLES = {Cue.GOAL: Role.GOAL, Cue.IF: Role.CONDITION}
 _ROLES |= dict.fromkeys(RANGES, Role.QUANTIFIER) | dict.fromkeys(SUPPOSITIONS, Role.SUPPOSITION)
@@ -64,6 +64,8 @@ def _narrows_a_range(mention: Mention) -> bool:
     before, expr = mention.before, mention.expr
     if before is None or before.role not in GOVERNING or re.search("suppos|assum", mention.lead):
         return False
+    if not mention.is_statement and re.search(r"\b(?:with|where)\b", mention.lead):
+        return False
     if "where" not in mention.lead or expr is None:
         return True
     return not expr.free.isdisjoint(subjects(before.expr)) and defined_by(expr) is None
@@ -105,6 +107,12 @@ def _is_long(mention: Mention) -> bool:
     return mention.is_statement and not any(name.is_plain for name in subjects(mention.expr))
 
 
+def _is_a_root(equation: Expr) -> bool:
+    """`h(x) = 0` says something of x, and does not define h."""
+    name = defined_by(equation)
+    return name is not None and bool(name.calls and name.free) and equation.symbols == name.symbols
+
+
 def _refine(mention: Mention) -> None:
     """The formula's own form decides where the words are weak."""
     expr, cue = mention.expr, mention.cue
@@ -116,7 +124,7 @@ def _refine(mention: Mention) -> None:
         mention.role = Role.DEFINITION
     elif mention.is_displayed and cue is Cue.WHERE and not re.search(_DEFINING, mention.lead):
         mention.role, mention.cue = Role.ASSERTION, Cue.NONE
-    elif cue in NAMINGS and is_equation:
+    elif cue in NAMINGS and is_equation and not (cue is Cue.WHERE and _is_a_root(expr)):
         mention.role = Role.DEFINITION
     elif mention.is_displayed:
         is_unnamed = cue in (Cue.LET, Cue.WHERE) and not re.search(_INTRODUCING, mention.lead)

@@ -31,7 +31,8 @@ _JOINTS = {
 }
 _JOINTS |= {r"\land": " and ", ",": " , ", ";": " , ", r"\quad": " , ", "\\\\": " , "}
 _AIM = re.compile(
-    r"(?<!in the )(?<!from the )(?<!as the )\b(?:proof of|prov(?:e|es|ing)|show(?:s|ing)?|establish\w*|verify|claim in)"
+    r"(?<!in the )(?<!from the )(?<!as the )\b(?:proof of|prov(?:e|es|ing)|show(?:s|ing)?"
+    r"|establish\w*|verify|claim in)"
     r"(?: (?!using|by|from|that|via|with|use|apply|follows)[\w.§]+,?){0,4}\W*$"
 )
 _OWNERS = (Kind.THEOREM, Kind.PROOF, Kind.ALGORITHM, Kind.ASIDE, Kind.SECTION, Kind.PAPER)

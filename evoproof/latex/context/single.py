@@ -1,4 +1,4 @@
-"""A formula with no paper round it: what it states, and under which conditions. What is in doubt is refused."""
+"""What a formula with no paper round it states, and under which conditions. A doubt is an error."""
 
 from __future__ import annotations
 
@@ -99,12 +99,14 @@ class _Sorter:
         elif self.mode == "shown" and found.shown:
             self._continue(clause, words, expr)
         elif (
-            self.mode == "after"
-            and (not _bounded(expr) or words == "or")
-            and (words != "and" or not subjects(expr) or not subjects(expr)[0].is_plain)
+            (
+                self.mode == "after"
+                and (not _bounded(expr) or words == "or")
+                and (words != "and" or not subjects(expr) or not subjects(expr)[0].is_plain)
+            )
+            or self.mode == "reason"
+            or words == "or"
         ):
-            raise _two_ways(expr)
-        elif self.mode == "reason" or words == "or":
             raise _two_ways(expr)
         self._keep(expr, words)
 
@@ -185,7 +187,8 @@ class _Sorter:
 
 def _two_ways(expr: Expr) -> Unreadable:
     return Unreadable(
-        rf"{written(expr)} reads two ways; write \text{{for}} before a condition, or \text{{and}} before a second statement"
+        rf"{written(expr)} reads two ways; write \text{{for}} before a condition, or \text{{and}}"
+        r" before a second statement"
     )
 
 

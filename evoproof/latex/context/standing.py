@@ -16,7 +16,10 @@ from evoproof.latex.document.model import Kind, Scope
 from evoproof.latex.expressions.model import EQUALS, Expr, Head, parts_of
 
 _PASSING = r"\b(?:example|instance|e\.g\.|special case|simplicity|illustrat\w+|experiments?|for now|moment)"
-_LASTING = r"\b(?:throughout|henceforth|from now on|always|in this (?:paper|work|thesis|article)|rest of th\w+ paper)\b"
+_LASTING = (
+    r"\b(?:throughout|henceforth|from now on|always|in this (?:paper|work|thesis|article)"
+    r"|rest of th\w+ paper)\b"
+)
 _RECALLING = (
     r"\b(?:iterates?|generated|produced|computed|output|returned|algorithm|as (?:defined|in|above|before))\b"
 )
@@ -164,7 +167,9 @@ class Standing:
             ):
                 earlier.setdefault(key_of(name), []).append((fact, home))
         chosen = [found for versions in earlier.values() if (found := self._in_force(versions, anchors))]
-        yield from sorted(chosen, key=lambda pair: -pair[0].place)
+        for fact, _ in sorted(chosen, key=lambda pair: -pair[0].place):
+            versions = earlier[key_of(fact.defined or fact.expr)]
+            yield from (pair for pair in versions if pair[0].sentence is fact.sentence)
 
     def _in_force(
         self, versions: list[tuple[Fact, Passage]], anchors: list[Scope]
@@ -187,7 +192,9 @@ class Standing:
             # A word or a marked letter is coined for one purpose.
             return versions[-1]
         is_only = bool(name.indices) or self.meanings[name.text] == 1
-        is_agreed = len({other.expr.args for other, _ in versions}) == 1
+        is_agreed = all(
+            other.expr.args == fact.expr.args or other.sentence is fact.sentence for other, _ in versions
+        )
         is_lasting = _is_firm(fact, home) or any(self._reaches(fact, home, anchor) for anchor in anchors)
         return versions[-1] if is_only and is_agreed and is_lasting else None
 

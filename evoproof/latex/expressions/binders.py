@@ -112,9 +112,13 @@ def _over(reading: Reading, node: BigOperator, nodes: list[Node]) -> Expr:
         for name, ends in reversed(list(zip(names, limits, strict=True))):
             body = Expr(Head.RANGED, (body, *ends), kind, (name,))
         return body
-    if point and len(names) == 1 and not any("^{+}" in s or "^{-}" in s for s in point.symbols):
-        if not any(part.head in (Head.UNKNOWN, Head.FUNCTION) for part in parts_of(point)):
-            return Expr(Head.LIMIT, (body, point), bound=tuple(names))
+    if (
+        point
+        and len(names) == 1
+        and not any("^{+}" in s or "^{-}" in s for s in point.symbols)
+        and not any(part.head in (Head.UNKNOWN, Head.FUNCTION) for part in parts_of(point))
+    ):
+        return Expr(Head.LIMIT, (body, point), bound=tuple(names))
     if node.sup is not None:
         condition = unknown(f"{HOLE}}}^{{{HOLE}", condition, reading.expr(node.sup))
     if kind:

@@ -27,8 +27,7 @@ _TYPED = {
     r"\w\s+!=": r"{} reads two ways; write \ne or '! ='",
     r"(?<!\\)%": "{} starts a comment in LaTeX; write a share as a fraction",
     r"\d\.\d+(?:\.\.\.|\\l?dots)": "the dots of {} stand for digits; give bounds instead",
-    r"(?<![\w}^_])\{[^{}()\[\]|]*\w\s*[-+][^{}()\[\]|]*\}\^": "in {} the braces do not print; write round brackets",
-    r"\\frac\{\\?(?:d|partial)\b.*\}\{\\?(?:d|partial)": "{} ... is a derivative; write it with diff in claim syntax",
+    r"(?<![\w}^_])\{[^{}()\[\]|]*\w\s*[-+][^{}()\[\]|]*\}\^": "in {} the braces do not print; write ( and )",
     r"\\(?:implies|Rightarrow)\W*$": "nothing follows {}",
     r":=": "{} makes a definition; give it under let",
 }
@@ -159,11 +158,14 @@ def _in_scripts(node: Scripts, names: Collection[str]) -> Iterator[str]:
     shown, base = latex(node), latex(node.base)
     if Symbol("+") in (node.sub, node.sup) and use_of(node) and shown.replace("+", "-") not in names:
         yield _two_ways(shown, rf"\max({base}, 0) for the positive part", "another name")
-    if node.base == Symbol("C") and isinstance(node.sub, Symbol) and isinstance(node.sup, Symbol):
-        if not is_mark(node.sub) and not is_mark(node.sup):
-            yield _two_ways(
-                shown, rf"\binom{{{latex(node.sub)}}}{{{latex(node.sup)}}}", "brackets for a power"
-            )
+    if (
+        node.base == Symbol("C")
+        and isinstance(node.sub, Symbol)
+        and isinstance(node.sup, Symbol)
+        and not is_mark(node.sub)
+        and not is_mark(node.sup)
+    ):
+        yield _two_ways(shown, rf"\binom{{{latex(node.sub)}}}{{{latex(node.sup)}}}", "brackets for a power")
     if (
         isinstance(node.sub, Bracket)
         and node.sub.left == "("
@@ -189,13 +191,16 @@ def doubts_in_trees(trees: Sequence[Node], declared: Collection[str], habits: Ha
         elif isinstance(node, Scripts):
             yield from _in_scripts(node, names)
             is_numbered = node.base == Symbol("H") and node.sub is not None and "H" not in declared
-            if is_numbered and (isinstance(node.sub, Number) or "harmonic" not in habits.words):
-                if not any(name.startswith("H_") for name in declared):
-                    yield _two_ways(
-                        latex(node),
-                        rf"\mathrm{{H}}_{{{latex(node.sub or node)}}} for a harmonic number",
-                        "declare it",
-                    )
+            if (
+                is_numbered
+                and (isinstance(node.sub, Number) or "harmonic" not in habits.words)
+                and not any(name.startswith("H_") for name in declared)
+            ):
+                yield _two_ways(
+                    latex(node),
+                    rf"\mathrm{{H}}_{{{latex(node.sub or node)}}} for a harmonic number",
+                    "declare it",
+                )
 
 
 def suggests_harmonic(trees: Sequence[Node]) -> bool:

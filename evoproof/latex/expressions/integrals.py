@@ -55,13 +55,22 @@ def has_differential(node: Node) -> bool:
 
 
 def read_integral(reading: Reading, node: BigOperator) -> Expr:
-    if isinstance(node.body, Infix) and node.body.operator in (r"\cdot", r"\times", "/"):
-        if has_differential(node.body.left) and not has_differential(node.body.right):
-            sides = read_integral(reading, replace(node, body=node.body.left)), reading.expr(node.body.right)
-            return Expr(Head.DIVIDE if node.body.operator == "/" else Head.TIMES, sides)
+    if (
+        isinstance(node.body, Infix)
+        and node.body.operator in (r"\cdot", r"\times", "/")
+        and has_differential(node.body.left)
+        and not has_differential(node.body.right)
+    ):
+        sides = read_integral(reading, replace(node, body=node.body.left)), reading.expr(node.body.right)
+        return Expr(Head.DIVIDE if node.body.operator == "/" else Head.TIMES, sides)
     found = _differential(node.body)
     limits = [NOTHING if limit is None else reading.expr(limit) for limit in (node.sub, node.sup)]
-    if found is None and NOTHING not in limits and isinstance(node.body, Symbol) and node.body.name in ("f", "g", "h"):
+    if (
+        found is None
+        and NOTHING not in limits
+        and isinstance(node.body, Symbol)
+        and node.body.name in ("f", "g", "h")
+    ):
         point = plain("u")
         value = called(reading, reading.expr(node.body), Bracket("(", Symbol(point.text), ")"))
         return Expr(Head.RANGED, (replace(value, args=(point,)), *limits), "integral", (point,))
@@ -76,7 +85,7 @@ def read_integral(reading: Reading, node: BigOperator) -> Expr:
     name = bound_name(reading, variable) if use_of(variable) else NOTHING
     is_used = mentions(integrand, [variable]) or (isinstance(integrand, Number) and NOTHING not in limits)
     is_line = len(measure) == 1 and NOTHING not in limits and node.name == "int"
-    if not name.is_plain or (measure[1:] and not argument) or not (is_used or is_line and _is_latin(name)):
+    if not name.is_plain or (measure[1:] and not argument) or not (is_used or (is_line and _is_latin(name))):
         parts = [*limits, reading.product(measure)]
         return _hidden_integral(reading, node, reading.expr(integrand), parts)
     with reading.binding([name], are_numbers=is_line):

@@ -92,11 +92,10 @@ def _core(reading: Reading, node: Node) -> tuple[str, str, list[Expr]]:
 
 def _scripted(reading: Reading, node: Scripts, *, is_index: bool) -> Expr:
     """The name with its subscript, and with its superscript if that `is_index`."""
-    base = node.base
-    if isinstance(base, Accent) and isinstance(base.base, Scripts) and node.sub is None:
+    match node:
         # \hat{x_t} prints much like \hat{x}_t.
-        if base.base.sup is None and not base.base.primes:
-            node = replace(node, base=Accent(base.accent, base.base.base), sub=base.base.sub)
+        case Scripts(Accent(accent, Scripts(inner, below, None, 0)), None):
+            node = replace(node, base=Accent(accent, inner), sub=below)
     letter, text, parts = _core(reading, node.base)
     text += "'" * node.primes
     if node.sub is not None:

@@ -158,7 +158,7 @@ def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr
         if factors[1:] or is_wrapped or (rest and bracket_of(rest[0])):
             shown = written(args[0])
             reading.doubt(rf"\{word} {shown} ...", rf"\{word}({shown})", "brackets round a smaller argument")
-    is_inverse = isinstance(node.sup, Sum) or isinstance(node.sup, Bracket) or is_mark(node.sup)
+    is_inverse = isinstance(node.sup, Sum | Bracket) or is_mark(node.sup)
     is_listed = set(text) <= {HOLE, ",", " "} and not any(is_dots(part) for part in walk(closing or node))
     if name == "bare log" and node.sub is not None and len(args) == 1 and not is_inverse:
         value = function("logarithm", reading.expr(node.sub), args[0])
@@ -247,7 +247,7 @@ def _given(reading: Reading, node: Node) -> Expr:
 def _under_label(
     reading: Reading, node: Scripts, operands: list[Expr], given: Expr
 ) -> tuple[list[Expr], Expr]:
-    r"""A script on E names a σ-field. In `E_{x \sim D}`, x is a new random value that D determines."""
+    r"""A script on E names a sigma-field. In `E_{x \sim D}`, x is a new random value that D determines."""
     text, parts = _scripts_text(reading, node)
     text = text.removeprefix(latex(node.base))
     for place, part in enumerate(parts):
@@ -266,7 +266,7 @@ def _under_label(
 def _gradient(reading: Reading, node: Scripts, rest: Factors) -> Expr:
     is_named = (
         use_of(rest[0]) is not None
-        and not _word(rest[0]) in _FUNCTIONS
+        and _word(rest[0]) not in _FUNCTIONS
         and not _moment_name(reading, rest[0], rest)
     )
     operand = read_name(reading, peeled(rest.popleft()), rest, as_function=True) if is_named else None

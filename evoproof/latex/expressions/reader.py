@@ -196,9 +196,12 @@ class Reader(Reading):
             return unknown(f"{HOLE} {node.operator} {HOLE}", self._set(node.left), self._set(node.right))
         sides = self.expr(node.left), self.expr(node.right)
         if node.operator in (r"\cdot", r"\times"):
-            if isinstance(node.left, Product) and peeled(node.left.factors[0]).base == Symbol("E", "bb"):
-                if not bracket_of(node.left.factors[1]):
-                    self.doubt(node, "brackets round all of it", "round a part")
+            if (
+                isinstance(node.left, Product)
+                and peeled(node.left.factors[0]).base == Symbol("E", "bb")
+                and not bracket_of(node.left.factors[1])
+            ):
+                self.doubt(node, "brackets round all of it", "round a part")
             return Expr(Head.CDOT, sides, node.operator)
         return unknown(f"{HOLE} {node.operator} {HOLE}", *sides)
 
@@ -274,11 +277,16 @@ class Reader(Reading):
             return read_name(self, peeled(node), rest)
         value = self._scripted(node)
         following = bracket_of(rest[0]) if rest else None
-        if following and bracket_of(node) and holds_arguments(following) and following is rest[0]:
-            if not isinstance(following.body, tree.Number | Product):
-                rest.popleft()
-                text, parts = self.listed(following.body)
-                return unknown(f"({HOLE})({text})", value, *parts)
+        if (
+            following
+            and bracket_of(node)
+            and holds_arguments(following)
+            and following is rest[0]
+            and not isinstance(following.body, tree.Number | Product)
+        ):
+            rest.popleft()
+            text, parts = self.listed(following.body)
+            return unknown(f"({HOLE})({text})", value, *parts)
         return value
 
     def _scripted(self, node: Node) -> Expr:

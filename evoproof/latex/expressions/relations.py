@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from evoproof.latex.expressions.habits import is_dots, peeled
 from evoproof.latex.expressions.model import (
     HOLE,
@@ -43,7 +45,7 @@ def _stretch(reading: Reading, items: tuple[Node, ...]) -> Expr | None:
         return None
     start = [reading.expr(item) for item in items[: places[0]]]
     end = reading.expr(items[-1]) if len(items) > places[0] + 1 else INFINITY
-    if any(shifted(before, 1) != after for before, after in zip(start, start[1:], strict=False)):
+    if any(shifted(before, 1) != after for before, after in pairwise(start)):
         return None
     if end.head is Head.NUMBER and start[0].head is not Head.NUMBER:
         reading.doubts.append("these numbers count down; give the smallest first")

@@ -39,7 +39,8 @@ def _check_names(names: Sequence[Expr], types: Types) -> None:
         is_part = name.text.startswith(f"{name.letter}_") and types.shapes[name.text] is Shape.SCALAR
         if is_part and types.shapes.get(name.letter) in ARRAYS:
             raise Unreadable(
-                f"{written(name)} may be one of the coordinates of {name.letter}; write the claim in claim syntax"
+                f"{written(name)} may be one of the coordinates of {name.letter};"
+                " write the claim in claim syntax"
             )
 
 
@@ -55,11 +56,10 @@ def _check_matrices(
                 and is_capital(name)
                 and name.text not in declared
                 and not is_bold(name)
-            ):
-                if name.text not in firm or (is_greek(name) and firm[name.text] is Shape.VECTOR):
-                    raise Unreadable(
-                        f"it is unclear whether {written(name)} is a number, a vector or a matrix; declare it"
-                    )
+            ) and (name.text not in firm or (is_greek(name) and firm[name.text] is Shape.VECTOR)):
+                raise Unreadable(
+                    f"it is unclear whether {written(name)} is a number, a vector or a matrix; declare it"
+                )
 
 
 def _random_names(exprs: Sequence[Expr], declared: Mapping[str, Type], types: Types) -> set[str]:
@@ -95,7 +95,8 @@ def _random_names(exprs: Sequence[Expr], declared: Mapping[str, Type], types: Ty
             and any(not arg.symbols.isdisjoint(random) for arg in name.args)
         ):
             raise Unreadable(
-                f"{written(name)} may depend on the law of its argument, or on its value; declare it a function"
+                f"{written(name)} may depend on the law of its argument, or on its value;"
+                " declare it a function"
             )
     return random
 

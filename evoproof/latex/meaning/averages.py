@@ -92,10 +92,13 @@ def _range(work: Elaboration, names: tuple[Expr, ...], condition: Expr) -> tuple
 
 def _fixed_parts(work: Elaboration, expr: Expr, found: list[Term]) -> Expr:
     """`expr` with a hole for each largest number in it that is not random."""
-    if expr.head not in (*FORMULAS, Head.FIELD, Head.NOTHING) and work.shape(expr) is not Shape.EVENT:
-        if not (term := work.argument(expr)).random:
-            found.append(term)
-            return plain(HOLE)
+    if (
+        expr.head not in (*FORMULAS, Head.FIELD, Head.NOTHING)
+        and work.shape(expr) is not Shape.EVENT
+        and not (term := work.argument(expr)).random
+    ):
+        found.append(term)
+        return plain(HOLE)
     if expr.bound:
         found += [
             work.argument(name) for name in sorted(expr.free, key=written) if not work.argument(name).random
@@ -105,7 +108,7 @@ def _fixed_parts(work: Elaboration, expr: Expr, found: list[Term]) -> Expr:
 
 
 def field(work: Elaboration, expr: Expr) -> Term:
-    """An unknown σ-field, which depends on the indices in its label."""
+    """An unknown sigma-field, which depends on the indices in its label."""
     args: list[Term] = []
     shown = replace(expr, args=tuple(_fixed_parts(work, arg, args) for arg in expr.args))
     work.unknown.append(rf"what is given in \mathbb{{E}}{written(expr)}")
@@ -139,7 +142,7 @@ def moment(work: Elaboration, expr: Expr) -> Term:
     shapes = {work.shape(operand) for operand in operands}
     terms = [work.value(operand) for operand in operands]
     is_usual = shapes == {Shape.SCALAR} or (expr.text == "E" and shapes <= set(ARRAYS))
-    if expr.text == "Cov" and (given or len(terms) != 2) or not is_usual:
+    if (expr.text == "Cov" and (given or len(terms) != 2)) or not is_usual:
         label = written(replace(expr, args=(*(plain(HOLE) for _ in operands), condition)))
         indices = [work.argument(name) for name in sorted(condition.free, key=written)]
         return work.opaque(label, [*terms, *indices], work.shape(expr), expr)

@@ -20,8 +20,12 @@ def known_iterates(exprs: Sequence[Expr], types: Types) -> Iterator[Expr]:
             continue
         following = shifted(steps[0], 1)
         for name in parts_of(moment.args[0]):
-            if name.head is Head.NAME and name.args == (following,) and name.text not in given.symbols:
-                if name.text in types.random:
-                    found[replaced(name, {following: steps[0]}), given] = steps
+            if (
+                name.head is Head.NAME
+                and name.args == (following,)
+                and name.text not in given.symbols
+                and name.text in types.random
+            ):
+                found[replaced(name, {following: steps[0]}), given] = steps
     for pair, steps in found.items():
         yield for_all(steps, Expr(Head.PROPERTY, pair, "known"))

@@ -110,7 +110,7 @@ def _membership(work: Elaboration, expr: Expr) -> Term:
         if is_number != bool(where.args) and member.head is Head.NAME:
             return ALWAYS
     elif is_number and where.head is Head.SPACE and not where.args and where.text[0] in "RNZ":
-        # Authors differ on zero: what is relied on is the weaker reading, and what must be shown the stronger.
+        # Authors differ on zero: a premise gets the weaker reading, and a goal the stronger.
         is_strict = work.alone or not work.is_assumed
         bounds = {"R>": (Op.GT, ZERO), "N": (Op.GE, ONE if is_strict else ZERO), "Z": None}
         bounds |= dict.fromkeys(("R+", "Z+"), (Op.GT if is_strict else Op.GE, ZERO))

@@ -146,9 +146,13 @@ class Solver:
                 yield from ((factor, Shape.MATRIX) for factor in factors)
         elif part.head is Head.TIMES:
             yield from self._after_row(part.args)
-        elif part.head is Head.CDOT and part.text == r"\cdot" and self.is_guessing:
-            if Shape.VECTOR in map(self.shape, part.args):
-                yield from ((arg, Shape.VECTOR) for arg in part.args if is_bold(_core(arg)))
+        elif (
+            part.head is Head.CDOT
+            and part.text == r"\cdot"
+            and self.is_guessing
+            and Shape.VECTOR in map(self.shape, part.args)
+        ):
+            yield from ((arg, Shape.VECTOR) for arg in part.args if is_bold(_core(arg)))
 
     def _after_row(self, factors: tuple[Expr, ...]) -> Iterator[Demand]:
         """In `x^T A y`, A is a matrix and y a vector."""
@@ -208,10 +212,7 @@ class Solver:
             self._push(expr.args[0], shape)
         elif expr.head in _SYMBOLS and (shape is not Shape.EVENT or is_capital(expr) or not expr.letter):
             self.shapes.setdefault(expr.text, Shape.VECTOR if shape is Shape.ROW else shape)
-        elif shape is Shape.EVENT and expr.head in (Head.AND, Head.OR, Head.NOT):
-            for arg in expr.args:
-                self._push(arg, shape)
-        elif expr.head is Head.ADD:
+        elif (shape is Shape.EVENT and expr.head in (Head.AND, Head.OR, Head.NOT)) or expr.head is Head.ADD:
             for arg in expr.args:
                 self._push(arg, shape)
         elif expr.head is Head.TRANSPOSE:
@@ -223,29 +224,23 @@ class Solver:
         shapes = [self.shape(factor) for factor in expr.args]
         unsettled = [factor for factor, known in zip(expr.args, shapes, strict=True) if known is None]
         has_array = any(known in ARRAYS for known in shapes)
+        targets: list[Demand] = []
         if shape is Shape.SCALAR:
+            may_be_inner = expr.head is Head.CDOT and len(unsettled) == 2 and not self.is_guessing
+            has_row = any(holds(factor, Head.TRANSPOSE) for factor in unsettled)
             if has_array and expr.head is Head.CDOT:
                 targets = [(factor, Shape.VECTOR) for factor in unsettled]
-            elif has_array or any(holds(factor, Head.TRANSPOSE) for factor in unsettled):
-                targets = []
-            elif expr.head is Head.CDOT and len(unsettled) == 2 and not self.is_guessing:
-                targets = []
-            else:
+            elif not (has_array or has_row or may_be_inner):
                 targets = [(factor, shape) for factor in expr.args]
         elif (
             shape in ARRAYS and unsettled and shape not in shapes and (self.is_guessing or not unsettled[1:])
         ):
-            latin = [
+            # Small Greek letters, and whatever stands before an array, are likelier to be numbers.
+            likely = [
                 factor for factor in unsettled if not is_greek(_core(factor)) or is_capital(_core(factor))
             ]
-            is_hidden = has_array and unsettled[-1] is not expr.args[-1]
-            targets = (
-                []
-                if is_hidden or not (latin or self.is_guessing or unsettled[-1] is expr.args[-1])
-                else [((latin or unsettled)[-1], shape)]
-            )
-        else:
-            targets = []
+            if unsettled[-1] is expr.args[-1] or (not has_array and (likely or self.is_guessing)):
+                targets = [((likely or unsettled)[-1], shape)]
         for factor, wanted in targets:
             self._push(factor, wanted)
 

@@ -1,4 +1,4 @@
-"""Which symbols are random. Whatever stands in a mean or a probability is, unless the paper shows otherwise."""
+"""Which symbols are random. Whatever stands in a mean is, unless the paper shows otherwise."""
 
 from __future__ import annotations
 

@@ -106,7 +106,10 @@ def _of_product(expr: Expr, lookup: Lookup) -> Shape | None:
         return Shape.SCALAR if expr.text == r"\cdot" else Shape.VECTOR
     if len(known) == len(shapes):
         return product_shape(known)
-    if expr.head is Head.TIMES and shapes[-1] is Shape.VECTOR:
-        if not any(arg.head is Head.TRANSPOSE for arg in expr.args):
-            return Shape.VECTOR
+    if (
+        expr.head is Head.TIMES
+        and shapes[-1] is Shape.VECTOR
+        and not any(arg.head is Head.TRANSPOSE for arg in expr.args)
+    ):
+        return Shape.VECTOR
     return None

@@ -157,7 +157,7 @@ class Typing:
         return [passage, *self.context.statements_for(passage)]
 
     def sorts(self, text: str, passage: Passage, place: int, *, near: bool) -> list[Sort]:
-        """What is declared of a symbol, nearest first: within the passage and its theorem, or else before it."""
+        """What is declared of a symbol, nearest first: `near` is within the passage and its theorem."""
         symbols = _declared_as(text)
         if near:
             scopes = self.context.scopes_round(passage)
@@ -266,7 +266,7 @@ class Typing:
         return next((sort is Sort.RANDOM for sort in sorts if sort in (Sort.RANDOM, Sort.CONSTANT)), None)
 
     def _reaches(self, home: Passage, passage: Passage) -> bool:
-        """What a proof or a lemma declares ends with it, and what a chapter declares ends with the chapter."""
+        """What a proof, a lemma or a chapter declares ends with it."""
         is_open = (
             home.is_running_text
             or home.is_definition

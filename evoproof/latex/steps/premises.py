@@ -58,7 +58,9 @@ class Surroundings:
         self.context, self.standing, self.passage = context, standing, passage
         self.theorems = context.statements_for(passage)
         outer = [
-            context.passages.get(scope) for scope in passage.scope.outwards() if scope.kind is Kind.PROOF
+            context.passages.get(scope)
+            for scope in passage.scope.outwards()
+            if scope.kind is Kind.PROOF or scope.serves
         ]
         self.proofs = list(dict.fromkeys([passage, *filter(None, outer)]))
         self.own = [*self.proofs, *self.theorems]
