@@ -15,7 +15,6 @@ from evoproof.latex.steps.problems import Problem
 
 MOST_CONDITIONS = 3
 _MOST_SYMBOLS = 14
-_PREMISES_SEARCHED = 6
 _FRACTIONS = re.compile(
     r"\\(?:alpha|beta|gamma|delta|(?:var)?epsilon|eta|theta|rho|tau|lambda)\b|[pq]\b|[pq]_"
 )
@@ -50,10 +49,25 @@ def _is_a_condition(link: Expr) -> bool:
     return link.head is Head.RELATION and {side.head for side in link.args} == {Head.NAME, Head.NUMBER}
 
 
+def _definition(premise: Term) -> tuple[Term, Term] | None:
+    """The name and the value of `name == value`, at any index, unless that is a recurrence."""
+    while premise.op in (Op.ALL, Op.EVERY):
+        premise = premise.args[0]
+    if premise.op is not Op.EQ:
+        return None
+    left, value = premise.args
+    name = left.args[0] if left.op is Op.APPLY else left
+    is_at_one_place = left.op is Op.APPLY and not any(arg.free for arg in left.args[1:])
+    return (name, value) if name.op is Op.VAR and name not in value.free and not is_at_one_place else None
+
+
 def offers(problem: Problem) -> Iterator[list[Condition]]:
     """Sets of conditions to try, each of which can hold together."""
-    nearest = [assumption.term for assumption in problem.assumptions[:_PREMISES_SEARCHED]]
-    names = dict.fromkeys([*free_names([problem.goal]), *free_names(nearest)])
+    definitions = dict(filter(None, (_definition(one.term) for one in problem.assumptions)))
+    own = list(free_names([problem.goal]))
+    # A symbol that is defined has the sign that its definition gives it.
+    underlying = free_names([definitions[name] for name in own if name in definitions])
+    names = [name for name in dict.fromkeys([*own, *underlying]) if name not in definitions]
     texts = {name: problem.work.symbols.written.get(name) for name in names if _is_numeric(name)}
     bound = {name.text for part in parts_of(problem.link) for name in part.bound}
     symbols = [(name, text) for name, text in texts.items() if text and text not in bound][:_MOST_SYMBOLS]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from evoproof.kernel.judgement import cut_down
 from evoproof.language import Claim, Op, Term
-from evoproof.language.terms import FALSE, make
+from evoproof.language.terms import FALSE, make, subterms
 from evoproof.latex.steps.problems import Problem
 from evoproof.search import decide
 from evoproof.search.engine.relevance import FEW, clusters
@@ -16,6 +16,7 @@ from evoproof.search.engine.relevance import FEW, clusters
 _MOST_TRIES = 3
 _FEW_ENOUGH = 6
 _SHORT = 12
+_AVERAGES = (Op.EXPECTATION, Op.VARIANCE, Op.COVARIANCE, Op.PROBABILITY)
 _SHARE_FOR_CONTRADICTION = 0.15
 
 
@@ -46,6 +47,17 @@ def _is_contradictory(claim: Claim, seconds: float) -> bool:
     return any(decision.verdict != "unknown" or decision.stopped_by_clock for decision in decisions)
 
 
+def _fixes_something_random(premise: Term) -> bool:
+    """An equation of a random side with a fixed one is likelier a mistaken type than a variance of 0."""
+    if premise.op in (Op.ALL, Op.EVERY):
+        return _fixes_something_random(premise.args[0])
+    if premise.op in (Op.AND, Op.IMPLIES):
+        return any(map(_fixes_something_random, premise.args))
+    if premise.op is not Op.EQ:
+        return False
+    return premise.random and any(not side.random and side.free for side in premise.args)
+
+
 def _least_proof(claim: Claim, seconds: float, share: float) -> Proof | None:
     """A search that succeeds late has no effort left to drop what it does not need, so it is run again."""
     found = None
@@ -63,7 +75,8 @@ def _least_proof(claim: Claim, seconds: float, share: float) -> Proof | None:
 
 def prove(problem: Problem, assumed: Sequence[Term], seconds: float, share: float) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
-    usable = list(assumed)
+    is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
+    usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
     for _ in range(_MOST_TRIES):
         proof = _least_proof(problem.claim(usable), seconds, share)
         if proof is None or not _is_contradictory(proof.claim, seconds):

@@ -37,3 +37,15 @@ def test_a_link_is_not_its_own_condition():
 )
 def test_what_is_left_omits_the_signs_that_are_known(text, left):
     assert judged(text).left == left
+
+
+def test_a_defined_symbol_gets_no_condition_of_its_own():
+    assert judged(r"Define $r = a - b$. Then \[ 2r \ge r \]").status == "open"
+    assert judged(r"Define $r = 3a$. Then \[ 2r \ge r \]").conditions == ["a > 0"]
+
+
+def test_a_definition_does_not_make_a_random_value_fixed():
+    assert (
+        judged(r"Define $X = \sum_{i=1}^r c_i^2$. Then \[ \mathrm{Var}[X] \le \mathbb{E}[X]^2 \]").status
+        == "open"
+    )
