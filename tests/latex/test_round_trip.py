@@ -49,8 +49,8 @@ def canonical(term):
         return make("exp", args[1:])
     if op in ("mul", "div") and args[0].op == "neg":
         return make("neg", [canonical(make(op, [args[0].args[0], *args[1:]]))])
-    if op == "mul" and args[0].op == "mul":
-        return make(op, [*args[0].args, *args[1:]])
+    if op == "mul" and any(arg.op == "mul" for arg in args):
+        return make(op, [factor for arg in args for factor in (arg.args if arg.op == "mul" else [arg])])
     if op == "log" and args[1:] in ([E], [number(2)]):
         return make("log" if args[1] is E else "log2", args[:1])
     if op == "div" and all(arg.op == "num" for arg in args) and args[1].value:

@@ -1,6 +1,8 @@
 """The status of a link, and the premises that it may rest on."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from evoproof.errors import InputError
 from evoproof.kernel import verify
@@ -42,6 +44,8 @@ def proof(statement, body):
         r"We have \[ a_1 + a_2 + \dots + a_n = \sum_{i=1}^n a_i \]",
         r"We have \[ \sum_i (a_i + b_i) = \sum_i a_i + \sum_i b_i \]",
         r"We have \[ 2n \log n - n \log n + O(\log n) = n \log n + O(\log n) \]",
+        r"Define $\|u\|_A = \sqrt{u^\top A u}$. Then \[ \|x - y\|_A = \sqrt{(x - y)^\top A (x - y)} \]",
+        r"We have \[ \sum_{i,j=1}^n a_i a_j = \sum_{n \ge i \ge 1} \sum_{j \in [n]} a_i a_j \]",
         r"Define $g(t) = t^2 + c$. Then \[ g(1) - g(0) = 1 \]",
         r"The update is \[ x^{(k+1)} = x^{(k)} - \eta v^{(k)}. \] Hence \[ x^{(t)} - x^{(t+1)} ="
         r" \eta v^{(t)} \]",
@@ -52,6 +56,7 @@ def proof(statement, body):
         r"\begin{lemma}\label{l} For all $x > 0$, \[ h(x) \le x. \] \end{lemma}"
         + proof("Let $a > 1$. Then $h(a) < 2a$.", r"By Lemma \ref{l}, \[ h(a) + 1 \le a + 1 \]"),
         proof("Let $a > 1$. Then $b > 0$.", r"\[ a^2 \ge a \]"),
+        proof("Let $a > 2$. Then $b > 0$.", r"\[ a^2 \ge 2a \]").replace("lemma", "theorem"),
         proof("It holds.", r"\[ c + r \le c + 2k \] since $r \le 2k$."),
         proof("It holds.", r"Case 1: $x > 2$. Here \[ x^2 > 2x \]"),
         r"Let \[ F = \begin{cases} p & k \le l \\ q & \text{otherwise.} \end{cases} \] If $k > l$"
@@ -107,6 +112,17 @@ def test_a_right_link_follows_with_a_proof_that_the_kernel_accepts(text):
             r"Case 1: $x > 2$. Here all is well." + "\n\n" + r"Case 2: $y > 0$. Here \[ x^2 > 2x + y - y \]",
         ),
         proof("It holds.", r"Suppose $b = 0$. Then $c = 0$, a contradiction. Thus \[ b + c = 0 \]"),
+        proof("It holds.", r"Setting $k = 2$ gives $b < 1$. In any case \[ k^2 = 2k \]"),
+        proof("It holds.", r"There are two cases: $k > 2$ and $k \le 2$. Now \[ k^2 > 2k \]"),
+        proof("It holds.", r"We bound the probability that $X > t$. Now \[ X + 1 > t + 1 \]"),
+        proof("It holds.", r"We have $a \le b$ up to constants. Thus \[ a + 1 \le b + 1 \]"),
+        proof("It holds.", r"We have \[ a_T = 2. \] Thus \[ a_1 = 2 \]"),
+        proof(r"The method outputs $x$ such that $f(x) \le c$.", r"\[ f(x) + 1 \le c + 1 \]"),
+        proof(r"The solution is given by $x = 2$.", r"\[ x^2 = 4 \]"),
+        proof(r"We have \[ a \le b. \]", r"\[ a + 1 \le b + 1 \]").replace("lemma", "theorem"),
+        r"Let $\tau$ be a stopping time. We have \[ \mathbb{E}[\tau X] = \tau \mathbb{E}[X] \]",
+        r"Let $\|\cdot\|$ be any norm. Then \[ \|x\|^2 = \langle x, x \rangle \]",
+        r"We have \[ (AB)^{-1} = A^{-1}B^{-1} \]",
         proof("It holds.", r"By induction, assume $a_k \le 1$. Then \[ a_{k+1} \le 1 \]"),
         proof("It holds.", r"Let $c = 2$. All is well.") + proof("It holds too.", r"\[ c^2 = 4 \]"),
         r"\begin{definition} We call $h$ small if \[ h(0) = 0. \] \end{definition}"
@@ -243,3 +259,20 @@ def test_a_hint_changes_the_status(hint, text, status):
 def test_a_hint_without_a_meaning_is_refused_with_its_place(hint):
     with pytest.raises(InputError, match=r"paper\.tex:2"):
         reviewed(f"% evoproof: {hint}\n\\[ a \\le b \\]")
+
+
+PIECES = (
+    r"x n i f A e E P O 1 2 , : & \\ ( ) [ ] \{ \} | \| ^ _ ' ! + - / = < \le \in := \to \sim \cdot \frac"
+)
+PIECES += r" \sqrt \log \sum \int d \max \lim \Pr \mathbb{E} \hat \nabla \top \dots \infty \implies \cup \mid"
+PIECES += r" \sum_{i=1}^n x_i f(x) \langle \rangle \mathbb{R} \forall \text{if} \mathbf{x} _{x} ^{T} {}"
+FORMULAS = st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=7).map(" ".join)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(FORMULAS, FORMULAS, FORMULAS)
+def test_no_formula_crashes_the_reading_and_every_claim_reads_back(supposed, left, right):
+    reviewer, links = reviewed(rf"Let ${supposed}$ and ${left} = {right}$. Then \[ {left} \le {right} = x \]")
+    for link in links:
+        if claim := reviewer.read(link).claim:
+            assert Claim.parse(**claim).to_json() == claim

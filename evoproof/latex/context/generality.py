@@ -10,7 +10,7 @@ from evoproof.latex.context.facts import Fact, introduced_by
 from evoproof.latex.context.passages import Passage
 from evoproof.latex.context.phrases import is_only_a_type
 from evoproof.latex.context.sentences import Role
-from evoproof.latex.context.subjects import defined_by, subjects
+from evoproof.latex.context.subjects import defined_by, first_relation, subjects
 from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, Expr, Head, parts_of
 
 _EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
@@ -69,8 +69,8 @@ def parameters(fact: Fact) -> set[Expr]:
     if any(other and other.text == name.text and other.free and other != name for other in siblings):
         # Rules for both r_k and r_{k+1} are about one k.
         return set()
-    relation = next(part for part in parts_of(fact.expr) if part.head is Head.RELATION and name in part.args)
-    value = relation.args[0] if relation.args[1] == name else relation.args[1]
+    equation = first_relation(fact.expr)
+    value = equation.args[0 if equation.text == "=:" else 1]
     if value.is_plain:
         return set()
     own = {arg for arg in name.args if arg.is_plain} | _indices(name)

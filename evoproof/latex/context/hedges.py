@@ -8,7 +8,7 @@ from itertools import pairwise
 from evoproof.latex.context.cues import words_round_cue
 from evoproof.latex.context.governing import GOES_ON
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
-from evoproof.latex.context.subjects import defined_by, subjects
+from evoproof.latex.context.subjects import gives_a_numeral, subjects
 
 DENIAL = (
     r"\b(?:not|cannot|never|no longer|unless|except|false|fails?|impossible|neither|nor"
@@ -47,8 +47,7 @@ def _is_only_named(mention: Mention) -> bool:
         return False
     if re.search(_SELECTING, "◻".join(other.lead for other in mention.up_to_here)):
         return True
-    name = defined_by(mention.expr)
-    is_value = name is not None and mention.expr.symbols == name.symbols
+    is_value = gives_a_numeral(mention.expr)
     if is_value and re.search(r"\bwith\W*$", mention.lead):
         return True
     if mention.role is not Role.ASSERTION:

@@ -16,7 +16,7 @@ from evoproof.latex.context.cues import (
 from evoproof.latex.context.governing import ENDS_CONDITIONS, carried, govern
 from evoproof.latex.context.hedges import mark_doubts
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
-from evoproof.latex.context.subjects import defined_by, subjects
+from evoproof.latex.context.subjects import defined_by, gives_a_numeral, subjects
 from evoproof.latex.document.model import Kind
 from evoproof.latex.expressions.model import Expr, conjuncts
 
@@ -26,6 +26,7 @@ _OPENING_A_LIST = {Cue.GOAL: Cue.GOAL} | dict.fromkeys((Cue.SUPPOSE, Cue.LET, Cu
 _AND = r"\W*and\W*$"
 _DEFINING = r"\b(?:where|with|given by|take|taking)\b(?:\W+\w+){0,3}\W*$|^\W*(?:and)?\W*$"
 _INTRODUCING = r"\b(?:let|fix|choose|pick|set|define|take|where|with)\W*$"
+_SUBSTITUTING = r"\b(?:setting|taking|choosing|letting|putting|substituting|plugging)\b"
 _REWORDING = r"\b(?:equivalent\w*|that is|i\.e\.|in other words|amounts to|same as|rearrang\w+|reduces to)"
 _JUSTIFYING = r"^\W*(?:indeed|to (?:see|prove|show|verify) (?:this|it|why)|this is because|proof)\b"
 
@@ -110,7 +111,7 @@ def _is_long(mention: Mention) -> bool:
 def _is_a_root(equation: Expr) -> bool:
     """`h(x) = 0` says something of x, and does not define h."""
     name = defined_by(equation)
-    return name is not None and bool(name.calls and name.free) and equation.symbols == name.symbols
+    return name is not None and bool(name.calls and name.free) and gives_a_numeral(equation)
 
 
 def _refine(mention: Mention) -> None:
@@ -120,6 +121,9 @@ def _refine(mention: Mention) -> None:
     is_equation = defined_by(expr) is not None
     if cue is Cue.FOR and (is_equation or not subjects(expr)):
         mention.role = Role.CONDITION
+    if cue in NAMINGS and gives_a_numeral(expr) and re.search(_SUBSTITUTING, mention.lead):
+        mention.role = Role.CONDITION
+        return
     if conjuncts(expr)[0].text in (":=", "=:") and is_equation and mention.role is not Role.CONDITION:
         mention.role = Role.DEFINITION
     elif mention.is_displayed and cue is Cue.WHERE and not re.search(_DEFINING, mention.lead):

@@ -7,16 +7,30 @@ from itertools import pairwise
 from evoproof.latex.expressions.model import EQUALS, FORMULAS, Expr, Head, conjuncts
 
 
+def first_relation(expr: Expr) -> Expr:
+    """The first link of a chain, or the first case of a definition."""
+    first = conjuncts(expr)[0]
+    return first.args[1] if first.head is Head.IMPLIES else first
+
+
 def defined_by(expr: Expr) -> Expr | None:
     """The name that an equation could define."""
-    first = conjuncts(expr)[0]
-    if first.head is Head.IMPLIES:
-        first = first.args[1]
+    first = first_relation(expr)
     if first.head is not Head.RELATION or first.text not in (*EQUALS, r"\gets", r"\equiv"):
         return None
     name, value = reversed(first.args) if first.text == "=:" else first.args
-    is_name = name.head is Head.NAME and bool(name.letter)
+    if name.head is Head.BARS and name.text == "norm":
+        name = name.args[0]
+    is_name = (name.head is Head.NAME and bool(name.letter)) or (
+        name.is_fenced and all(arg.is_plain for arg in name.args)
+    )
     return name if is_name and name != value and name not in value.free else None
+
+
+def gives_a_numeral(expr: Expr) -> bool:
+    """Whether it is an equation such as `n = 1`."""
+    name = defined_by(expr)
+    return name is not None and expr.symbols == name.symbols
 
 
 def subjects(expr: Expr | None) -> list[Expr]:

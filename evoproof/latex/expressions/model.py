@@ -73,6 +73,11 @@ class Expr:
         return self.head is Head.NAME and not self.args
 
     @property
+    def is_fenced(self) -> bool:
+        """Whether it is a norm or an inner product of the paper's own, which it may define like a name."""
+        return self.head is Head.UNKNOWN and self.text.startswith((r"\| ", r"\langle "))
+
+    @property
     def indices(self) -> tuple[Expr, ...]:
         return self.args[: len(self.args) - self.calls]
 
@@ -93,7 +98,7 @@ class Expr:
     @cached_property
     def symbols(self) -> frozenset[str]:
         """The `text` of each name in it, bound or not."""
-        own = [self.text] if self.head is Head.NAME else []
+        own = [self.text] if self.head is Head.NAME or self.is_fenced else []
         return frozenset(own).union(*(arg.symbols for arg in self.args))
 
 

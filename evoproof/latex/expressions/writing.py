@@ -90,6 +90,8 @@ def written(expr: Expr) -> str:
     """LaTeX without the paper's macros."""
     args, text = expr.args, expr.text
     match expr.head:
+        case Head.BARS if text == "norm":
+            return written(args[0])
         case Head.NUMBER:
             return text
         case Head.CONSTANT:
@@ -137,6 +139,8 @@ def _with_parts(expr: Expr, parts: list[str]) -> str:
             return text[0] + listed + text[1]
         case Head.CHOICES:
             return rf"\{{{listed}\}}"
+        case Head.SPACE if text == "box":
+            return rf"\text{{box}}^{{{listed}}}"
         case Head.SPACE:
             sizes = r" \times ".join(parts)
             return (

@@ -43,7 +43,7 @@ def _as_unknown(work: Elaboration, expr: Expr) -> Term:
     shape = work.shape(expr)
     is_random = not expr.symbols.isdisjoint(work.types.random)
     work.unknown.append(written(expr))
-    kind = KINDS[shape].with_randomness(is_random or shape is Shape.EVENT)
+    kind = KINDS[shape].with_randomness(is_random)
     return work.applied(name.text, work.parts(name), kind)
 
 

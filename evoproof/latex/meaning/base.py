@@ -79,6 +79,8 @@ class Elaboration(ABC):
         return index
 
     def applied(self, text: str, args: Sequence[Term], result: Type) -> Term:
+        if result.sort is Sort.FORMULA:
+            result = result.with_randomness(True)
         if not args:
             return self.symbols.variable(text, result)
         args = [make(Op.INDICATOR, [arg]) if arg.sort is Sort.FORMULA else arg for arg in args]

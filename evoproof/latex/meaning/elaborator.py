@@ -114,7 +114,7 @@ class Elaborator(Elaboration):
             return make(Op.IDENTITY, (), (SHARED_SIZE,))
         if not name.letter:
             self.unknown.append(written(name))
-        is_random = name.text in self.types.random or kind.sort is Sort.FORMULA
+        is_random = name.text in self.types.random
         shapes = self.types.arguments.get(name.text, ())
         args = self.parts(name)
         if len(shapes) == len(args):
