@@ -44,7 +44,7 @@ def proof(statement, body):
         r"We have \[ a_1 + a_2 + \dots + a_n = \sum_{i=1}^n a_i \]",
         r"We have \[ \sum_i (a_i + b_i) = \sum_i a_i + \sum_i b_i \]",
         r"We have \[ 2n \log n - n \log n + O(\log n) = n \log n + O(\log n) \]",
-        r"Define $\|u\|_A = \sqrt{u^\top A u}$. Then \[ \|x - y\|_A = \sqrt{(x - y)^\top A (x - y)} \]",
+        r"Define $\langle u, v \rangle_A = u^\top A v$. Then \[ \langle x, y \rangle_A = x^\top A y \]",
         r"We have \[ \sum_{i,j=1}^n a_i a_j = \sum_{n \ge i \ge 1} \sum_{j \in [n]} a_i a_j \]",
         r"Define $g(t) = t^2 + c$. Then \[ g(1) - g(0) = 1 \]",
         r"The update is \[ x^{(k+1)} = x^{(k)} - \eta v^{(k)}. \] Hence \[ x^{(t)} - x^{(t+1)} ="
@@ -122,6 +122,7 @@ def test_a_right_link_follows_with_a_proof_that_the_kernel_accepts(text):
         proof(r"We have \[ a \le b. \]", r"\[ a + 1 \le b + 1 \]").replace("lemma", "theorem"),
         r"Let $\tau$ be a stopping time. We have \[ \mathbb{E}[\tau X] = \tau \mathbb{E}[X] \]",
         r"Let $\|\cdot\|$ be any norm. Then \[ \|x\|^2 = \langle x, x \rangle \]",
+        r"Let $X = \sum_{i=1}^3 C_i$. Then \[ \mathbb{E}[X^2] = \mathbb{E}[X]^2 \]",
         r"We have \[ (AB)^{-1} = A^{-1}B^{-1} \]",
         proof("It holds.", r"By induction, assume $a_k \le 1$. Then \[ a_{k+1} \le 1 \]"),
         proof("It holds.", r"Let $c = 2$. All is well.") + proof("It holds too.", r"\[ c^2 = 4 \]"),
@@ -264,8 +265,8 @@ def test_a_hint_without_a_meaning_is_refused_with_its_place(hint):
 PIECES = (
     r"x n i f A e E P O 1 2 , : & \\ ( ) [ ] \{ \} | \| ^ _ ' ! + - / = < \le \in := \to \sim \cdot \frac"
 )
-PIECES += r" \sqrt \log \sum \int d \max \lim \Pr \mathbb{E} \hat \nabla \top \dots \infty \implies \cup \mid"
-PIECES += r" \sum_{i=1}^n x_i f(x) \langle \rangle \mathbb{R} \forall \text{if} \mathbf{x} _{x} ^{T} {}"
+PIECES += r" \sqrt \log \sum \int d \max \lim \Pr \mathbb{E} \hat \nabla \top \dots \infty \implies \cup"
+PIECES += r" \sum_{i=1}^n x_i f(x) \langle \rangle \mathbb{R} \forall \text{if} \mathbf{x} _{x} ^{T} {} \mid"
 FORMULAS = st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=7).map(" ".join)
 
 

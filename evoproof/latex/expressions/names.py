@@ -94,8 +94,8 @@ def _scripted(reading: Reading, node: Scripts, *, is_index: bool) -> Expr:
     """The name with its subscript, and with its superscript if that `is_index`."""
     match node:
         # \hat{x_t} prints much like \hat{x}_t.
-        case Scripts(Accent(accent, Scripts(inner, below, None, 0)), None):
-            node = replace(node, base=Accent(accent, inner), sub=below)
+        case Scripts(Accent(accent, Scripts(inner, index, None, 0)), None):
+            node = replace(node, base=Accent(accent, inner), sub=index)
     letter, text, parts = _core(reading, node.base)
     text += "'" * node.primes
     if node.sub is not None:

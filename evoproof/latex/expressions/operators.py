@@ -159,7 +159,11 @@ def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr
             shown = written(args[0])
             reading.doubt(rf"\{word} {shown} ...", rf"\{word}({shown})", "brackets round a smaller argument")
     is_inverse = isinstance(node.sup, Sum | Bracket) or is_mark(node.sup)
-    is_listed = set(text) <= {HOLE, ",", " "} and not any(is_dots(part) for part in walk(closing or node))
+    is_listed = (
+        bool(args)
+        and set(text) <= {HOLE, ",", " "}
+        and not any(is_dots(part) for part in walk(closing or node))
+    )
     if name == "bare log" and node.sub is not None and len(args) == 1 and not is_inverse:
         value = function("logarithm", reading.expr(node.sub), args[0])
     elif (

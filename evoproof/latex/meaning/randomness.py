@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from evoproof.latex.expressions.model import INDEX_LETTERS, NOTHING, Expr, Head, parts_of
+from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, NOTHING, Expr, Head, conjuncts, parts_of
 from evoproof.latex.meaning.shapes import is_bold, is_capital, is_greek
 
 _USUALLY_RANDOM = frozenset({*"gsuvwxyz", r"\xi", r"\zeta", r"\omega"})
@@ -106,12 +106,26 @@ class Randomness:
                 random.update(
                     n.text for n in names if said.get(n.text) is None and n.text not in self.indices
                 )
+        parts = [part for expr in exprs for part in conjuncts(expr)]
+        equations = [part.args for part in parts if part.head is Head.RELATION and part.text in EQUALS]
         count = 0
         while count != len(random):
             count = len(random)
-            for name, value in definitions:
-                own = {part.text for part in name.args if part.is_plain}
-                is_drawn = any(p.text in random and p.text not in own for p in _names_at_one_outcome(value))
-                if is_drawn and declared(name.text) is None and name.text not in self.indices | self.smooth:
-                    random.add(name.text)
+            found = {name for name, value in definitions if _is_drawn(value, random - _parameters(name))}
+            for left, right in (*equations, *(sides[::-1] for sides in equations)):
+                if _is_drawn(left, random) and not _is_drawn(right, random):
+                    # What equals something random is so too.
+                    found.update(name for name in names_outside(right) if not self._is_fixed(name))
+            fixed = self.indices | self.smooth
+            random.update(
+                name.text for name in found if declared(name.text) is None and name.text not in fixed
+            )
         return random
+
+
+def _parameters(name: Expr) -> set[str]:
+    return {part.text for part in name.args if part.is_plain}
+
+
+def _is_drawn(expr: Expr, random: set[str]) -> bool:
+    return any(name.text in random for name in _names_at_one_outcome(expr))

@@ -26,8 +26,8 @@ from evoproof.latex.meaning.algebra import LOG_BASE
 from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.formulas import ALWAYS, where_defined
 from evoproof.latex.meaning.rates import as_rate, growing_name
-from evoproof.latex.steps.premises import Premise
 from evoproof.latex.steps.settings import Setting, related
+from evoproof.latex.steps.surroundings import Premise
 from evoproof.latex.tex.places import Span
 
 MOST_PREMISES = 80

@@ -11,9 +11,10 @@ from evoproof.latex.document.model import Link, Scope
 from evoproof.latex.expressions.model import Expr, Unreadable
 from evoproof.latex.meaning.types import Typing
 from evoproof.latex.steps.given import why_given
-from evoproof.latex.steps.premises import Surroundings, premises_for
+from evoproof.latex.steps.premises import premises_for
 from evoproof.latex.steps.problems import Problem, problem_of
 from evoproof.latex.steps.settings import Setting
+from evoproof.latex.steps.surroundings import Surroundings
 from evoproof.latex.tex.places import Span
 
 

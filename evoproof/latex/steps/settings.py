@@ -10,7 +10,7 @@ from evoproof.latex.expressions.model import FORMULAS, INFINITY, Expr, Head, hol
 from evoproof.latex.meaning.conventions import known_iterates
 from evoproof.latex.meaning.shapes import Shape
 from evoproof.latex.meaning.types import Types, Typing
-from evoproof.latex.steps.premises import Premise, Surroundings
+from evoproof.latex.steps.surroundings import Premise, Surroundings
 
 
 def related(premises: Sequence[Premise], symbols: frozenset[str], around: Surroundings) -> list[Premise]:
