@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, introduced_by
 from evoproof.latex.context.passages import Passage
 from evoproof.latex.context.phrases import is_only_a_type
-from evoproof.latex.context.roles import is_statement, subjects
 from evoproof.latex.context.sentences import Role
+from evoproof.latex.context.subjects import defined_by, first_relation, subjects
 from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, Expr, Head, parts_of
 
 _EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
@@ -41,7 +42,7 @@ def quantified(fact: Fact) -> set[Expr]:
         is_inner = not marks or (
             governor.sentence is sentence and sentence.mentions.index(governor) > marks[-1]
         )
-        is_described = not is_statement(governor) and re.match(
+        is_described = not governor.is_statement and re.match(
             r"\s*(?:in|of|on|that|which|from)\b", governor.trail
         )
         words = re.sub(r".*\b(?:for|all|any|every|each)\b", "", governor.lead)
@@ -53,7 +54,7 @@ def quantified(fact: Fact) -> set[Expr]:
         if governor.role is Role.QUANTIFIER and is_inner and is_plain and not is_described:
             own = {name for name in subjects(governor.expr) if name.is_plain}
             # A bare "for" may also mean "for some": x = qm + r for r < q.
-            names |= own - _unknowns(fact.expr) if governor.cue == "for" else own
+            names |= own - _unknowns(fact.expr) if governor.cue is Cue.FOR else own
     return names
 
 
@@ -62,8 +63,14 @@ def parameters(fact: Fact) -> set[Expr]:
     name = fact.defined
     if name is None or fact.sentence.says(_EXISTS):
         return set()
-    relation = next(part for part in parts_of(fact.expr) if part.head is Head.RELATION and name in part.args)
-    value = relation.args[0] if relation.args[1] == name else relation.args[1]
+    siblings = [
+        defined_by(other.expr) for other in fact.sentence.mentions if other.expr and other.is_statement
+    ]
+    if any(other and other.text == name.text and other.free and other != name for other in siblings):
+        # Rules for both r_k and r_{k+1} are about one k.
+        return set()
+    equation = first_relation(fact.expr)
+    value = equation.args[0 if equation.text == "=:" else 1]
     if value.is_plain:
         return set()
     own = {arg for arg in name.args if arg.is_plain} | _indices(name)
@@ -78,7 +85,7 @@ def fixed_names(passages: Sequence[Passage]) -> set[Expr]:
             if fact.role in (Role.SUPPOSITION, Role.CONDITION, Role.DEFINITION):
                 fixed |= fact.expr.free - parameters(fact) - quantified(fact)
         for mention in passage.mentions:
-            if mention.role in (Role.SUPPOSITION, Role.CONDITION) and not is_statement(mention):
+            if mention.role in (Role.SUPPOSITION, Role.CONDITION) and not mention.is_statement:
                 fixed.update(subjects(mention.expr))
     return fixed
 
@@ -88,7 +95,14 @@ def running_indices(fact: Fact, passages: Sequence[Passage], fixed: set[Expr]) -
     is_inductive = any(re.search(r"\binducti", passage.words) for passage in passages)
     if is_inductive or fact.sentence.is_hedged or fact.sentence.says(_EXISTS):
         return set()
-    return _indices(fact.expr) - fixed
+    if fact.role is Role.ASSERTION and not fact.mention.is_displayed:
+        return set()
+    named = {m.expr for m in fact.sentence.mentions if m.role is not Role.QUANTIFIER}
+    ranges = (part for passage in passages for expr in passage.exprs for part in parts_of(expr))
+    ends = {
+        part.args[-1] for part in (*ranges, *parts_of(fact.expr)) if part.head in (Head.RANGED, Head.INTEGERS)
+    }
+    return {name for name in _indices(fact.expr) - fixed - named - ends if not name.text.isupper()}
 
 
 def arbitrary_names(lemma: Passage) -> set[Expr]:
@@ -101,11 +115,6 @@ def arbitrary_names(lemma: Passage) -> set[Expr]:
             names.difference_update(description.names, description.parameters)
     for mention in lemma.mentions:
         is_typed = any(set(subjects(mention.expr)) <= set(description.names) for description in harmless)
-        if (
-            mention.expr
-            and not is_statement(mention)
-            and mention.role is not Role.QUANTIFIER
-            and not is_typed
-        ):
+        if mention.expr and not mention.is_statement and mention.role is not Role.QUANTIFIER and not is_typed:
             names -= mention.expr.free
     return set() if re.search(_EXISTS, lemma.words) else names

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
-from evoproof.latex.context.roles import is_statement, subjects
 from evoproof.latex.context.sentences import Mention, Sentence
-from evoproof.latex.expressions.model import EQUALS, NOTHING, Expr, Head, conjuncts, number, relation
+from evoproof.latex.context.subjects import subjects
+from evoproof.latex.expressions.model import NOTHING, ORDERS, Expr, Head, conjuncts, number, relation
 
 
 class Sort(Enum):
@@ -50,12 +50,18 @@ _NOUNS = {
     Sort.MATRIX: r"matri(?:x|ces)|(?:semi-?)?definite|hermitian|psd|operators?",
     Sort.VECTOR: r"vectors?",
     Sort.EVENT: r"events?",
-    Sort.SET: r"(?:sub)?sets?|(?:sub)?groups?|graphs?|strings?|trees?|(?:sub)?spaces?|permutations?|intervals?",
+    Sort.SET: (
+        r"(?:sub)?sets?|(?:sub)?groups?|graphs?|strings?|trees?|(?:sub)?spaces?|permutations?"
+        r"|intervals?"
+    ),
     Sort.COMPLEX: r"complex",
     Sort.INT: r"integers?|natural numbers?|whole numbers?|number of",
     Sort.REAL: r"reals?|scalars?|numbers?|constants?|step[- ]?sizes?|learning rate",
 }
-_RANDOM = r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale|stochastic|drawn|sampled)"
+_RANDOM = (
+    r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale"
+    r"|stochastic|drawn|sampled|poisson|(?:stopping|hitting) time|distributed)"
+)
 _CONSTANT = r"\b(?:constants?|deterministic|non-?random|parameters?|step[- ]?sizes?|learning rate)\b"
 _HEAD_END = re.compile(
     r"\b(?:of(?<!number of)|in|on|over|from|with|for|that|which|whose|such|where|to|at|by)\b"
@@ -69,7 +75,10 @@ _FUNCTIONAL = {
     "lipschitz": r"◻[- ]lipschitz(?![- ]smooth|(?: continuous)? (?:gradient|hessian|derivative))",
 }
 _PLAIN = {
-    "convex": r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body|conjugate))",
+    "convex": (
+        r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body"
+        r"|conjugate))"
+    ),
     "concave": r"(?<![-\w])(?<!log )(?<!exp )concave\b",
     "increasing": r"(?<![-\w])increasing|non-?decreasing",
     "decreasing": r"(?<![-\w])decreasing|non-?increasing",
@@ -90,14 +99,13 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
         following = mentions[place + 1] if mentions[place + 1 :] else None
         if following and re.fullmatch(r"\s*(?::|,|,? ?and)\s*", mention.trail):
             is_signature = following.expr is not None and following.expr.text in (r"\to", r"\mapsto")
-            if is_signature or not is_statement(mention):
+            if is_signature or not mention.is_statement:
                 continue
         names = [name for one in group if one.expr and one.expr.text != r"\to" for name in subjects(one.expr)]
         if names:
             yield from _before(mentions, group[0], names)
-            if verb := _VERB.match(mention.trail):
-                if verb[0].strip() or "and" in group[0].lead:
-                    yield _after(mentions[place:], names, verb.end())
+            if (verb := _VERB.match(mention.trail)) and (verb[0].strip() or "and" in group[0].lead):
+                yield _after(mentions[place:], names, verb.end())
         group = []
 
 
@@ -146,11 +154,8 @@ def described_sorts(description: Description) -> Iterator[Sort]:
         sort = next(
             (sort for sort, nouns in _NOUNS.items() if re.search(rf"\b(?:{nouns}){ending}", head)), None
         )
-        is_compared = is_statement(description.mention) and description.mention.expr.text not in (
-            *EQUALS,
-            r"\subset",
-            r"\subseteq",
-        )
+        expr = description.mention.expr
+        is_compared = expr is not None and expr.text in (*ORDERS, r"\in")
         if sort and not (is_compared and sort in (Sort.EVENT, Sort.SET)):
             yield sort
     if re.search(_CONSTANT, head):
@@ -188,10 +193,14 @@ def _of_randomness(description: Description, head: str) -> Iterator[Expr]:
     names, mentions = description.names, description.mention.sentence.mentions
     later = mentions[mentions.index(description.mention) + 1 :]
     other = later[0].expr if later else None
-    if re.search(r"unbiased (?:estimat\w+|approximation) (?:of|for)$", description.words) and other:
-        if len(names) == 1 and not is_statement(later[0]):
-            means = [Expr(Head.MOMENT, (part, NOTHING), "E") for part in (names[0], other)]
-            yield relation(means[0], "=", means[1])
+    if (
+        re.search(r"unbiased (?:estimat\w+|approximation) (?:of|for)$", description.words)
+        and other
+        and len(names) == 1
+        and not later[0].is_statement
+    ):
+        means = [Expr(Head.MOMENT, (part, NOTHING), "E") for part in (names[0], other)]
+        yield relation(means[0], "=", means[1])
     is_mutual = re.search(r"\bi\.?i\.?d|\bindependent\b", head) and not re.search(
         r"wise|linear|condition", head
     )

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from evoproof.latex.expressions.binders import has_differential, index_nodes, mentions, read_binder
+from evoproof.latex.expressions.binders import read_binder
 from evoproof.latex.expressions.dots import with_dots
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_dots, peeled, use_of
+from evoproof.latex.expressions.integrals import has_differential
 from evoproof.latex.expressions.model import (
     HOLE,
     INFINITY,
@@ -28,6 +29,7 @@ from evoproof.latex.expressions.model import (
 )
 from evoproof.latex.expressions.names import raised, read_name, script_parts, sealed, with_scripts
 from evoproof.latex.expressions.operators import is_statement, read_operator
+from evoproof.latex.expressions.ranges import index_nodes, mentions
 from evoproof.latex.expressions.relations import read_chain, read_relation
 from evoproof.latex.expressions.state import Factors, Reading
 from evoproof.latex.expressions.words import with_words
@@ -194,9 +196,12 @@ class Reader(Reading):
             return unknown(f"{HOLE} {node.operator} {HOLE}", self._set(node.left), self._set(node.right))
         sides = self.expr(node.left), self.expr(node.right)
         if node.operator in (r"\cdot", r"\times"):
-            if isinstance(node.left, Product) and peeled(node.left.factors[0]).base == Symbol("E", "bb"):
-                if not bracket_of(node.left.factors[1]):
-                    self.doubt(node, "brackets round all of it", "round a part")
+            if (
+                isinstance(node.left, Product)
+                and peeled(node.left.factors[0]).base == Symbol("E", "bb")
+                and not bracket_of(node.left.factors[1])
+            ):
+                self.doubt(node, "brackets round all of it", "round a part")
             return Expr(Head.CDOT, sides, node.operator)
         return unknown(f"{HOLE} {node.operator} {HOLE}", *sides)
 
@@ -227,10 +232,10 @@ class Reader(Reading):
             self.doubt(node, beside, below)
             return Expr(Head.TIMES, (Expr(Head.DIVIDE, (top, first)), self.product(rest)))
         self.doubt(node, below, beside)
-        return Expr(Head.DIVIDE, (top, self.product(node.right.factors)))
+        return Expr(Head.DIVIDE, (top, self.expr(node.right)))
 
     def product(self, factors: Iterable[Node]) -> Expr:
-        rest, parts = deque(with_words(tuple(factors), alone=self.alone)), []
+        rest, parts = deque(with_words(tuple(factors), alone=self.alone)), list[Expr]()
         if len(rest) == 1 and is_dots(rest[0]):
             return unknown(r"\dots")
         while rest:
@@ -249,8 +254,8 @@ class Reader(Reading):
             return
         first, second = rest[0], rest[1]
         pair = f"{latex(first)} {latex(second)}" if isinstance(second, tree.Number | tree.Fraction) else ""
-        is_numeral = isinstance(second, tree.Fraction) and isinstance(second.top, tree.Number)
-        is_mixed = is_numeral and isinstance(first, tree.Number) and isinstance(second.bottom, tree.Number)
+        numerals = (first, second.top, second.bottom) if isinstance(second, tree.Fraction) else (second, None)
+        is_mixed = all(isinstance(part, tree.Number) for part in numerals)
         is_operator = isinstance(core := peeled(first).base, Symbol) and core.font in ("rm", "bb")
         if is_mixed or (isinstance(second, tree.Number) and not is_operator):
             self.doubt(pair, rf"{latex(first)} \cdot {latex(second)}", "one number or name")
@@ -264,17 +269,24 @@ class Reader(Reading):
             body = self.product(rest)
             rest.clear()
             return sealed(latex(node), body, *operands)
+        if isinstance(node, Symbol) and node.name == "0":
+            return number(0)
         if operator := read_operator(self, node, rest):
             return operator
         if use_of(node):
             return read_name(self, peeled(node), rest)
         value = self._scripted(node)
         following = bracket_of(rest[0]) if rest else None
-        if following and bracket_of(node) and holds_arguments(following) and following is rest[0]:
-            if not isinstance(following.body, tree.Number | Product):
-                rest.popleft()
-                text, parts = self.listed(following.body)
-                return unknown(f"({HOLE})({text})", value, *parts)
+        if (
+            following
+            and bracket_of(node)
+            and holds_arguments(following)
+            and following is rest[0]
+            and not isinstance(following.body, tree.Number | Product)
+        ):
+            rest.popleft()
+            text, parts = self.listed(following.body)
+            return unknown(f"({HOLE})({text})", value, *parts)
         return value
 
     def _scripted(self, node: Node) -> Expr:
@@ -363,6 +375,8 @@ class Reader(Reading):
             return Expr(Head.NORM, (value,))
         if pair in (r"\lfloor\rfloor", r"\lceil\rceil"):
             return function("floor" if "floor" in pair else "ceil", value)
+        if pair == "[]" and "integer part" in self.habits.words:
+            return unknown(f"[{HOLE}]", value)
         if pair in ("()", "[]", "..") or (pair == r"\{\}" and isinstance(body, Sum | Product | BigOperator)):
             return value
         return unknown(f"{node.left} {HOLE} {node.right}", value)

@@ -114,11 +114,16 @@ class Elaborator(Elaboration):
             return make(Op.IDENTITY, (), (SHARED_SIZE,))
         if not name.letter:
             self.unknown.append(written(name))
-        is_random = name.text in self.types.random or kind.sort is Sort.FORMULA
+        is_random = name.text in self.types.random
         shapes = self.types.arguments.get(name.text, ())
         args = self.parts(name)
         if len(shapes) == len(args):
             args = [as_kind(arg, KINDS[shape]) for arg, shape in zip(args, shapes, strict=True)]
+        running = [
+            term for index, term in self.bound.items() if index in self.types.hidden.get(name.text, ())
+        ]
+        if running:
+            return self.applied(f"{name.text} at", [*args, *running], kind.with_randomness(is_random))
         term = self.applied(name.text, args, kind.with_randomness(is_random))
         if name.letter:
             self.symbols.written[term.args[0] if args else term] = name.text

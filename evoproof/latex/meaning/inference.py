@@ -20,6 +20,7 @@ from evoproof.latex.meaning.shapes import (
 )
 
 _THROUGH = {Head.NEGATIVE, Head.DIVIDE, Head.POWER, Head.RANGED, Head.OVER, Head.LIMIT}
+_RATES = (r"\gamma", r"\rho", r"\delta", r"\kappa", r"\eta", "q", "n")
 _SHARED = (Shape.SCALAR, *ARRAYS)
 _SYMBOLS = (Head.NAME, Head.UNKNOWN)
 Demand = tuple[Expr, Shape]
@@ -135,11 +136,23 @@ class Solver:
                 yield inside, Shape.MATRIX if part.text == "F" else _array_like(inside)
         elif part.head is Head.TRANSPOSE and not part.text:
             yield part.args[0], _array_like(part.args[0])
+        elif (
+            part.head is Head.POWER and part.args[0].head is Head.TIMES and part.args[1].head is Head.NEGATIVE
+        ):
+            factors = part.args[0].args
+            if self.is_guessing and all(
+                is_capital(factor) and self.shape(factor) is None for factor in factors
+            ):
+                yield from ((factor, Shape.MATRIX) for factor in factors)
         elif part.head is Head.TIMES:
             yield from self._after_row(part.args)
-        elif part.head is Head.CDOT and part.text == r"\cdot" and self.is_guessing:
-            if Shape.VECTOR in map(self.shape, part.args):
-                yield from ((arg, Shape.VECTOR) for arg in part.args if is_bold(_core(arg)))
+        elif (
+            part.head is Head.CDOT
+            and part.text == r"\cdot"
+            and self.is_guessing
+            and Shape.VECTOR in map(self.shape, part.args)
+        ):
+            yield from ((arg, Shape.VECTOR) for arg in part.args if is_bold(_core(arg)))
 
     def _after_row(self, factors: tuple[Expr, ...]) -> Iterator[Demand]:
         """In `x^T A y`, A is a matrix and y a vector."""
@@ -185,9 +198,9 @@ class Solver:
             for expr, shape in self.demands:
                 self._push(expr, shape)
             for group in self.groups:
-                known = Counter(shape for member in group if (shape := self.shape(member)) in _SHARED)
+                known = Counter(own for own in map(self.shape, group) if own is not None and own in _SHARED)
                 for member in group if known else ():
-                    self._push(member, known.most_common(1)[0][0] or Shape.SCALAR)
+                    self._push(member, known.most_common(1)[0][0])
 
     def _is_open(self, expr: Expr) -> bool:
         return self.shape(expr) is None or not expr.symbols <= self.shapes.keys()
@@ -199,10 +212,7 @@ class Solver:
             self._push(expr.args[0], shape)
         elif expr.head in _SYMBOLS and (shape is not Shape.EVENT or is_capital(expr) or not expr.letter):
             self.shapes.setdefault(expr.text, Shape.VECTOR if shape is Shape.ROW else shape)
-        elif shape is Shape.EVENT and expr.head in (Head.AND, Head.OR, Head.NOT):
-            for arg in expr.args:
-                self._push(arg, shape)
-        elif expr.head is Head.ADD:
+        elif (shape is Shape.EVENT and expr.head in (Head.AND, Head.OR, Head.NOT)) or expr.head is Head.ADD:
             for arg in expr.args:
                 self._push(arg, shape)
         elif expr.head is Head.TRANSPOSE:
@@ -214,29 +224,23 @@ class Solver:
         shapes = [self.shape(factor) for factor in expr.args]
         unsettled = [factor for factor, known in zip(expr.args, shapes, strict=True) if known is None]
         has_array = any(known in ARRAYS for known in shapes)
+        targets: list[Demand] = []
         if shape is Shape.SCALAR:
+            may_be_inner = expr.head is Head.CDOT and len(unsettled) == 2 and not self.is_guessing
+            has_row = any(holds(factor, Head.TRANSPOSE) for factor in unsettled)
             if has_array and expr.head is Head.CDOT:
                 targets = [(factor, Shape.VECTOR) for factor in unsettled]
-            elif has_array or any(holds(factor, Head.TRANSPOSE) for factor in unsettled):
-                targets = []
-            elif expr.head is Head.CDOT and len(unsettled) == 2 and not self.is_guessing:
-                targets = []
-            else:
+            elif not (has_array or has_row or may_be_inner):
                 targets = [(factor, shape) for factor in expr.args]
         elif (
             shape in ARRAYS and unsettled and shape not in shapes and (self.is_guessing or not unsettled[1:])
         ):
-            latin = [
+            # Small Greek letters, and whatever stands before an array, are likelier to be numbers.
+            likely = [
                 factor for factor in unsettled if not is_greek(_core(factor)) or is_capital(_core(factor))
             ]
-            is_hidden = has_array and unsettled[-1] is not expr.args[-1]
-            targets = (
-                []
-                if is_hidden or not (latin or self.is_guessing or unsettled[-1] is expr.args[-1])
-                else [((latin or unsettled)[-1], shape)]
-            )
-        else:
-            targets = []
+            if unsettled[-1] is expr.args[-1] or (not has_array and (likely or self.is_guessing)):
+                targets = [((likely or unsettled)[-1], shape)]
         for factor, wanted in targets:
             self._push(factor, wanted)
 
@@ -256,7 +260,7 @@ def _is_set_apart(name: Expr) -> bool:
 def _may_be_transposed(base: Expr) -> bool:
     """`(1 - p)^T x` and `2^T y` are powers."""
     terms = base.args if base.head is Head.ADD else (base,)
-    return not any(term.head is Head.NUMBER for term in terms) and base.text not in (r"\gamma", r"\rho")
+    return not any(term.head is Head.NUMBER for term in terms) and base.text not in _RATES
 
 
 def _certain(part: Expr) -> Iterator[Demand]:
