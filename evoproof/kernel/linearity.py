@@ -152,7 +152,7 @@ class Lineariser(Simplifier):
         }
         # Terms are added before any is taken away, so that the range stays as long as it can.
         for side, excess in sorted(excesses.items(), key=lambda pair: pair[1]):
-            if not 0 < abs(excess) <= _MOST_PEELED:
+            if excess == 0 or max(excess, -excess) > _MOST_PEELED:
                 continue
             end, sign = high if side > 0 else low, 1 if excess > 0 else -1
             new_end = minus(end, number(side * sign))

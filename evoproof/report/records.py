@@ -55,7 +55,9 @@ def _claim(claim: Claim) -> dict[str, Any]:
 def _outcome(outcome: Outcome) -> dict[str, Any]:
     decision, judgement = outcome.decision, outcome.judgement
     claim = _claim(outcome.claim) if outcome.claim else None
-    satisfied = judgement and (outcome.verdict == "refuted" or judgement.example is not None)
+    # An example need satisfy only the assumptions that the proof uses.
+    is_whole = judgement and claim and len(judgement.assumptions_used) == len(claim["assume"])
+    satisfied = judgement and (outcome.verdict == "refuted" or (is_whole and judgement.example is not None))
     record = {
         "verdict": outcome.verdict,
         "statement": claim and claim["show"],

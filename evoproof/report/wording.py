@@ -93,7 +93,7 @@ def claim_in_words(claim: Claim) -> str:
     """A whole claim on one line."""
     keys = claim.to_json()
     conditions = [f"`{formula}`" for formula in keys.get("assume", ())]
-    kinds = {"int": "integer", "random": "random"}
+    kinds = {"int": "integer", "random": "random"} | ({"vector": "vector"} if "types" in keys else {})
     conditions[:0] = (f"{word} `{', '.join(keys[kind])}`" for kind, word in kinds.items() if kind in keys)
     conditions += [f"finite `{claim.text(moment)}`" for moment in taken_as_finite(claim)]
     conditions[:0] = (f"`{name}: {kind}`" for name, kind in keys.get("types", {}).items())

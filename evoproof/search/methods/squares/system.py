@@ -59,6 +59,7 @@ class System:
     """Raises ProofError if the goal is too large."""
 
     def __init__(self, oracle: Oracle, goal: Goal, proves: Callable[[Goal], bool]) -> None:
+        require(bool(goal.show.args), "squares: nothing is compared")
         self._proves = proves
         self.oracle, self.goal, f = oracle, goal, goal.show.args[0]
         own = set(Ring([f]).atoms)
