@@ -285,6 +285,11 @@ _JOINS: dict[Op, Callable[..., Term]] = {Op.SUM: add, Op.PROD: mul, Op.ALL: both
 _JOINS |= {Op.SUP: _LINEAR_BUILDERS[Op.MAX], Op.INF: _LINEAR_BUILDERS[Op.MIN]}
 
 
+def _is_one_property(conjunction: Term) -> bool:
+    """Whether it is the normal form of one of its own parts, which would grow back if it were split off."""
+    return any(part.op.record.definition and normal(part) is conjunction for part in conjunction.args)
+
+
 def bind(op: Op, body: Term, index: Term, *limits: Term) -> Term:
     """A binder over normal parts. Its index is named after its height, so renamed copies coincide."""
     if body is _NEUTRAL.get(op):
@@ -307,7 +312,7 @@ def bind(op: Op, body: Term, index: Term, *limits: Term) -> Term:
             return function
     if op in _JOINS and limits and (written := _written_out(op, body, index, *limits)) is not None:
         return written
-    if op in (Op.ALL, Op.EVERY, Op.EVENTUALLY) and body.op is Op.AND:
+    if op in (Op.ALL, Op.EVERY, Op.EVENTUALLY) and body.op is Op.AND and not _is_one_property(body):
         return both(*(bind(op, part, index, *limits) for part in body.args))
     height = _height(body) + 1
     while (name := variable(f"#{height}", index.kind)) in body.free and name is not index:

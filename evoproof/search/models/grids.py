@@ -53,7 +53,9 @@ def on_a_grid(goal: Goal) -> Goal:
             instances.append(sampled(instance(formula, place), (*values[1:], values[0])))
         if point is None and formula.args[0].op in INEQUALITIES and formula.args[1].kind is not INT:
             # Such a bound is most often tight at one of the goal's own points.
-            own = [name for name in ordered(formula.free) if name.sort is Sort.REAL and name.value.endswith(".0")]
+            own = [
+                name for name in ordered(formula.free) if name.sort is Sort.REAL and name.value.endswith(".0")
+            ]
             instances += [instance(formula, add(name, number(step))) for name in own for step in _STEPS]
         return both(*instances)
 

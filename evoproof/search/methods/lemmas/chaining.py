@@ -446,7 +446,11 @@ def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
     plan = Plan(goal)
     taken = taking(plan, filter(gathering.is_usable, instances))
     mentioned = {atom for h in taken.goal.given if bare(h).op in COMPARISONS for atom in outermost(h)}
-    is_loose = any(_is_unbounded(goal, atom) and coefficients(bare(goal.show).args[0], [atom]) for atom in _atoms(goal.show) - mentioned if bare(goal.show).op in COMPARISONS)
+    is_loose = any(
+        _is_unbounded(goal, atom) and coefficients(bare(goal.show).args[0], [atom])
+        for atom in _atoms(goal.show) - mentioned
+        if bare(goal.show).op in COMPARISONS
+    )
     if not is_loose and not needs_lemmas(as_names(taken).goal.show):
         yield 0.5, plan
 
@@ -468,7 +472,11 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
             taking(plan, [each])
             yield plan
     if bare(goal.show).op in COMPARISONS and goal.show.size < _SMALL and not parts(goal.show, ops=(Op.DOT,)):
-        signs = [each for each in gathering.found.values() if each.formula.size < _SMALL and not gathering.novelty(each.formula)]
+        signs = [
+            each
+            for each in gathering.found.values()
+            if each.formula.size < _SMALL and not gathering.novelty(each.formula)
+        ]
         plan = Plan(goal)
         onward = taking(plan, (each for each in signs if all(map(gathering.is_plain, each.conditions))))
         as_names(dropping(onward, [h for h in onward.goal.given if h.size >= _SMALL and not is_scalar(h)]))

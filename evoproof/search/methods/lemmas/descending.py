@@ -172,7 +172,9 @@ def _simple_examples(oracle: Oracle, goal: Goal) -> Proposals:
             if bounds_of(()).shows(put(body, point)):
                 onward = plan = Plan(goal)
                 for name in names:
-                    onward = onward.apply("exhibit", point[name]) if onward.goal.show.op is Op.SOME else onward
+                    onward = (
+                        onward.apply("exhibit", point[name]) if onward.goal.show.op is Op.SOME else onward
+                    )
                 yield 0, plan
                 return
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from evoproof.kernel.algebra import add, affine, divide, expand, minus, mul, negative
+from evoproof.kernel.algebra import add, affine, divide, expand, minus, mul, negative, split
 from evoproof.kernel.arrays import combination
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import compare
@@ -62,7 +62,8 @@ def solutions(equation: Term) -> Iterator[tuple[Solved, Term]]:
         yield from [(Solved(equation, old, new), number(1))] if old.random or not new.random else ()
         return
     options = []
-    for atom, weight in _weights(equation).items():
+    weights = _weights(equation)
+    for atom, weight in weights.items():
         if weight is ZERO or atom.op is Op.IDENTITY:
             continue
         value = (
@@ -81,6 +82,8 @@ def solutions(equation: Term) -> Iterator[tuple[Solved, Term]]:
                 atom.op in AVERAGES,
                 atom.op not in (Op.VAR, Op.APPLY),
                 -_lateness(atom),
+                # Of F = f + h, it is F that is defined.
+                sum(split(other)[0] * split(weight)[0] > 0 for other in weights.values()),
                 weight.size,
             )
             options.append((rank, Solved(equation, atom, value), weight))
