@@ -18,6 +18,7 @@ from evoproof.kernel.normal import normal, put
 from evoproof.kernel.rules import RULES
 from evoproof.kernel.rules.registry import _is as is_of_kind
 from evoproof.language import IllTyped, Op, parse_term
+from evoproof.language.operators import BINDERS
 from evoproof.language.terms import Term, make, ordered, subterms, variable
 from evoproof.language.types import INT, REAL, VECTOR, Sort
 
@@ -64,6 +65,7 @@ class Arguments:
         self.pools = [parts, [*goal.given, goal.show], own_names, strangers, self.constants]
         self.pools.append(self._joined([*parts, *own_names, *strangers, *self.constants]))
         self.pools.append(self._opened(parts, goal, [*strangers, *ordered(goal.free)]))
+        self.pools.append([part for part in parts if part.op in BINDERS])
         self.fact = ""
         self.show = goal.show
         self.pairs: list[tuple[Term, ...]] = []
