@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from evoproof.language.terms import Term, subterms
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.expressions.model import Unreadable
@@ -19,7 +20,10 @@ from evoproof.reviewing.leftover import leftover
 from evoproof.reviewing.proving import prove
 
 _SHARE_WITHOUT_PREMISES = 0.15
-_SHARES = (0.6, 0.25)
+_SHARE_FOR_FEW = 0.25
+_SHARE_FOR_ALL = 0.5
+_CLOSEST = 2
+_SHORT = 8
 
 
 def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
@@ -69,15 +73,42 @@ class Reviewer:
             return finding
         if found := _confirmed(replace(problem, assumptions=[]), [], seconds, _SHARE_WITHOUT_PREMISES):
             return replace(found, readings=finding.readings)
-        offered = list(offers(problem))
         # Signs cost a proof little, so they are offered at once, and withdrawn if the link does without.
-        for conditions, share in zip(offered or [[]], _SHARES, strict=False):
-            found = _confirmed(problem, conditions, seconds, share)
+        for narrowed, conditions, share in _attempts(problem):
+            found = _confirmed(narrowed, conditions, seconds, share)
             if found and found.conditions:
-                found = _confirmed(problem, [], seconds, _SHARES[-1]) or found
+                found = _confirmed(problem, [], seconds, _SHARE_FOR_ALL) or found
             if found:
                 return replace(found, readings=finding.readings)
         return finding
+
+
+def _attempts(problem: Problem) -> Iterator[tuple[Problem, list[Condition], float]]:
+    """The premises and conditions to try in turn, each with its share of the effort."""
+    signs, *bounds = list(offers(problem)) or [[]]
+    closest = _with_closest_premises(problem)
+    if len(closest.assumptions) < len(problem.assumptions):
+        yield closest, signs, _SHARE_FOR_FEW
+    yield problem, signs, _SHARE_FOR_ALL
+    for conditions in bounds:
+        yield problem, conditions, _SHARE_FOR_FEW
+
+
+def _with_closest_premises(problem: Problem) -> Problem:
+    """The short premises, and of the others those that share most of their parts with the link."""
+    own = _parts(problem.goal)
+
+    def likeness(premise: Assumption) -> float:
+        parts = _parts(premise.term)
+        return len(parts & own) / (len(parts | own) + 1)
+
+    long = [one for one in problem.assumptions if one.term.size > _SHORT]
+    left_out = sorted(long, key=likeness, reverse=True)[_CLOSEST:]
+    return replace(problem, assumptions=[one for one in problem.assumptions if one not in left_out])
+
+
+def _parts(term: Term) -> set[Term]:
+    return {part for part in subterms(term) if part.size > 2}
 
 
 def _confirmed(
