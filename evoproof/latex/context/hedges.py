@@ -37,6 +37,9 @@ _SELECTING = (
     r"|where|for which|satisfying)\W*$"
 )
 _LISTING_CASES = r"\b(?:cases|possibilities|regimes|alternatives|according to whether|depending on)\b"
+_COINING = (
+    r"\b(?:we (?:say|call)|(?:is|are) (?:called|said)|meaning|to mean|defined? (?:an?|the) \w* ?relation)\b"
+)
 _OF_A_CASE = r"\s*(?:in|for) (?:the|this|that) [\w\s-]{0,25}case"
 _MOST_WORDS_BEFORE = 4
 
@@ -103,6 +106,7 @@ def mark_doubts(sentence: Sentence, previous: Sentence | None) -> None:
         mention.is_doubtful |= is_denied and not (mention.is_displayed and is_asserted)
         mention.is_doubtful |= is_qualified and is_asserted and not mention.is_displayed
         mention.is_doubtful |= _is_only_named(mention) or _is_astray(mention)
+        mention.is_doubtful |= mention.role is not Role.DEFINITION and sentence.says(_COINING)
         _mark_alternatives(mention)
     is_inherited = previous is not None and previous.is_hedged and sentence.says(GOES_ON)
     sentence.is_hedged = is_inherited or _is_hedged(sentence)

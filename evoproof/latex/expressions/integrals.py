@@ -10,15 +10,12 @@ from evoproof.latex.expressions.model import (
     NOTHING,
     Expr,
     Head,
-    plain,
     unknown,
 )
-from evoproof.latex.expressions.names import called
 from evoproof.latex.expressions.ranges import bound_name, mentions
 from evoproof.latex.expressions.state import Reading
 from evoproof.latex.formula.tree import (
     BigOperator,
-    Bracket,
     Fraction,
     Infix,
     Node,
@@ -65,15 +62,6 @@ def read_integral(reading: Reading, node: BigOperator) -> Expr:
         return Expr(Head.DIVIDE if node.body.operator == "/" else Head.TIMES, sides)
     found = _differential(node.body)
     limits = [NOTHING if limit is None else reading.expr(limit) for limit in (node.sub, node.sup)]
-    if (
-        found is None
-        and NOTHING not in limits
-        and isinstance(node.body, Symbol)
-        and node.body.name in ("f", "g", "h")
-    ):
-        point = plain("u")
-        value = called(reading, reading.expr(node.body), Bracket("(", Symbol(point.text), ")"))
-        return Expr(Head.RANGED, (replace(value, args=(point,)), *limits), "integral", (point,))
     if found is None:
         return _hidden_integral(reading, node, reading.expr(node.body), limits)
     integrand, measure = found

@@ -198,6 +198,13 @@ def _is_call(reading: Reading, node: Scripts, use: Use, following: Node) -> bool
     chosen = reading.habits.chosen.get(use)
     if chosen in ("call", "product"):
         return chosen == "call" or isinstance(bracket.body, Listing)
+    if (
+        bracket is following
+        and bracket.left == "["
+        and not isinstance(bracket.body, Sum)
+        and not reading.alone
+    ):
+        return True
     if peeled(bracket.body).sup in _TRANSPOSES and not isinstance(bracket.body, Listing):
         return False
     if node.sup in (*_TRANSPOSES, *_ADJOINTS, Symbol("T")) and not isinstance(bracket.body, Listing):

@@ -329,7 +329,10 @@ def _indicator(reading: Reading, node: Scripts, rest: Factors) -> Expr | None:
     opening = _opening(rest)
     if node.sub is not None and is_statement(node.sub):
         return Expr(Head.INDICATOR, (reading.event(node.sub),))
-    if node.sub is None and opening and (is_certain or is_statement(opening.body)):
+    is_event = opening and (
+        is_statement(opening.body) or (is_certain and not isinstance(opening.body, Listing))
+    )
+    if node.sub is None and opening and is_event:
         return with_scripts(reading, Expr(Head.INDICATOR, (reading.event(opening.body),)), rest.popleft())
     return None
 

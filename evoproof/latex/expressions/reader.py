@@ -295,6 +295,11 @@ class Reader(Reading):
         if isinstance(core, tree.Blank) and node is not core:
             text, parts = script_parts(self, scripts.sup or scripts.sub or core)
             return unknown(f"{{}}{'^' if scripts.sup else '_'}{{{text}}}", *parts)
+        if isinstance(core, Bracket) and isinstance(scripts.sub, tree.Chain):
+            # A family or an evaluation, whose subscript may bind a name.
+            limits = [limit for limit in (scripts.sub, scripts.sup) if limit]
+            label = latex(replace(scripts, base=Symbol(core.left + core.right))).partition("_")[2]
+            return sealed(f"_{label}", self.expr(core.body), *map(self.expr, limits))
         if isinstance(core, Bracket) and scripts.sub is not None and core.left not in ("(", "["):
             return raised(self, self._subscripted(core, scripts.sub), scripts.sup)
         if isinstance(core, Bracket) and core.left == "[" and scripts.sub is None:
@@ -312,8 +317,7 @@ class Reader(Reading):
     def _subscripted(self, node: Bracket, below: Node) -> Expr:
         if node.left == r"\|" and latex(below) in _NORMS:
             return Expr(Head.NORM, (self.expr(node.body),), _NORMS[latex(below)])
-        if node.left in (".", r"\{") or isinstance(below, tree.Chain):
-            # An evaluation or a family, whose subscript may bind a name.
+        if node.left in (".", r"\{"):
             return sealed(f"_{{{latex(below)}}}", self.expr(node.body), self.expr(below))
         inside, parts = self.listed(node.body)
         text, indices = script_parts(self, below)
