@@ -62,8 +62,8 @@ def measure() -> str:
         [
             "## Irrelevant assumptions",
             "",
-            f"The claims of {' and '.join(f'`{name}`' for name in SETS)}, with further assumptions on numbers, "
-            "vectors, functions, sequences and random variables shuffled in. One in six of those mentions a "
+            f"The claims of {' and '.join(f'`{name}`' for name in SETS)}, with more assumptions on "
+            "numbers, vectors, functions, sequences and random variables shuffled in. One in six mentions a "
             "number of the claim. The times are processor time in one process, without parsing.",
             "",
             "| Assumptions | Decided | Wrong | Median time |",

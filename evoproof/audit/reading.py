@@ -46,5 +46,6 @@ def _check_randomness(claim: Claim, said_real: set[str]) -> None:
                 )
         if is_idle:
             raise InputError(
-                f"nothing in {claim.text(term)} is random; declare what is, as in --type 'X: int -> random real'"
+                f"nothing in {claim.text(term)} is random; declare what is, "
+                "as in --type 'X: int -> random real'"
             )

@@ -76,7 +76,8 @@ def _value(name: str, value: Any) -> str:
             general = f"`{name}({', '.join(arguments)}) = {_entries(otherwise)}`"
             special = ", ".join(f"`{name}({place}) = {_entries(there)}`" for place, there in values.items())
             if rule := value.get("recurrence"):
-                step = f"`{name}({arguments[0]}) = {_entries(rule['step'])}` for whole `{arguments[0]} >= {rule['from']}`"
+                start = f"{arguments[0]} >= {rule['from']}"
+                step = f"`{name}({arguments[0]}) = {_entries(rule['step'])}` for whole `{start}`"
                 special = f"{special}, {step}," if special else f"{step},"
             return f"{special} and otherwise {general}" if special else general
     return f"`{name} = {_entries(value)}`"

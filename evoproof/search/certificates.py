@@ -57,7 +57,7 @@ def example(oracle: Oracle, claim: Claim, point: Mapping[str, Any]) -> dict[str,
 def still_fits(
     oracle: Oracle, claim: Claim, changed: Certificate, lemmas: Sequence[Lemma], proof: Proof
 ) -> bool:
-    """Whether a proof also proves the goal of a changed certificate. Z3 gets only a little effort to agree."""
+    """Whether a proof also proves the goal of a changed certificate. Z3 gets little effort to agree."""
     try:
         pending = [(main_goal(claim, changed, lemmas), proof)]
         while pending:

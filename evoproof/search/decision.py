@@ -244,7 +244,7 @@ class _Search:
                 self._proof = proof
 
     def drop_unneeded(self) -> None:
-        """Leave out assumptions while the same proof still fits: many at once, then one by one, the last first."""
+        """Leave out assumptions while the same proof still fits: many at once, then singly, last first."""
         if self.best is None or self._proof is None or self.best["verdict"] != "proved":
             return
         proof, best = self._proof, self.best

@@ -1,4 +1,4 @@
-"""Matching a normal pattern against a normal term, up to linear arithmetic and the names of bound variables."""
+"""Matching a normal pattern against a normal term, up to linear arithmetic and bound names."""
 
 from __future__ import annotations
 
@@ -78,9 +78,10 @@ class _Matcher(NamedTuple):
         )
 
     def _given(self, name: Term, value: Term, binding: Binding) -> Iterator[Binding]:
+        if name.kind is INT and value.op is Op.NUM and value.kind is not INT:
+            return
         if value.free.isdisjoint(self.bound) and fits(name.kind, as_kind(value, name.kind).kind):
-            if name.kind is not INT or value.op is not Op.NUM or value.kind is INT:
-                yield binding | {name: value}
+            yield binding | {name: value}
 
     def _each(self, patterns: Sequence[Term], terms: Sequence[Term], binding: Binding) -> Iterator[Binding]:
         if not patterns:

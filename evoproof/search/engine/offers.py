@@ -23,7 +23,7 @@ _UNTELLING = frozenset(
 
 
 def values_for(lemma: Lemma, claim: Claim) -> list[dict[str, str]]:
-    """Each way to complete the lemma's values: by the same spelling, or so that it speaks of the claim's terms."""
+    """Each way to complete the lemma's values: by the same spelling, or to speak of the claim's terms."""
     given = dict(lemma.values)
     missing = [
         name

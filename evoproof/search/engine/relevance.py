@@ -36,7 +36,7 @@ def clusters(formulas: Sequence[Term], places: Iterable[int], settled: Collectio
 
 
 def _tiers(claim: Claim) -> tuple[list[int], list[int]]:
-    """The assumptions that speak of the conclusion's names or tie them together; and those that hang on one."""
+    """The assumptions on the conclusion's names or that tie them together; and those that hang on one."""
     shown = {name for name in claim.names if name in claim.show.free or name.value == claim.limit}
     close, loose = [], []
     for group in clusters(claim.assume, range(len(claim.assume)), shown):
@@ -57,7 +57,7 @@ def _features(formula: Term) -> set[Term]:
 
 
 def _ranked(claim: Claim, places: Sequence[int], most: int) -> list[int]:
-    """Those that share most of their rare parts with what has been chosen so far; earlier ones count for more."""
+    """Those that share most of their rare parts with what is chosen so far; earlier ones count for more."""
     features = {place: _features(claim.assume[place]) for place in places}
     counts = Counter(feature for own in features.values() for feature in own)
     weights = {feature: round(1 + 2 / log(1 + count), 2) for feature, count in counts.items()}

@@ -225,7 +225,7 @@ _BESIDE_LEMMAS = tuple(t for t in _WITH_FUNCTIONS if t.cost > 0 and t.name not i
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:
-    """No sample prunes the tactics for numbers on other goals, so they wait until it is reduced to numbers."""
+    """No sample prunes the tactics for numbers on other goals, so they wait until it is about numbers."""
     formulas = formulas_of(goal)
     if all(map(is_scalar, formulas)):
         return TACTICS

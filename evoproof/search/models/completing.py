@@ -38,7 +38,7 @@ def _touches(claim: Claim, group: list[int], fixed: set[Term]) -> bool:
 
 
 def completed(oracle: Oracle, claim: Claim, part: Claim, point: Candidate) -> Candidate | None:
-    """`point` has values for the names of `part`. The rest may need more dimensions or outcomes than those."""
+    """`point` has values for the names of `part`. The rest may need more dimensions or outcomes."""
     if len(part.names) == len(claim.names):
         return point
     witness = Witness(part, point)

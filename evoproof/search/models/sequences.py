@@ -49,7 +49,7 @@ _ARGUMENTS = "tsruvw"
 
 
 class Table(NamedTuple):
-    """A function of numbers: its values at some places, a formula in `arguments` for the rest, perhaps a rule."""
+    """Its values at some places, a formula in `arguments` for the rest, perhaps a rule."""
 
     arguments: list[Term]
     values: dict[tuple[Term, ...], Term]

@@ -112,7 +112,7 @@ def solved_for(equation: Term, atom: Term) -> Term | None:
 
 
 def open_to_choice(claim: Claim, goal: Goal) -> dict[Term, int]:
-    """The functions that need a formula rather than a table, and the sets; each with its number of choices."""
+    """The functions that need a formula, not a table, and the sets; each with its number of choices."""
     found = {name: len(SETS) for name in claim.names if name.sort is Sort.SET}
     defined = definitions(goal)
     for term in subterms(*formulas_of(goal)):

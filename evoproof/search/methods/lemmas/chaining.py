@@ -68,7 +68,7 @@ class _Form(NamedTuple):
 
 
 class _Chain:
-    """`moves` are the substitutions in order, each with its equation; None stands for making things linear."""
+    """`moves` are the substitutions in order, each with its equation; None is for making things linear."""
 
     def __init__(self, gathering: Gathering, *, eager: bool) -> None:
         self.gathering, self.oracle, self.goal = gathering, gathering.oracle, gathering.goal
@@ -113,7 +113,7 @@ class _Chain:
                     self.moves.append((solved, form))
 
     def _reaches_further(self, solved: Solved) -> bool:
-        """Whether it is a step of a recurrence that the conclusion and the plain hypotheses do not ask for."""
+        """Whether it is a step of a recurrence that the conclusion and plain hypotheses do not ask for."""
         if solved.old.op is not Op.APPLY:
             return False
         same = [
@@ -169,7 +169,7 @@ class _Chain:
         )[:_MOST_FORMULAS]
 
     def start(self, used: Sequence[_Form], *, keeping: bool = False) -> tuple[Plan, Plan]:
-        """A plan that leads to the target with these as its only hypotheses beyond numbers, and its last hole."""
+        """A plan for the target with these as its only hypotheses beyond numbers, and its last hole."""
         needed = sorted(self.form(self.shown).after.union(*(form.after for form in used)))
         moves = [self.moves[place] for place in needed]
         plan = Plan(self.goal)
@@ -311,7 +311,7 @@ def _completed(chain: _Chain, endings: list[_Ending]) -> Plan | None:
 
 
 def _ended(ending: _Ending) -> tuple[float, Plan] | None:
-    """A plan that leaves the rest to the tactics for numbers and vectors, with a few formulas to help them."""
+    """A plan that leaves the rest to the tactics for numbers and vectors, with a few formulas to help."""
     _, chain, known, found = ending
     oracle, goal, op = chain.oracle, chain.goal, chain.form(chain.shown).formula.op
     if ending.rank[0] < 0:

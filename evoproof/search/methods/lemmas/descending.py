@@ -1,4 +1,4 @@
-"""Steps that go inwards: through definitions, through what the two sides share, and back from a fact's conclusion."""
+"""Steps that go inwards: through definitions, through what the sides share, and back from a conclusion."""
 
 from __future__ import annotations
 
@@ -118,7 +118,7 @@ def _formula_for(oracle: Oracle, goal: Goal, call: Term) -> Term | None:
 
 
 def by_conclusion(oracle: Oracle, goal: Goal) -> Proposals:
-    """Use a fact whose conclusion is the goal's, solved for one of its terms, and go on with the fact's conditions."""
+    """Use a fact whose conclusion is the goal's, solved for one term, and go on with its conditions."""
     show = bare(goal.show)
     forms = [show]
     for atom in filter(is_opaque, parts(show)) if show.op is Op.GE else ():

@@ -1,4 +1,4 @@
-"""The instances of hypotheses and facts that bear on a goal. A plan takes in only those that a proof needs."""
+"""The instances of hypotheses and facts that bear on a goal. A plan takes in only those that it needs."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _MOST_OF_FACTS = 70
 
 
 class Instance(NamedTuple):
-    """A formula that `steps` make a hypothesis, at the price of `conditions`. If random, it holds almost surely."""
+    """A formula that `steps` make a hypothesis, under `conditions`. If random, it holds almost surely."""
 
     formula: Term
     steps: tuple[Step, ...] = ()
@@ -100,12 +100,14 @@ class Gathering:
         """Properties and quantified formulas are what the facts' triggers look for."""
         for each in instances:
             if (
-                not each.formula.args
-                or each.formula.args[0].sort is Sort.FUNCTION
-                or each.formula.op in (Op.EVERY, Op.ALL)
+                (
+                    not each.formula.args
+                    or each.formula.args[0].sort is Sort.FUNCTION
+                    or each.formula.op in (Op.EVERY, Op.ALL)
+                )
+                or each.formula.op.record.definition
+                or each.formula.op in (Op.INDEPENDENT, Op.DISTRIBUTED)
             ):
-                self.pool.add([each.formula])
-            elif each.formula.op.record.definition or each.formula.op in (Op.INDEPENDENT, Op.DISTRIBUTED):
                 self.pool.add([each.formula])
 
     def novelty(self, formula: Term) -> int:

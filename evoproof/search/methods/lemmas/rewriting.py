@@ -76,7 +76,7 @@ def solutions(equation: Term) -> Iterator[tuple[Solved, Term]]:
             and (atom.random or not value.random)
             and (atom.kind is not INT or value.kind is INT)
         ):
-            # A later term of a sequence is put in terms of earlier ones, and a name in terms of what it names.
+            # A later term of a sequence is put in terms of earlier ones, and a name gives way to its value.
             rank = (
                 weight.op is not Op.NUM,
                 atom.op in AVERAGES,
@@ -212,7 +212,8 @@ def inside_binders(oracle: Oracle, goal: Goal) -> Proposals:
                 onward = onward.apply("congruence", binder, index, new)
     if onward is not plan:
         yield 0, plan
-    elif has_averages(goal.show) and (onward := linearised(oracle, plan)) is not plan:
-        # An equation about an inner sum may show only now.
-        if _inside(oracle, onward.goal, onward.goal.show) is not onward.goal.show:
+    elif has_averages(goal.show):
+        # An equation about an inner sum may show only once the sums are linear.
+        onward = linearised(oracle, plan)
+        if onward is not plan and _inside(oracle, onward.goal, onward.goal.show) is not onward.goal.show:
             yield 0.3, plan
