@@ -63,7 +63,7 @@ class Reviewer:
             _cited(problem.assumptions),
             left=left,
             hint=f"assume {left}" + (rf" \quad \forall {', '.join(running)}" if running else ""),
-            readings=steps.context.links[link].doubts,
+            readings=list(dict.fromkeys(steps.context.links[link].doubts)),
         )
         return finding, problem
 
