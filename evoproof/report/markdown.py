@@ -115,7 +115,10 @@ class Document:
         findings = [
             f"{place}. {self._finding(checked)}" for place, checked in enumerate(self.audit.findings, 1)
         ]
-        yield "\n".join(findings) or "No step of the paper was found to fail."
+        if any(checked.outcome.verdict not in ("unknown", "assumed", "open") for checked in every):
+            yield "\n".join(findings) or "No step of the paper was found to fail."
+        else:
+            yield "\n".join(findings) or "Nothing was decided, so this report says nothing of the paper."
         others = {
             "Not as the audit expects": [
                 c for c in every if c.status == 1 and (c.step.expect or c.step.aside)

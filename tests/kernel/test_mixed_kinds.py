@@ -53,8 +53,8 @@ VERDICTS = [
 @pytest.mark.parametrize(("show", "keys", "verdict"), VERDICTS, ids=[row[0] for row in VERDICTS])
 def test_the_verdict(show, keys, verdict):
     answer = evoproof.prove(show, **keys, repair=False)
-    assert answer.verdict == verdict or ("p(floor" in show and answer.verdict == "unknown")
-    if verdict == "proved" and "assume" in keys and "function" not in keys:
+    assert answer.verdict == verdict
+    if verdict == "proved" and "assume" in keys:
         assert answer.checked.outcome.judgement.example is not None
 
 

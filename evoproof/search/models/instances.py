@@ -20,7 +20,7 @@ from evoproof.kernel.normal import put
 from evoproof.language import Claim
 from evoproof.language.operators import Op
 from evoproof.language.terms import FALSE, HALF, ONE, TRUE, TWO, ZERO, Term, ordered, subterms, variable
-from evoproof.language.types import SHARED_SIZE, VECTOR, Sort
+from evoproof.language.types import INT, NUMBERS, SHARED_SIZE, VECTOR, Sort
 from evoproof.search.forms.effort import Effort
 from evoproof.search.forms.quadratic_forms import (
     definitions,
@@ -35,7 +35,7 @@ from evoproof.search.models.grids import on_a_grid
 from evoproof.search.models.numbers import Hunt
 from evoproof.search.models.sequences import Found, sequence_points
 from evoproof.search.models.sketches import Sizes, Sketch, choices, open_to_choice
-from evoproof.search.sampling.points import Failure, Values
+from evoproof.search.sampling.points import Failure, Values, simple_points
 from evoproof.search.sampling.unrolling import truncated
 
 _GRAM = 0  # in place of a size: the unknowns are the inner products, in which most hypotheses are linear
@@ -49,6 +49,7 @@ _SCHEDULE = (
 _CHOICES = ({1: 2, 2: 1}, {1: 12, 2: 4, 3: 1}, {1: 30, 2: 8, 3: 2, 4: 1})
 _EFFORT_OF_A_HUNT = (60_000, 70_000, 250_000)
 _EFFORT_OF_ALL_HUNTS = (120_000, 900_000, 1_800_000)  # where there are functions to choose
+_MOST_SIMPLE_LAWS = 10
 _EFFORT_TO_SIMPLIFY = 1_000_000
 
 
@@ -152,7 +153,10 @@ class Instances:
 
     def _points(self, sketch: Sketch, goal: Goal, hunt: Hunt | None, depth: int) -> Iterator[Found]:
         if hunt is None:
-            return sequence_points(goal, sketch.unknowns, self.effort, depth)
+            return chain(
+                self._at_simple_laws(sketch, goal) if depth == 1 else (),
+                sequence_points(goal, sketch.unknowns, self.effort, depth),
+            )
         if self._basis is None and (self._counts or len(hunt.names) > 6):
             # Among many unknowns, few simple points satisfy the hypotheses.
             return (
@@ -160,6 +164,28 @@ class Instances:
                 for values in chain(islice(hunt.briefly(), 1), hunt.found(min(depth, 1)) if depth else ())
             )
         return (dict(values) for values in hunt.found(depth))
+
+    def _at_simple_laws(self, sketch: Sketch, goal: Goal) -> Iterator[Found]:
+        """A random limit or index must be a number before a sequence can be chosen."""
+        outcomes = [
+            entry
+            for name, values in sketch.entries.items()
+            if name.random and name.sort in NUMBERS
+            for (entry,) in values
+            if entry.op is Op.VAR
+        ]
+        if len(sketch.weights) != 2 or not outcomes:
+            return
+        own = (t for t in subterms(*formulas_of(goal)) if t.op is Op.NUM and t.kind is INT and t.value > 0)
+        options = dict.fromkeys(outcomes, list(dict.fromkeys([ZERO, *own, ONE])))
+        for values in simple_points(outcomes, _MOST_SIMPLE_LAWS, options):
+            values |= dict.fromkeys(sketch.weights[0].free, HALF)
+            others = [name for name in sketch.unknowns if name not in values]
+            with suppress(ProofError):
+                there = goal.put(values)
+                if FALSE not in there.given and there.show is not TRUE:
+                    found = islice(sequence_points(there, others, self.effort, 0), 1)
+                    yield from ({**point, **values} for point in found)
 
     def _place_vectors(self, sketch: Sketch, rows: list[list[Term]]) -> None:
         """All coordinates, given the first few of each vector in the basis."""
