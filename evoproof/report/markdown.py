@@ -115,7 +115,7 @@ class Document:
         findings = [
             f"{place}. {self._finding(checked)}" for place, checked in enumerate(self.audit.findings, 1)
         ]
-        if any(checked.outcome.verdict not in ("unknown", "assumed", "open") for checked in every):
+        if any(checked.outcome.verdict not in ("unknown", "assumed") for checked in every):
             yield "\n".join(findings) or "No step of the paper was found to fail."
         else:
             yield "\n".join(findings) or "Nothing was decided, so this report says nothing of the paper."

@@ -121,3 +121,11 @@ def test_results_render_in_jupyter():
     assert "$$\nx^{2}" in prove("x^2 >= 0")._repr_markdown_()
     assert "## Findings" in check(sample_audit())._repr_markdown_()
     assert "**proved** `repaired`" in check(sample_audit(), only=["repaired"])._repr_markdown_()
+
+
+def test_a_report_without_a_verdict_does_not_clear_the_paper(tmp_path):
+    audit = Audit("bare", title="A paper")
+    audit.result("Lemma 1").claim("hard", show="n^7 + 12345 != m^2", int=["n", "m"], seconds=0.05)
+    check(audit, out=tmp_path, cache=False)
+    report = (tmp_path / "bare.md").read_text()
+    assert "Nothing was decided" in report and "found to fail" not in report
