@@ -198,7 +198,7 @@ def _is_quantified(formula: Term) -> bool:
 
 def _candidates(body: Term) -> list[Term]:
     """The least parts of a body with open names and a shape to match; telling ones if there are any."""
-    found = [part for part in shapes_in(body) if open_names(part) and part.op is not Op.FUN]
+    found = [part for part in shapes_in(body) if open_names(part)]
     for family in (part for part in shapes_in(body) if part.op is Op.FUN and open_names(part)):
         # One member of a family is wanted wherever it is applied.
         found.append(instance(family, variable("?point", family.args[1].kind)))

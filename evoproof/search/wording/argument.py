@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import groupby, islice
 from typing import Any
 
-from evoproof.kernel.algebra import divide, minus, mul
+from evoproof.kernel.algebra import add, divide, mul
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import both, conjuncts
 from evoproof.kernel.goal import Goal
@@ -292,7 +292,7 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
         case "cauchy_schwarz_sums", _:
             news = news_of(goal, subgoals[-1])
             return f"By Cauchy-Schwarz, {news}." if news else None
-        case "split_range", (total, middle) if middle is not minus(total.args[3], ONE):
+        case "split_range", (total, middle) if add(middle, ONE) is not total.args[3]:
             return f"Split {code(total)} after index {code(middle)}."
         case "reindex", (total, direction, _):
             return f"{'Shift the index of' if direction > 0 else 'Reverse'} {code(total)}."
