@@ -17,7 +17,7 @@ from evoproof.language import parse_term
 from evoproof.language.operators import BY_NAME, Op
 from evoproof.language.parser import Scope
 from evoproof.language.terms import INFINITY, Term, subterms, variable, with_sizes
-from evoproof.language.types import Size
+from evoproof.language.types import Size, Sort
 from evoproof.search.engine.matching import Binding, matches, open_names, unknown
 
 Key = tuple[Op, Term | None]
@@ -71,6 +71,10 @@ class Pool:
             self.terms[term] = None
             for key in {_key(term), (term.op, None)}:
                 self._by_key.setdefault(key, {})[term] = None
+
+    def add_points(self, points: Iterable[Term]) -> None:
+        """Values for a name that no shape pins down."""
+        self._by_key.setdefault((Op.VAR, None), {}).update(dict.fromkeys(points))
 
     def has_head(self, op: Op) -> bool:
         return (op, None) in self._by_key
@@ -222,6 +226,10 @@ def of_hypothesis(formula: Term) -> tuple[Schema, ...]:
         groups: list[tuple[Term, ...]] = [(part,) for part in parts if {*names} <= part.free]
         if not groups:
             groups = [pair for pair in combinations(parts, 2) if {*names} <= pair[0].free | pair[1].free]
+        if len(names) > 1:
+            # A hypothesis about each point is wanted at the conclusion's points.
+            for point in (name for name in names if name.sort is Sort.VECTOR):
+                groups += [(part, point) for part in parts if {*names} - part.free == {point}]
         if names:
             found.append(Schema(formula, names, tuple(map(Trigger, groups))))
     return tuple(found)

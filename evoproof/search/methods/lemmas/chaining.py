@@ -52,8 +52,8 @@ from evoproof.search.sampling.samples import Samples
 
 _MOST_FORMULAS = 60
 _MOST_ENDINGS, _MOST_TESTED = 3, 8
-_MOST_LEFT_TO_VECTORS = 6
-_EFFORT_OF_A_ROUND = 80_000
+_MOST_LEFT_TO_VECTORS = 8
+_EFFORT_OF_A_ROUND = 120_000
 _SAMPLES = 14
 _SMALL = 40
 _LARGEST = 4_000
@@ -77,6 +77,7 @@ class _Chain:
         self._lineariser = Lineariser(recording(self.oracle, self.goal)[0], self.goal.free)
         self.shown = Instance(bare(self.goal.show))
         self.passed_over = False
+        self.is_focused = True  # on the indices that the target mentions
 
     def form(self, source: Instance) -> _Form:
         formula = source.formula
@@ -164,6 +165,9 @@ class _Chain:
                 if form.formula.op in allowed:
                     forms.setdefault(form.formula, form)
         atoms = {*parts(target)}
+        if self.is_focused:
+            stated = _indices(target, *(f.formula for f in forms.values() if not f.source.steps))
+            forms = {formula: form for formula, form in forms.items() if _indices(formula) <= stated}
         return sorted(
             forms.values(), key=lambda form: sum(is_opaque(a) and a not in atoms for a in parts(form.formula))
         )[:_MOST_FORMULAS]
@@ -182,6 +186,11 @@ class _Chain:
         for move in moves:
             onward = linearised(self.oracle, onward) if move is None else rewritten(onward, move[0])
         return plan, onward
+
+
+def _indices(*terms: Term) -> set[Term]:
+    calls = parts(*terms, ops=(Op.APPLY,))
+    return {arg for call in calls for arg in call.args[1:] if arg.sort is Sort.INT}
 
 
 def _is_background(formula: Term) -> bool:
@@ -326,13 +335,18 @@ def _ended(ending: _Ending) -> tuple[float, Plan] | None:
         near = list(
             islice((form for form in near if chain.gathering.is_usable(form.source)), _MOST_LEFT_TO_VECTORS)
         )
-        options = [tuple(near), (), *((form,) for form in near)]
         is_true = partial(_seems_true, oracle, goal, compare(op, found.rest))
         if is_true([form.formula for form in near]):
-            left = next((o for o in options[1:] if is_true([form.formula for form in o])), options[0])
+            # So few samples may miss that a bound is needed; one on the rest's own atoms costs little.
+            left = near
+            for spare in reversed(near):
+                fewer = [form for form in left if form is not spare]
+                is_cheap = _atoms(spare.formula) <= atoms and len(_atoms(spare.formula)) <= 2
+                if not is_cheap and is_true([form.formula for form in fewer]):
+                    left = fewer
             plan, rest = _finished(chain, known, found, left)
             as_names(rest)
-            return 0.1 * len(left), plan
+            return 0.05 * len(left), plan
     return None
 
 
@@ -369,6 +383,7 @@ def _gathered(oracle: Oracle, goal: Goal, *, eager: bool) -> Iterator[_Chain]:
     gathering.widen(2 if eager else 0, seeing=eager)
     for level in (None, 0, 1):
         chain = _Chain(gathering, eager=eager)
+        chain.is_focused = level != 1
         chain.substitute()
         if level is not None:
             gathering.see(chain.form(chain.shown).formula)
@@ -384,7 +399,7 @@ def _gathered(oracle: Oracle, goal: Goal, *, eager: bool) -> Iterator[_Chain]:
             gathering.see(*(each.formula for each in news if is_equation(each.formula)))
             news += gathering.cite(level)
             news += gathering.widen(level, seeing=False)
-            if not news:
+            if not news and level == 0:
                 continue
             chain.substitute()
         chain.make_linear()
@@ -444,15 +459,19 @@ def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
         )
         yield 0, plan
     plan = Plan(goal)
+    if bare(goal.show).op is Op.SAME:
+        return
     taken = taking(plan, filter(gathering.is_usable, instances))
-    mentioned = {atom for h in taken.goal.given if bare(h).op in COMPARISONS for atom in outermost(h)}
-    is_loose = any(
-        _is_unbounded(goal, atom) and coefficients(bare(goal.show).args[0], [atom])
-        for atom in _atoms(goal.show) - mentioned
-        if bare(goal.show).op in COMPARISONS
-    )
-    if not is_loose and not needs_lemmas(as_names(taken).goal.show):
+    if not _has_a_loose_term(taken.goal) and not needs_lemmas(as_names(taken).goal.show):
         yield 0.5, plan
+
+
+def _has_a_loose_term(goal: Goal) -> bool:
+    """Whether the conclusion is linear in something that no comparison bounds."""
+    show = bare(goal.show)
+    mentioned = {atom for h in goal.given if bare(h).op in COMPARISONS for atom in outermost(h)}
+    loose = (atom for atom in _atoms(show) - mentioned if _is_unbounded(goal, atom))
+    return show.op in COMPARISONS and any(coefficients(show.args[0], [atom]) for atom in loose)
 
 
 def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:

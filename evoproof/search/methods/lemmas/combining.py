@@ -18,6 +18,7 @@ from evoproof.search.methods.reductions import is_opaque
 _MOST_STEPS = 6
 _MOST_STATES = 50
 _MOST_CANCELLATIONS = 120
+_MOST_FOR_A_PLAIN_ATOM = 5
 _MOST_TERMS = 600
 _LONGEST_MULTIPLIER = 16
 
@@ -86,14 +87,18 @@ class Combiner:
         multiplier, is_positive = self._multipliers[mark]
         if self._formulas[place].op is not Op.EQ and not is_positive:
             return None
-        self._cancellations += 1
+        if state.weighted:
+            self._cancellations += 1
         self._effort.spend(200 + (len(state.top) * len(theirs) + len(own) * len(top)) // 4)
         rest = _reduced(state.top * theirs - own * top, state.bottom * theirs)
         return _State(*rest, (*state.weighted, (multiplier, place))) if len(rest[0]) <= _MOST_TERMS else None
 
     def _steps(self, state: _State, atom: int) -> list[_State]:
         used = {place for _, place in state.weighted}
-        steps = (self._cancelled(state, atom, place) for place in self._uses[atom] if place not in used)
+        places = [place for place in self._uses[atom] if place not in used]
+        # Inner products and numbers are in most formulas, so only the nearest are tried for them.
+        places = places if self._hard[atom] else places[:_MOST_FOR_A_PLAIN_ATOM]
+        steps = (self._cancelled(state, atom, place) for place in places)
         return [step for step in steps if step is not None]
 
     def _hard_atoms(self, state: _State) -> list[int]:

@@ -20,6 +20,7 @@ from evoproof.search.engine.lemmas import Pool, Schema, facts, of_hypothesis, sh
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.shapes import TRANSCENDENTAL, is_scalar
+from evoproof.search.methods.reductions import is_opaque, outermost
 
 Step = tuple[Any, ...]  # a rule and its arguments
 _MOST_IN_A_ROUND = 24
@@ -74,9 +75,9 @@ def sizes_of(goal: Goal) -> tuple[Size, ...]:
 
 
 def _telling(formula: Term) -> set[Term]:
-    """What ties a formula to others: its shapes, and its names of anything but functions."""
+    """What ties a formula to others: its opaque parts, and its names of anything but functions."""
     names = (name for name in formula.free if name.sort is not Sort.FUNCTION)
-    return {*names, *(part for part in shapes_in(formula) if not is_scalar(part))}
+    return {*names, *(part for part in shapes_in(formula) if is_opaque(part) or part.sort is Sort.FORMULA)}
 
 
 class Gathering:
@@ -86,6 +87,7 @@ class Gathering:
         self.oracle, self.goal = oracle, goal
         self.found: dict[Term, Instance] = {}
         self.pool = Pool(shapes_in(goal.show))
+        self.pool.add_points(atom for atom in outermost(goal.show) if atom.sort is Sort.VECTOR)
         self._names = set(goal.show.free)
         self._ground = [each for h in goal.given if not is_scalar(h) for each in spelt_out(Instance(h))]
         self._ground += [Instance(h) for h in goal.given if is_scalar(h) and h.op is Op.EQ]
