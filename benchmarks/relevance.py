@@ -39,7 +39,8 @@ def burdened(claim: Claim, seed: int) -> Claim:
         formula = formula.replace("#", serial).replace("@", chance.choice(numbers or ["1"]))
         assume.insert(chance.randint(0, len(assume)), formula)
         types |= {name.replace("#", serial): kind for name, kind in names.items()}
-    return Claim.parse(**keys | {"assume": assume, "types": types})
+    keys.update(assume=assume, types=types)
+    return Claim.parse(**keys)
 
 
 def _timed(claim: Claim) -> tuple[str, float]:

@@ -180,7 +180,7 @@ def described_formulas(description: Description) -> Iterator[Expr]:
         for title, pattern in _PLAIN.items():
             if re.search(pattern, head.replace("strongly-", "strongly ")):
                 is_restricted = is_partial and title in ("convex", "concave", "increasing", "decreasing")
-                yield Expr(Head.PROPERTY, (name, *[NOTHING] * is_restricted), title)
+                yield Expr(Head.PROPERTY, (name, NOTHING) if is_restricted else (name,), title)
         for pattern, sign in _SIGNS.items():
             if re.search(pattern, head) and not is_partial:
                 yield relation(name, sign, number(0))

@@ -177,7 +177,8 @@ class Instances:
         if len(sketch.weights) != 2 or not outcomes:
             return
         own = (t for t in subterms(*formulas_of(goal)) if t.op is Op.NUM and t.kind is INT and t.value > 0)
-        options = dict.fromkeys(outcomes, list(dict.fromkeys([ZERO, *own, ONE])))
+        numbers = list(dict.fromkeys([ZERO, *own, ONE]))
+        options = dict.fromkeys(outcomes, numbers)
         for values in simple_points(outcomes, _MOST_SIMPLE_LAWS, options):
             values |= dict.fromkeys(sketch.weights[0].free, HALF)
             others = [name for name in sketch.unknowns if name not in values]

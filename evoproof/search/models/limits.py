@@ -139,7 +139,9 @@ class Sequences:
                     cores += [f"k^{inner.args[1].value.denominator}", "k^2 + k"]
             for coefficient, _ in map(split, summands(term.args[0])) if term.op is Op.FLOOR else ():
                 cores.append(f"{coefficient.denominator}*k")
-            steps = ["", " + 1", " - 1", *[" + 1/2"] * (self.claim.types[str(self.claim.limit)] is REAL)]
+            steps = ["", " + 1", " - 1"]
+            if self.claim.types[str(self.claim.limit)] is REAL:
+                steps.append(" + 1/2")
             yield from (core + step for core in cores for step in steps)
 
     def _functions(self) -> Iterator[Candidate]:

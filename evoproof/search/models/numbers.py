@@ -83,7 +83,9 @@ class Hunt:
         """Z3's solution, a few samples, perhaps one descent: for a caller with many goals to try."""
         stages = [self._models(20_000)]
         if any(map(transcendental, formulas_of(self.goal))):
-            stages += [self._simple(30), self._sampled(0, 40), *[self._descents(1, 10)] * descend]
+            stages += [self._simple(30), self._sampled(0, 40)]
+            if descend:
+                stages.append(self._descents(1, 10))
         with suppress(ProofError):
             yield from map(self.failure.simplest_near, chain(*stages))
 
@@ -121,7 +123,7 @@ class Hunt:
         size, summed = len(self.names), self._summed
         for gene in (side * far for far in _FAR for side in (1, -1)):
             moves = [
-                [gene * (i == axis) + base * (i != axis) for i in range(size)]
+                [gene if i == axis else base for i in range(size)]
                 for axis in range(size)
                 for base in (0, 1.3)
             ]
@@ -137,11 +139,12 @@ class Hunt:
             *range(60 if summed else 400),
             *(2**k + d for k in range(6, 9 if summed else 70) for d in (0, -1, 1)),
         ]
-        counts += [2_000, 10_000, MOST_TERMS // 2] * summed
+        if summed:
+            counts += [2_000, 10_000, MOST_TERMS // 2]
         for base in islice(self._bases(), 1 if len(self.names) == 1 or summed else 3):
             for n in (name for name in self.names if name.sort is Sort.INT):
                 start = base[n].value if base[n].op is Op.NUM else 0
-                trials = ({**base, n: number(k + start * (k < 60))} for k in counts)
+                trials = ({**base, n: number(k + start if k < 60 else k)} for k in counts)
                 yield from (trial for trial in trials if self.failure.at(trial, terms=MOST_TERMS))
 
     def _bases(self) -> Iterator[Values]:
@@ -172,7 +175,7 @@ class Hunt:
     def _models(self, allowance: int) -> Iterator[Values]:
         """Z3's solutions are exact for algebraic goals, and good guesses for others."""
         whole = any(part.sort is Sort.INT and part.free for part in parts(*formulas_of(self.goal)))
-        for integers in (False, True)[: 1 + whole]:
+        for integers in (False, True) if whole else (False,):
             query = problem(self.goal, citations(self.goal, 0), integers)
             method = "smt" if integers or query.degree <= 1 else "nlsat"
             if query.monomials * query.degree**2 > allowance / 2:
@@ -209,9 +212,13 @@ class Hunt:
         for _ in range(steps):
             start = genes
             directions = [
-                [side * step * (i == axis) for i in range(size)] for axis in range(size) for side in (1, -1)
+                [side * step if i == axis else 0 for i in range(size)]
+                for axis in range(size)
+                for side in (1, -1)
             ]
-            directions += [drift, [draw.gauss(0, step) for _ in genes]] * (size > 1)
+            random_direction = [draw.gauss(0, step) for _ in genes]
+            if size > 1:
+                directions += [drift, random_direction]
             for direction in directions:
                 trial = [gene + move for gene, move in zip(genes, direction, strict=True)]
                 if (margin := self._margin(formula, trial)) < best:

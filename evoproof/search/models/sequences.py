@@ -68,8 +68,10 @@ def sequence_points(goal: Goal, names: list[Term], effort: Effort, depth: int) -
     # Few formulas solve an equation, so there the recurrence itself comes early.
     endless = goal.without(*(h for h in goal.given if INFINITY not in h.args))
     exact, any_kind = rules_of(endless, names, [Op.EQ]), rules_of(endless, names, [Op.EQ, Op.GE])
-    options[1:1] = [("c", True, exact)] * bool(exact)
-    options += [("c", True, any_kind)] * (depth > 0 and any_kind != exact)
+    if exact:
+        options.insert(1, ("c", True, exact))
+    if depth > 0 and any_kind != exact:
+        options.append(("c", True, any_kind))
     for fixed in islice(small_sizes(goal, _SIZES), (2, 4, 7)[depth] + (0 if unbounded else 3 * depth)):
         for shape, with_table, used in options:
             with suppress(ProofError, RecursionError):
