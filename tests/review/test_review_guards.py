@@ -21,6 +21,13 @@ def test_a_clash_of_two_short_premises_is_found_among_long_ones(clash, is_found)
     assert proving._is_contradictory(claim, 5) == is_found
 
 
+@pytest.mark.parametrize(
+    ("words", "status"), [("Let $f$ be a function.", "follows"), ("We study the iterates of $f$.", "open")]
+)
+def test_a_square_may_be_an_iterate(words, status):
+    assert judged(words + r" We have \[ f^2(x) = f(x) f(x) \]").status == status
+
+
 def test_a_link_is_not_its_own_condition():
     assert judged(r"We have \[ \tau \ge 0 \]").status == "open"
     assert judged(r"We have \[ 2\tau \ge \tau \]").conditions == [r"\tau > 0"]

@@ -29,6 +29,7 @@ _WORDS = {
     "base e": r"\bnatural log|log\w* (?:is|are) natural",
     "other norm": r"\b(?:any|arbitrary|a|some|general|dual|given) norm\b|\b(?:banach|normed) space",
     "integer part": r"\b(?:integer|integral|fractional) part|\bequivalence class",
+    "composition": r"\bcompos(?:ition|ed|ing)\b|\biterates? of\b|\biterated\b|\bself-map",
     "matrices": r"\bmatri(?:x|ces)\b",
     "vectors": r"\bvectors?\b",
     "generic constants": r"(?:from|between) (?:line|place|one line|one occurrence) to",

@@ -274,7 +274,9 @@ def read_name(reading: Reading, node: Scripts, rest: Factors, *, as_function: bo
     if not is_call and _is_prefix(reading, node, rest):
         operand = reading.factor(rest)
         return prefixed(latex(node), operand)
-    is_label = _is_label(reading, node, use) or (is_call and node.sup not in (Number("2"), *_TRANSPOSES))
+    # Where functions are composed, f^2(x) may be f(f(x)).
+    is_square = node.sup == Number("2") and "composition" not in reading.habits.whole.words
+    is_label = _is_label(reading, node, use) or (is_call and not is_square and node.sup not in _TRANSPOSES)
     name = _scripted(reading, node, is_index=is_label)
     above = None if is_label else node.sup
     if bracket is None or not is_call:
