@@ -24,6 +24,12 @@ def decided(assume, show):
             ["mu > 0", "strongly_convex(f, mu)", "differentiable(f)", LEAST],
             "f(x) - f(best) <= norm(grad(f, x))^2/(2*mu)",
         ),
+        (
+            ["c > 0", "n >= 1", "all(p(i + 1) == p(i) - c*grad(f, p(i)), i, 1, n)"],
+            "2*sum(dot(grad(f, p(i)), p(i) - y), i, 1, n)"
+            " <= norm(p(1) - y)^2/c + c*sum(norm(grad(f, p(i)))^2, i, 1, n)",
+        ),
+        (["L > 0", "c > 0", "smooth(f, L)", "f(x - c*grad(f, x)) > f(x)"], "c > 2/L"),
         (["n >= 1", "convex(f)"], "f(sum(p(i), i, 1, n)/n) <= sum(f(p(i)), i, 1, n)/n"),
         (["convex(f)", "convex(h)", "all(F(u) == max(f(u), h(u)), u)"], "convex(F)"),
         (

@@ -209,6 +209,7 @@ _GENERAL = (Tactic("connectives", 0.3, cases.connectives), Tactic("cases", 0.8, 
 
 _LEMMAS = (
     Tactic("hypotheses and facts", 0.0, chaining.chain, shadow=1),
+    Tactic("induction", -0.3, motives.with_potential, shadow=1.5),
     Tactic("definitions", 0.0, descending.unfold, shadow=1),
     Tactic("definitions", 0.01, rewriting.inside_binders, shadow=0.5),
     Tactic("derivatives", -0.01, descending.differentiate, shadow=1.5),

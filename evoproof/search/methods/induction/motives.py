@@ -94,6 +94,21 @@ def _with_reserve(goal: Goal, n: Term, k: Term) -> Iterator[Term]:
             yield at_least(put(minus(f, put(first, {value: current})), {n: k}))
 
 
+def with_potential(oracle: Oracle, goal: Goal) -> Proposals:
+    """A sum that is bounded by a function of the first iterate is bounded by that function's fall."""
+    f, k = inequality(goal) or ZERO, fresh("k", Sort.INT, goal.free)
+    for total in [t for t in totals(f) if t not in parts(*goal.given)][:1]:
+        low, high = total.args[2:]
+        for n in (name for name in scalar_names(high) if minus(high, name).op is Op.NUM):
+            potential = add(*(piece for piece in summands(f) if n not in piece.free))
+            firsts = [x for x in parts(potential, ops=(Op.APPLY,)) if x.args[1:] == (low,)]
+            if any(first.sort is Sort.VECTOR for first in firsts):
+                at_k = {n: add(k, minus(n, high))}
+                current = put(potential, {first: put(first, {low: add(k, ONE)}) for first in firsts})
+                motive = at_least(put(f, at_k), current)
+                yield 0, by(goal, "induction", motive, k, minus(low, ONE), high, 1, False)
+
+
 def _reaches_back(formula: Term) -> bool:
     """Whether a recurrence needs more than the previous term."""
     arguments = [atom.args[-1] for atom in subterms(formula.args[0]) if atom.op is Op.APPLY]

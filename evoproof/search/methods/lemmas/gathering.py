@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.facts import fact_instance
-from evoproof.kernel.formulas import both, conjuncts, negate, tighten
+from evoproof.kernel.formulas import COMPARISONS, both, conjuncts, negate, tighten
 from evoproof.kernel.goal import Goal, implicit
 from evoproof.kernel.normal import instance, surely
 from evoproof.kernel.rules.logic import range_of
@@ -19,7 +19,7 @@ from evoproof.language.types import Size, Sort
 from evoproof.search.engine.lemmas import Pool, Schema, facts, of_hypothesis, shapes_in
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import TRANSCENDENTAL, is_scalar
+from evoproof.search.forms.shapes import TRANSCENDENTAL, is_scalar, parts
 from evoproof.search.methods.reductions import is_opaque, outermost
 
 Step = tuple[Any, ...]  # a rule and its arguments
@@ -80,6 +80,16 @@ def _telling(formula: Term) -> set[Term]:
     return {*names, *(part for part in shapes_in(formula) if is_opaque(part) or part.sort is Sort.FORMULA)}
 
 
+def indices_in(*terms: Term) -> set[Term]:
+    calls = parts(*terms, ops=(Op.APPLY,))
+    return {arg for call in calls for arg in call.args[1:] if arg.sort is Sort.INT}
+
+
+def _joins_start_and_middle(values: Sequence[Term]) -> bool:
+    """As x(0) and x(k) do. A proof seldom compares such points directly."""
+    return len({index.op is Op.NUM for index in indices_in(*values)}) > 1
+
+
 class Gathering:
     """`found` has the instances, the nearest to the conclusion first."""
 
@@ -97,6 +107,10 @@ class Gathering:
         self._numbers = Goal(tuple(filter(is_scalar, goal.given)), TRUE)
         oracle.effort.spend(40 * len(goal.given))
         self._take_statements(self._ground)
+        if is_scalar(goal.show):
+            # A conclusion about numbers has no shapes, so the hypotheses on those numbers lend theirs.
+            stated = (each.formula for each in self._ground if each.formula.op in COMPARISONS)
+            self.see(*(formula for formula in stated if not formula.free.isdisjoint(goal.show.free)))
 
     def _take_statements(self, instances: Iterable[Instance]) -> None:
         """Properties and quantified formulas are what the facts' triggers look for."""
@@ -193,7 +207,8 @@ class Gathering:
         for lemma in facts(level, heads - {Op.POW}, sizes_of(self.goal)):
             self.oracle.effort.spend(150)
             for values in self.pool.instances(lemma, _MOST_OF_A_LEMMA):
-                if (lemma.source, values) not in self._tried:
+                is_early = level == 0 and _joins_start_and_middle(values)
+                if not is_early and (lemma.source, values) not in self._tried:
                     self._tried.add((lemma.source, values))
                     self.oracle.effort.spend(300 + 15 * sum(value.size for value in values))
                     cited += citing(str(lemma.source), values)

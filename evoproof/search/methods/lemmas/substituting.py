@@ -13,7 +13,6 @@ from evoproof.kernel.linearity import Lineariser
 from evoproof.kernel.normal import put, surely
 from evoproof.language.operators import Op
 from evoproof.language.terms import Term, subterms
-from evoproof.language.types import Sort
 from evoproof.search.engine.lemmas import shapes_in
 from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.shapes import (
@@ -21,7 +20,7 @@ from evoproof.search.forms.shapes import (
     parts,
 )
 from evoproof.search.methods.base import recording
-from evoproof.search.methods.lemmas.gathering import Gathering, Instance, bare, citing, taking
+from evoproof.search.methods.lemmas.gathering import Gathering, Instance, bare, citing, indices_in, taking
 from evoproof.search.methods.lemmas.rewriting import (
     AVERAGES,
     Solved,
@@ -144,8 +143,8 @@ class Chain:
                     forms.setdefault(form.formula, form)
         atoms = {*parts(target)}
         if self.is_focused:
-            stated = _indices(target, *(f.formula for f in forms.values() if not f.source.steps))
-            forms = {formula: form for formula, form in forms.items() if _indices(formula) <= stated}
+            stated = indices_in(target, *(f.formula for f in forms.values() if not f.source.steps))
+            forms = {formula: form for formula, form in forms.items() if indices_in(formula) <= stated}
         return sorted(
             forms.values(), key=lambda form: sum(is_opaque(a) and a not in atoms for a in parts(form.formula))
         )[:_MOST_FORMULAS]
@@ -164,11 +163,6 @@ class Chain:
         for move in moves:
             onward = linearised(self.oracle, onward) if move is None else rewritten(onward, move[0])
         return plan, onward
-
-
-def _indices(*terms: Term) -> set[Term]:
-    calls = parts(*terms, ops=(Op.APPLY,))
-    return {arg for call in calls for arg in call.args[1:] if arg.sort is Sort.INT}
 
 
 def is_background(formula: Term) -> bool:
