@@ -92,10 +92,10 @@ class Pool:
                     yield from self._matching(patterns[1:], extended)
 
     def instances(self, lemma: Schema, most: int) -> Iterator[tuple[Term, ...]]:
-        """Values for the lemma's names: at most `most` for each trigger, and for each subject of a fact."""
+        """Values for the lemma's names: at most `most` for each trigger, and for each function with a property."""
         seen: set[object] = set()
         for trigger in lemma.triggers:
-            is_about_one = isinstance(lemma.source, str) and len(trigger.patterns) > 1
+            is_about_one = isinstance(lemma.source, str) and trigger.patterns[0].sort is Sort.FORMULA
             subjects = islice(self._matching(trigger.patterns[:1], {}), most) if is_about_one else [{}]
             for subject in subjects:
                 bindings = self._matching(trigger.patterns[1:] if is_about_one else trigger.patterns, subject)
