@@ -92,7 +92,7 @@ class Pool:
                     yield from self._matching(patterns[1:], extended)
 
     def instances(self, lemma: Schema, most: int) -> Iterator[tuple[Term, ...]]:
-        """Values for the lemma's names: at most `most` for each trigger, and for each function with a property."""
+        """Values for the lemma's names: at most `most` for each trigger and each function it is about."""
         seen: set[object] = set()
         for trigger in lemma.triggers:
             is_about_one = isinstance(lemma.source, str) and trigger.patterns[0].sort is Sort.FORMULA
