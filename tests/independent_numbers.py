@@ -216,6 +216,11 @@ def _sinh(x: Any) -> Any:
     return subtract(_exp(x), _exp(-x)) / 2
 
 
+def _atan(x: Any) -> Any:
+    """Widened, since mpmath's ends can miss by a last digit, which the tangent then magnifies."""
+    return iv.atan2(x, 1) * (1 + iv.mpf([-4, 4]) * iv.mpf(2) ** -iv.prec)
+
+
 def _circular(function: Callable[[Any], Any], at_zero: int) -> Callable[[Any], Any]:
     def compute(x: Any) -> Any:
         if _is_exact(x) and x == 0:
@@ -253,7 +258,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sin": _sin,
     "cos": _cos,
     "tan": lambda x: divide(_sin(x), _cos(x)),
-    "atan": _circular(lambda x: iv.atan2(x, 1), 0),
+    "atan": _circular(_atan, 0),
     "dot": dot,
     "norm": lambda x: power(dot(x, x), Fraction(1, 2)),
     "indicator": Fraction,

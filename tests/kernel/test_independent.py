@@ -22,7 +22,9 @@ OUTCOMES = {
         0/0 == 0; 0^-1 > 0; x^(1/3) < 0; sqrt(x) > 0; log(0) < 0; log(2, 1) > 0; factorial(1/2) > 0
         binomial(-1, 0) > 0; sum(1, i, 1/2, 3) > 0; log(x) > 0 or x < 0; 2 < 1 < log(x); E[1/X] > 0
         0*log(x) == 0; sum(1/i, i, 1, inf) > 0; root(x^2 + 1, 1) > 0; log(X) < 5""",
-    "unsure": "exp(log(2)) == 2; floor(sqrt(2)^2) == 2; 9^9^9^9 > 0; sum(i, i, 1, 10^9) > 0",
+    "unsure": """
+        exp(log(2)) == 2; floor(sqrt(2)^2) == 2; 9^9^9^9 > 0; sum(i, i, 1, 10^9) > 0
+        tan(atan(-4999)) != -4999""",
 }
 
 
