@@ -42,11 +42,6 @@ def typeset(term: Term) -> str:
     return _set(term)[0]
 
 
-def typeset_factor(term: Term) -> str:
-    """`term` with the brackets that it needs in a product."""
-    return _at(term, _PRODUCT)
-
-
 def _name(name: str) -> str:
     stem = name.rstrip("'")
     parts = stem.split("_")

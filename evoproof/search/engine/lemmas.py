@@ -76,9 +76,6 @@ class Pool:
         """Values for a name that no shape pins down."""
         self._by_key.setdefault((Op.VAR, None), {}).update(dict.fromkeys(points))
 
-    def has_head(self, op: Op) -> bool:
-        return (op, None) in self._by_key
-
     def _matching(self, patterns: Sequence[Term], binding: Binding) -> Iterator[Binding]:
         if not patterns:
             yield binding

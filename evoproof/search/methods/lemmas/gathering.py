@@ -90,6 +90,12 @@ def _joins_start_and_middle(values: Sequence[Term]) -> bool:
     return len({index.op is Op.NUM for index in indices_in(*values)}) > 1
 
 
+def _is_a_statement(formula: Term) -> bool:
+    if not formula.args or formula.args[0].sort is Sort.FUNCTION or formula.op.record.definition:
+        return True
+    return formula.op in (Op.EVERY, Op.ALL, Op.INDEPENDENT, Op.DISTRIBUTED)
+
+
 class Gathering:
     """`found` has the instances, the nearest to the conclusion first."""
 
@@ -114,17 +120,7 @@ class Gathering:
 
     def _take_statements(self, instances: Iterable[Instance]) -> None:
         """Properties and quantified formulas are what the facts' triggers look for."""
-        for each in instances:
-            if (
-                (
-                    not each.formula.args
-                    or each.formula.args[0].sort is Sort.FUNCTION
-                    or each.formula.op in (Op.EVERY, Op.ALL)
-                )
-                or each.formula.op.record.definition
-                or each.formula.op in (Op.INDEPENDENT, Op.DISTRIBUTED)
-            ):
-                self.pool.add([each.formula])
+        self.pool.add(each.formula for each in instances if _is_a_statement(each.formula))
 
     def novelty(self, formula: Term) -> int:
         return sum(1 for part in _telling(formula) if part not in self.pool.terms and part not in self._names)
