@@ -11,8 +11,10 @@ from evoproof.kernel.formulas import at_least, both, compare, conjuncts, implies
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, normal, put, surely
 from evoproof.kernel.numeric import constant_sign
+from evoproof.kernel.o_terms import for_every, for_some, with_factors
 from evoproof.language import Claim, Lemma
 from evoproof.language.claim import stated_parts
+from evoproof.language.elaboration import build, has_o_term
 from evoproof.language.operators import GROWTH, Op
 from evoproof.language.terms import (
     FALSE,
@@ -23,6 +25,7 @@ from evoproof.language.terms import (
     as_kind,
     dimension,
     fresh,
+    links,
     make,
     subterms,
     variable,
@@ -36,15 +39,24 @@ def growing(claim: Claim) -> Term | None:
 
 
 def eventual_parts(formula: Term) -> list[Term]:
-    """A formula of a limit claim as parts that must all hold: plain ones, `f = O(g)` and `f = o(g)`."""
+    """A formula of a limit claim as parts that must all hold.
+
+    They are plain formulas, `f = O(g)`, `f = o(g)`, and comparisons of two sides with O-terms inside.
+    """
+    if formula.op is Op.CHAIN and has_o_term(formula):
+        return [part for link in links(formula) for part in eventual_parts(build(link.op, link.args))]
     if formula.op in (Op.OMEGA, Op.THETA):
         same_sign, lower = make(Op.GE, [make(Op.MUL, formula.args), ZERO]), make(Op.BIG_O, formula.args[::-1])
         return (
             [same_sign, lower] if formula.op is Op.OMEGA else [same_sign, make(Op.BIG_O, formula.args), lower]
         )
-    if formula.op is Op.AND and any(part.op in GROWTH for part in subterms(formula)):
+    if formula.op is Op.AND and _is_about_growth(formula):
         return [inner for part in formula.args for inner in eventual_parts(part)]
     return [formula]
+
+
+def _is_about_growth(formula: Term) -> bool:
+    return has_o_term(formula) or any(part.op in GROWTH for part in subterms(formula))
 
 
 def _settles(term: Term, n: Term) -> bool:
@@ -68,13 +80,20 @@ def restriction(claim: Claim) -> Term:
     about_numbers = (
         part
         for part in stated
-        if part.op not in GROWTH and all(name.type in (REAL, INT) for name in part.free)
+        if not _is_about_growth(part) and all(name.type in (REAL, INT) for name in part.free)
     )
     return both(*(holds(part) for part in about_numbers if not _settles(part, n)))
 
 
-def eventually_holds(part: Term, n: Term, among: Term) -> Term:
-    """That a part holds for all large n that satisfy `among`."""
+def eventually_holds(part: Term, n: Term, among: Term, *, is_assumed: bool = False) -> Term:
+    """That a part holds for all large n that satisfy `among`.
+
+    It must for every choice of the O-terms on its left and some of those on its right; if assumed, for some.
+    """
+    if has_o_term(part):
+        plain, left, right = with_factors(part, n)
+        true = eventually_holds(plain, n, among)
+        return for_some([*left, *right], true) if is_assumed else for_every(left, for_some(right, true))
     if part.op in GROWTH:
         exists = _eventually_among(among, defined(*part.args), n)
         return both(exists, bind(Op.ASYMPTOTICALLY, implies(among, normal(part)), n))
@@ -86,20 +105,23 @@ def _eventually_among(among: Term, formula: Term, n: Term) -> Term:
     return bind(Op.EVENTUALLY, both(*(implies(among, part) for part in left)), n)
 
 
-def truth_of(claim: Claim, formula: Term) -> Term:
+def truth_of(claim: Claim, formula: Term, *, is_assumed: bool = False) -> Term:
     """True where one of the claim's formulas holds, and false everywhere else."""
     n = growing(claim)
     if n is None:
         return surely(holds(formula))
     among = restriction(claim)
-    return both(*(eventually_holds(part, n, among) for part in eventual_parts(formula)))
+    return both(
+        *(eventually_holds(part, n, among, is_assumed=is_assumed) for part in eventual_parts(formula))
+    )
 
 
 def _assumed(claim: Claim) -> Term:
     """The assumptions hold, and leave arbitrarily large values to the growing name."""
     n, among = growing(claim), restriction(claim)
     unbounded = TRUE if n is None or among is TRUE else negate(bind(Op.EVENTUALLY, negate(among), n))
-    return both(*(truth_of(claim, formula) for formula in claim.assume), unbounded, _sized(claim))
+    stated = (truth_of(claim, formula, is_assumed=True) for formula in claim.assume)
+    return both(*stated, unbounded, _sized(claim))
 
 
 def _throughout(claim: Claim, formula: Term) -> Term:

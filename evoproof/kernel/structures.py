@@ -118,6 +118,11 @@ class Structure:
         op, (body, index, *limits) = term.op, term.args
         if op is Op.FUN:
             return lambda argument: self.given({index: argument}).value(body, outcome)
+        if index.sort is Sort.FUNCTION:
+            # The factor of an O-term stays unknown.
+            own = variable(f"#bound{self._depth}", index.kind)
+            inner = self.given({index: lambda *values: (make(Op.APPLY, [own, *(v[0] for v in values)]),)})
+            return (bind(op, inner.at(body, outcome), own),)
         ends = [self.at(limit, outcome) for limit in limits]
         names = self.unknowns(f"#bound{self._depth}", index.kind)
         results = self.given({index: names}).value(body, outcome)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from evoproof.kernel.algebra import add, minus, mul
-from evoproof.kernel.definedness import defined, domain
+from evoproof.kernel.definedness import defined, domain, holds
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import (
     both,
@@ -26,8 +26,10 @@ from evoproof.kernel.formulas import (
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.meaning import eventual_parts, eventually_holds, growing, restriction, truth_of
 from evoproof.kernel.normal import bind, instance, normal, opened, put, rebuild, surely, throughout
+from evoproof.kernel.o_terms import for_every, for_some, with_factors
 from evoproof.kernel.structures import Entries, Structure, Value
 from evoproof.language import Claim, parse_term
+from evoproof.language.elaboration import has_o_term
 from evoproof.language.operators import BINDERS, GROWTH, Op
 from evoproof.language.terms import INFINITY, ONE, Term, fresh, make, variable
 from evoproof.language.types import ARRAYS, INT, NUMBERS, REAL, SHARED_SIZE, Size, Sort, Type
@@ -288,7 +290,7 @@ class Witness:
 
     def example_goal(self) -> Goal:
         """The values are legal and satisfy the assumptions."""
-        assumed = both(*(self.at(truth_of(self.claim, formula)) for formula in self.claim.assume))
+        assumed = both(*(self.at(truth_of(self.claim, part, is_assumed=True)) for part in self.claim.assume))
         # The conditions make the definitions consistent, so they must be proved without them.
         known = both(*self._definitions())
         left = (part for part in conjuncts(assumed) if part not in conjuncts(known))
@@ -310,7 +312,9 @@ class Witness:
         if n is None or self.sequence is None:
             return self._with_example(_fails(self.claim.show, reason))
         shown, earlier = eventual_parts(self.claim.show)[part], eventual_parts(self.claim.show)[:part]
-        if shown.op in GROWTH and reason == Op.FALSE:
+        if has_o_term(shown):
+            plain, reverse = both(), self._no_choice_fits(shown, n, reason)
+        elif shown.op in GROWTH and reason == Op.FALSE:
             # Along the sequence, f is not 0 and outgrows g (against O) or keeps up with it (against o).
             f, g = map(normal, shown.args)
             plain = both(defined(*shown.args), compare(Op.NE, f))
@@ -320,11 +324,19 @@ class Witness:
         else:
             plain, reverse = negate(domain(shown)) if shown.op in GROWTH else _fails(shown, reason), both()
         # `and` stops at the first part that fails, so an earlier one must not give the other reason.
-        plain = both(*(surely(domain(other)) for other in earlier), plain)
+        plain = both(*(surely(domain(other)) for other in earlier if not has_o_term(other)), plain)
         among = restriction(self.claim)
         reached = [eventually_holds(other, n, among) for other in earlier if reason == "undefined"]
         fails = both(self._along_sequence(Op.EVENTUALLY, plain), reverse, *reached)
         return self._with_example(fails)
+
+    def _no_choice_fits(self, shown: Term, n: Term, reason: str) -> Term:
+        """For some choice of the O-terms on the left, it fails for every choice of those on the right."""
+        plain, left, right = with_factors(shown, n)
+        fails = (
+            both(domain(plain.args[0]), negate(holds(plain))) if reason == "false" else negate(domain(plain))
+        )
+        return for_some(left, for_every(right, self._along_sequence(Op.EVENTUALLY, fails)))
 
     def _with_example(self, formula: Term) -> Goal:
         # Putting the values in may add conditions, so it comes first.

@@ -9,7 +9,8 @@ from functools import cached_property, partial
 from typing import Any, TypedDict, Unpack
 
 from evoproof.errors import InputError
-from evoproof.language.operators import BINDERS, GROWTH, Op
+from evoproof.language.elaboration import has_o_term
+from evoproof.language.operators import AVERAGING, BINDERS, GROWTH, O_TERMS, RELATIONS, WRITTEN_AS, Op
 from evoproof.language.parser import Scope, parse_formula, parse_term, plain_name
 from evoproof.language.printing import text
 from evoproof.language.signatures import fits
@@ -75,10 +76,14 @@ class Claim:
             raise InputError(f"limit {self.limit!r} is not a real or int name of this claim; declare it")
         if self.limit in sizes:
             raise InputError(f"limit {self.limit!r} is the size of a vector or a matrix, which cannot grow")
+        for part in (part for formula in formulas for part in stated_parts(formula) if has_o_term(part)):
+            if self.limit is not None:
+                _check_o_terms(part)
         arities: dict[Term, int] = {}
         for term in subterms(*formulas):
-            if term.op in GROWTH and self.limit is None:
-                raise InputError(f'{term.op}(...) needs to know what grows; add limit = "n", or --limit n')
+            if (term.op in GROWTH or term.op in O_TERMS.values()) and self.limit is None:
+                name = WRITTEN_AS.get(term.op, term.op)
+                raise InputError(f'{name}(...) needs to know what grows; add limit = "n", or --limit n')
             if term.op is not Op.AND and any(_has_growth(arg) for arg in term.args):
                 raise InputError("growth rates can only be joined by 'and'; state them as separate claims")
             if term.op in GROWTH and term.random:
@@ -181,6 +186,22 @@ def _has_growth(term: Term) -> bool:
     return term.op in GROWTH or (term.op is Op.AND and any(map(_has_growth, term.args)))
 
 
+def _check_o_terms(part: Term) -> None:
+    if part.op not in (*RELATIONS, Op.CHAIN):
+        raise InputError(
+            "comparisons with O-terms can only be joined by 'and'; state them as separate claims"
+        )
+    if part.random:
+        raise InputError("a growth rate compares numbers; put the random variable inside E[...]")
+    for term in (term for term in subterms(*part.args) if has_o_term(term)):
+        is_total = term.op in (Op.SUM, Op.PROD, Op.INTEGRAL) and not any(map(has_o_term, term.args[1:]))
+        if term.sort is Sort.FORMULA or term.op in AVERAGING or (term.op in BINDERS and not is_total):
+            raise InputError(
+                f"an O-term cannot stand there in {text(term)}; "
+                "declare a function for it, and assume its growth"
+            )
+
+
 def _calls(term: Term) -> list[tuple[Term, int]]:
     """The functions among its arguments whose type leaves their number of arguments open, and that number."""
     count = len(term.args) - 1 if term.op is Op.APPLY else 1
@@ -227,6 +248,10 @@ def _with_definitions(scope: Scope, let: Mapping[str, str]) -> Scope:
             pending.append(name)
             with _reading(f"let {name}"):
                 read[name] = parse_term(sources[name], scope)
+            if has_o_term(read[name]):
+                raise InputError(
+                    f"let {name} has an O-term, which is another function each time; write it out"
+                )
             pending.pop()
         return read[name]
 

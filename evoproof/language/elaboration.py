@@ -6,24 +6,38 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from evoproof.language.operators import MOMENTS, Op
+from evoproof.language.operators import BY_NAME, MOMENTS, O_TERMS, WRITTEN_AS, Op
 from evoproof.language.signatures import IllTyped
-from evoproof.language.terms import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, as_kind, make, with_sizes
-from evoproof.language.types import ARRAYS, OPEN_SIZE, SHARED_SIZE, Sort, type_of
+from evoproof.language.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    as_kind,
+    make,
+    subterms,
+    with_sizes,
+)
+from evoproof.language.types import ARRAYS, NUMBERS, OPEN_SIZE, SHARED_SIZE, Sort, type_of
 
 IDENTITY = make(Op.IDENTITY, (), (OPEN_SIZE,))
 _MOST_OPEN = 4
+_O_TERMS = frozenset(O_TERMS.values())
 
 
 def build(op: Op, args: Iterable[Term], value: Any = None) -> Term:
     """Like `make`, but the arguments choose among the operators that are written alike.
 
     `*` and `^` also serve for matrices, `norm` for every norm, 0 for any zero and `IDENTITY` for any size.
-    A condition or the second argument of `known` may be a random value. Raises IllTyped.
+    A condition or the second argument of `known` may be a random value.
+    An equation whose only O-term is the last on the right becomes a growth rate. Raises IllTyped.
     """
     args = list(args)
     if op is Op.NEG and args == [INFINITY]:
         return MINUS_INFINITY
+    if op is Op.EQ and len(args) == 2 and (rate := _growth_rate(*args)) is not None:
+        return rate
     if (
         op is Op.MUL
         and sum(arg.sort in ARRAYS for arg in args) > 1
@@ -49,6 +63,27 @@ def build(op: Op, args: Iterable[Term], value: Any = None) -> Term:
             problem = problem or error
     assert problem is not None
     raise problem
+
+
+def has_o_term(term: Term) -> bool:
+    """Whether an O-term stands inside it. A whole growth rate `f = O(g)` has none."""
+    return any(part.op in _O_TERMS for part in subterms(term))
+
+
+def _growth_rate(left: Term, right: Term) -> Term | None:
+    """`f = O(g)`; `f = h + O(g)` as `f - h = O(g)`; and `f = h - O(g)` as `h - f = O(g)`."""
+    *known, last = right.args if right.op is Op.ADD else (right,)
+    term = last.args[0] if last.op is Op.NEG else last
+    is_rate = term.op in (Op.O_TERM, Op.LITTLE_O_TERM, Op.OMEGA_TERM, Op.THETA_TERM)
+    if not is_rate or left.sort not in NUMBERS or any(map(has_o_term, (left, *known, *term.args))):
+        return None
+    if known:
+        main = make(Op.ADD, known) if known[1:] else known[0]
+        larger, smaller = (left, main) if term is last else (main, left)
+        left = make(Op.ADD, [larger, make(Op.NEG, [smaller])])
+    elif term is not last:
+        left = make(Op.NEG, [left])
+    return make(BY_NAME[WRITTEN_AS[term.op]], [left, term.args[0]])
 
 
 def _condition(op: Op, parts: Sequence[Term]) -> Term:

@@ -250,6 +250,12 @@ class Op(str):
     LITTLE_O = Operator("o", _COMPARISON, _SYNTAX, latex="o")
     OMEGA = Operator("Omega", _COMPARISON, _SYNTAX, latex=r"\Omega")
     THETA = Operator("Theta", _COMPARISON, _SYNTAX, latex=r"\Theta")
+    # Inside an expression each of these is its own unnamed function, so only `kernel.o_terms` may read them.
+    O_TERM = Operator("O_term", _REAL, _SYNTAX, latex="O")
+    LITTLE_O_TERM = Operator("o_term", _REAL, _SYNTAX, latex="o")
+    OMEGA_TERM = Operator("Omega_term", _REAL, _SYNTAX, latex=r"\Omega")
+    LITTLE_OMEGA_TERM = Operator("omega_term", _REAL, _SYNTAX, latex=r"\omega")
+    THETA_TERM = Operator("Theta_term", _REAL, _SYNTAX, latex=r"\Theta")
     EVENTUALLY = Operator("eventually", form=_INTERNAL, binds=True)
     ASYMPTOTICALLY = Operator("asymptotically", form=_INTERNAL, binds=True)
 
@@ -388,8 +394,11 @@ def _named(name: str) -> Op:
 OPERATORS = tuple(BY_NAME.values())
 RELATIONS = {Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">=", Op.EQ: "==", Op.NE: "!="}
 GROWTH = frozenset({Op.BIG_O, Op.LITTLE_O, Op.OMEGA, Op.THETA})
+# By the name that each has in a claim.
+O_TERMS = {op.removesuffix("_term"): op for op in OPERATORS if op.endswith("_term")}
 BINDERS = frozenset(op for op in OPERATORS if op.record.binds)
 AVERAGING = frozenset(op for op in OPERATORS if op.record.averages)
 MOMENTS = frozenset(op for op in OPERATORS if op.record.form is Form.BRACKET)
 # Operators that share their name in a claim with another; the arguments tell them apart.
 WRITTEN_AS = {Op.INF: "inf", Op.P_NORM: "norm", Op.SPECTRAL_NORM: "norm", Op.EVERY: "all", Op.SOME: "exists"}
+WRITTEN_AS |= {op: name for name, op in O_TERMS.items()}

@@ -15,7 +15,7 @@ from lark import Token, Tree
 
 from evoproof.errors import InputError
 from evoproof.language.elaboration import IDENTITY, build
-from evoproof.language.operators import BY_NAME, GROWTH, MOMENTS, OPERATORS, RELATIONS, Form, Op
+from evoproof.language.operators import BY_NAME, MOMENTS, O_TERMS, OPERATORS, RELATIONS, Form, Op
 from evoproof.language.signatures import IllTyped
 from evoproof.language.syntax import MOST_DEPTH, MOST_DIGITS, MOST_NODES, FormulaError, parse_tree
 from evoproof.language.terms import (
@@ -37,7 +37,7 @@ CONSTANTS = {"e": E, "E": E, "pi": PI, "π": PI, "inf": INFINITY, "∞": INFINIT
 # What a claim may call by name.
 CALLS = {str(op): op for op in OPERATORS if op.record.form is Form.CALL and op not in (*CONSTANTS, Op.INF)}
 CALLS |= {"inf": Op.INF, "ln": Op.LOG, "arctan": Op.ATAN}
-_GROWTH_NAMES = {str(op): op for op in GROWTH} | {"Ω": Op.OMEGA, "Θ": Op.THETA}
+_GROWTH_NAMES = O_TERMS | {"Ω": Op.OMEGA_TERM, "ω": Op.LITTLE_OMEGA_TERM, "Θ": Op.THETA_TERM}
 _RELATION_NAMES = {symbol: op for op, symbol in RELATIONS.items()}
 _RELATION_NAMES |= {"=": Op.EQ, "≠": Op.NE, **dict.fromkeys("≤⩽≦", Op.LE), **dict.fromkeys("≥⩾≧", Op.GE)}
 _REMEDIES = {
@@ -140,8 +140,6 @@ class _Reader:
 
     def read_comparison(self, node: Node, *parts: Node) -> Term:
         relations = tuple(_RELATION_NAMES[token] for token in parts[1::2])
-        if relations == (Op.EQ,) and (growth := self.growth(node, parts[0], parts[2])):
-            return growth
         sides = map(self.term, parts[::2])
         if len(relations) == 1:
             return self.build(node, relations[0], *sides)
@@ -152,23 +150,6 @@ class _Reader:
 
     def read_typed(self, node: Node, name: Token, kind: Token) -> Term:
         self.fail(kind, "only a bound name takes a type here; declare any other under types")
-
-    def growth(self, node: Node, left: Node, right: Node) -> Term | None:
-        """`f = O(g)`; `f = h + O(g)` as `f - h = O(g)`; and `f = h - O(g)` as `h - f = O(g)`."""
-        *known, last = right.children if right.data in ("total", "signed") else [right]
-        if last.data != "call" or (name := self.builtin(last.children[0])) not in _GROWTH_NAMES:
-            return None
-        if len(last.children) != 2:
-            self.fail(last, f"{name}(...) takes one argument")
-        size = self.term(left)
-        is_subtracted = bool(known) and known[-1] != "+"
-        if known[:-1]:
-            main = self.read_total(right, *known[:-1])
-            larger, smaller = (main, size) if is_subtracted else (size, main)
-            size = self.build(node, Op.ADD, larger, self.build(node, Op.NEG, smaller))
-        elif is_subtracted:
-            size = self.build(node, Op.NEG, size)
-        return self.build(last, _GROWTH_NAMES[name], size, self.term(last.children[1]))
 
     def read_total(self, node: Node, first: Node, *rest: Node) -> Term:
         parts = [self.read_signed(sign, sign, part) for sign, part in zip(rest[::2], rest[1::2], strict=True)]
@@ -255,8 +236,11 @@ class _Reader:
             return self.build(node, CALLS[name], *map(self.term, parts))
         if name == Op.ROOT:
             return self.root(node, parts)
-        if name in _GROWTH_NAMES:
-            self.fail(node, f"{name}(...) stands last on the right of '=', as in 'f = {name}(g)'")
+        # omega(x + 1) with a number omega lacks its `*`.
+        if name in _GROWTH_NAMES and not (name in ("omega", "ω") and plain_name(token) in self.scope.types):
+            if len(parts) != 1:
+                self.fail(node, f"{name}(...) takes one argument")
+            return self.build(node, _GROWTH_NAMES[name], self.term(parts[0]))
         if name in MOMENTS:
             self.fail(node, f"write {name}[...] with square brackets, or {name}*(...) for a product")
         nearest = get_close_matches(name.lower(), CALLS, 1, 0.7)

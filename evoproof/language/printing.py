@@ -20,6 +20,8 @@ _OTHER_SPELLINGS = {
     Op.LOG: "ln",
     Op.OMEGA: "Ω",
     Op.THETA: "Θ",
+    Op.OMEGA_TERM: "Ω",
+    Op.THETA_TERM: "Θ",
     Op.INFINITY: "∞",
 }
 

@@ -171,7 +171,8 @@ def _check_range(op: Op, index: Type, limits: list[Type]) -> None:
         is_right = len(limits) == 1 and index.sort is Sort.ITEM and limits[0].sort is Sort.SET
     else:
         is_right = not is_total
-    if not is_right or index.sort not in _VALUES - {Sort.FORMULA}:
+    is_factor = op in (Op.EVERY, Op.SOME) and index.sort is Sort.FUNCTION  # that of an O-term
+    if not is_right or not (is_factor or index.sort in _VALUES - {Sort.FORMULA}):
         raise IllTyped(f"{op} cannot run through that range with a name of type {index}")
     for place, limit in enumerate(limits if index.sort in NUMBERS else (), 2):
         may_be_infinite = op not in (Op.PROD, Op.DIFF) and not (op is Op.SUM and place == 2)

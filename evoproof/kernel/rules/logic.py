@@ -177,7 +177,7 @@ def _require_stand_in(rule_name: str, quantifier: Term, name: Term) -> None:
     )
 
 
-@rule("new variable")
+@rule("new unknown")
 def introduce(goal: Goal, index: Term) -> list[Goal]:
     """Prove `all` for an arbitrary value in its range."""
     require(goal.show.op in (Op.ALL, Op.EVERY), "introduce: the conclusion is not all(...)")
@@ -193,7 +193,7 @@ def instantiate(goal: Goal, hypothesis: Term, value: Term) -> list[Goal]:
     return [goal.side(surely(range_of(formula, value))), goal.assuming(surely(instance(formula, value)))]
 
 
-@rule("formula", "new variable")
+@rule("formula", "new unknown")
 def obtain(goal: Goal, hypothesis: Term, index: Term) -> list[Goal]:
     """Name the value that a hypothesis `exists` promises."""
     require(hypothesis in goal.given and hypothesis.op in (Op.EXISTS, Op.SOME), "obtain: no such hypothesis")

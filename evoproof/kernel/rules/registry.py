@@ -35,9 +35,10 @@ _TERM_KINDS: dict[str, Callable[[Term], bool]] = {
     "name": lambda term: term.op is Op.VAR and term.type in (REAL, INT),
     "index": lambda term: term.op is Op.VAR and term.type is INT,
     "variable": lambda term: term.op is Op.VAR and term.sort in _VALUES,
+    "unknown": lambda term: term.op is Op.VAR and term.sort in (*_VALUES, Sort.FUNCTION),
 }
 # Names that a step brings in.
-_NEW = {"new name": "name", "new index": "index", "new variable": "variable"}
+_NEW = {"new name": "name", "new index": "index", "new variable": "variable", "new unknown": "unknown"}
 # Terms that a rule only looks for, or whose names it checks itself.
 _KEYS = {"listed formula": "formula", "listed number": "number"}
 _TERM_KINDS |= {kind: _TERM_KINDS[plain] for kind, plain in (_NEW | _KEYS).items()}
