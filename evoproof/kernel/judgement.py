@@ -90,21 +90,25 @@ def main_goal(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lem
         case "vacuous":
             return vacuity_goal(cut_down(claim, certificate))
         case "refuted":
-            return Witness(claim, certificate["witness"]).refutation_goal(
-                certificate["reason"], certificate.get("part", 0)
-            )
+            return _refutation_goal(Witness(claim, certificate["witness"]), certificate)
     raise ProofError("the certificate has no verdict that the kernel gives")
+
+
+def _refutation_goal(witness: Witness, certificate: Mapping[str, Any]) -> Goal:
+    return witness.refutation_goal(certificate["reason"], certificate.get("part", 0))
 
 
 def _verify(claim: Claim, certificate: Mapping[str, Any], lemmas: Sequence[Lemma]) -> Judgement:
     require(certificate["format"] in _READABLE, f"this version reads proof formats up to {FORMAT} only")
     verdict = certificate["verdict"]
-    steps = check(main_goal(claim, certificate, lemmas), decode(certificate["proof"]))
+    proof = decode(certificate["proof"])
     if verdict == "refuted":
         witness = Witness(claim, certificate["witness"])
+        steps = check(_refutation_goal(witness, certificate), proof)
         _cross_check(witness, shown=False)
         point = dict(certificate["witness"])
         return Judgement(verdict, point, certificate["reason"], point, sides(witness), **_basis(steps))
+    steps = check(main_goal(claim, certificate, lemmas), proof)
     places = sorted({*certificate.get("assumptions", range(len(claim.assume)))})
     if verdict == "vacuous":
         return Judgement(verdict, assumptions_used=places, **_basis(steps))

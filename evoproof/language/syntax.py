@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NoReturn
 
@@ -47,6 +47,7 @@ def _grammar() -> Lark:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer="basic", propagate_positions=True)
 
 
+@lru_cache(maxsize=1024)
 def parse_tree(source: str) -> Tree[Token]:
     if len(source) > MOST_CHARACTERS:
         raise FormulaError(source, 0, f"longer than {MOST_CHARACTERS:,} characters; split the claim")

@@ -215,6 +215,9 @@ def subterms(*terms: Term, opaque: Collection[Op] = ()) -> Iterator[Term]:
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace each key (a name or a whole subterm) by its value, all at once and without capture."""
+    values = {key: value for key, value in values.items() if key.op is not Op.VAR or key in term.free}
+    if not values:
+        return term
     done = {key: as_kind(value, key.kind) for key, value in values.items()}
     at_one_outcome = [key for key, value in values.items() if value.random and not key.random]
     touched = frozenset().union(*(key.free for key in values)) if all(key.free for key in values) else None

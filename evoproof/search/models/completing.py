@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
 from evoproof.kernel.algebra import mul
 from evoproof.kernel.witnesses import Witness
-from evoproof.language import Claim, text
-from evoproof.language.terms import FALSE, HALF, Term, substitute
-from evoproof.language.types import SHARED_SIZE, VECTOR
+from evoproof.language import Claim, Op, text
+from evoproof.language.terms import FALSE, HALF, Term, free_names, substitute, subterms, variable
+from evoproof.language.types import SHARED_SIZE, VECTOR, Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.relevance import clusters
 from evoproof.search.forms.shapes import is_scalar
@@ -72,16 +73,30 @@ def _for_the_rest(
     groups = [
         [claim.assume[place] for place in group] for group in clusters(claim.assume, others, {*part.names})
     ]
-    problems = [
-        Claim((), tuple(substitute(formula, numbers) for formula in group), FALSE) for group in groups
-    ]
-    mentioned = {name for problem in (part, *problems) for name in problem.names}
-    problems += [Claim((name,), (), FALSE) for name in claim.names if name not in mentioned]
+    problems = [[substitute(formula, numbers) for formula in group] for group in groups]
+    mentioned = {*part.names}.union(*(formula.free for problem in problems for formula in problem))
+    problems += [[name] for name in claim.names if name not in mentioned]
+    solve = cache(partial(_solution, oracle, sizes))
     values: Candidate = {}
     for problem in problems:
-        candidates = Candidates(oracle, problem, failing=False, within=sizes)
-        found = next((point for depth in (0, 1) for point in islice(candidates.at_depth(depth), 1)), None)
+        # Groups that differ only in their names have the same solution.
+        free = free_names(problem)
+        own = [term for term in subterms(*problem) if term in free]
+        aliases = {name: variable(f"other{place}", name.type) for place, name in enumerate(own)}
+        found = solve(tuple(substitute(term, aliases) for term in problem))
+        if found is not None and (len(found) > len(own) or "recurrence" in str(found)):
+            # These values speak of names.
+            found, aliases = solve(tuple(problem)), {}
         if found is None:
             return None
-        values = found | values
+        names = {alias.value: name.value for name, alias in aliases.items()}
+        values = {names.get(key, key): value for key, value in found.items()} | values
     return values
+
+
+def _solution(oracle: Oracle, sizes: Sizes, problem: tuple[Term, ...]) -> Candidate | None:
+    """Values at which these formulas hold. A bare name may have any value."""
+    names = tuple(term for term in problem if term.op is Op.VAR and term.sort is not Sort.FORMULA)
+    claim = Claim(names, tuple(term for term in problem if term not in names), FALSE)
+    candidates = Candidates(oracle, claim, failing=False, within=sizes)
+    return next((point for depth in (0, 1) for point in islice(candidates.at_depth(depth), 1)), None)
