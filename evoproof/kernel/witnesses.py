@@ -6,7 +6,7 @@ The values are JSON, as docs/proof-format.md describes.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from evoproof.kernel.algebra import add, minus, mul
@@ -64,6 +64,14 @@ def _shared_dimension(kind: Type, data: Any) -> Iterator[int]:
         )
     elif kind.sizes[:1] == (SHARED_SIZE,):
         yield len(data)
+
+
+@lru_cache(maxsize=1024)
+def _parsed_number(source: str, names: frozenset[Term]) -> Term:
+    term = parse_term(source, {name.value: name.type for name in names})
+    require(term.free <= names, f"witness: {source!r} has a name in it")
+    require(term.sort in NUMBERS, f"witness: {source!r} is not a number")
+    return term
 
 
 class Witness:
@@ -128,10 +136,8 @@ class Witness:
         within = within or {}
         # An item is an integer here.
         within = {variable(n.value, INT) if n.sort is Sort.ITEM else n: value for n, value in within.items()}
-        term = parse_term(source, {name.value: name.type for name in within})
-        require(term.free <= within.keys(), f"witness: {source!r} has a name in it")
-        require(term.sort in NUMBERS, f"witness: {source!r} is not a number")
-        structure = self.structure.given(within)
+        term = _parsed_number(source, frozenset(within))
+        structure = self.structure.given(within) if within else self.structure
         result = structure.at(normal(term))
         self.conditions += [structure.at(domain(term)), is_whole(result) if whole else both()]
         return result
@@ -261,7 +267,8 @@ class Witness:
 
     def at(self, term: Term) -> Term:
         """A normal number or formula with these values put in."""
-        return self._unrolled(self.structure.at(put(term, self.values)))
+        own = {name: self.values[name] for name in term.free if name in self.values}
+        return self._unrolled(self.structure.at(put(term, own)))
 
     def _unrolled(self, term: Term) -> Term:
         """At an argument that is not a number a sequence stays a name, which `_definitions` pin down."""
