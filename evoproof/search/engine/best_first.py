@@ -27,6 +27,7 @@ _MOMENTUM = 0.5
 class Node:
     goal: Goal
     cost: float
+    after: frozenset[str] = frozenset()  # the tactics that led here
     shadow: float = 0
     searched: bool = False
     waiting: list[Attempt] = field(default_factory=list)
@@ -40,6 +41,7 @@ class Attempt:
     holes: list[Goal]
     cost: float
     first_cost: float
+    after: frozenset[str]
 
 
 def _leaves_a_likely_goal(attempt: Attempt) -> bool:
@@ -56,7 +58,7 @@ class Engine:
         self._queue: list[tuple[float, int, Node, Task]] = []
         self._ticket = count()
         self._nodes: dict[Goal, Node] = {}
-        self.root = self._open(goal, 0)
+        self.root = self._open(goal, 0, frozenset())
 
     def run(self, units: float = float("inf")) -> Proof | None:
         """Search until there is a proof, nothing is left to try, or `units` of effort are spent."""
@@ -105,9 +107,9 @@ class Engine:
         seen.add(node)
         return any(self._is_needed(attempt.node, seen) for attempt in node.waiting)
 
-    def _open(self, goal: Goal, cost: float) -> Node:
+    def _open(self, goal: Goal, cost: float, after: frozenset[str]) -> Node:
         if goal not in self._nodes:
-            node = self._nodes[goal] = Node(goal, cost)
+            node = self._nodes[goal] = Node(goal, cost, after)
             self._push(cost + complexity(goal) / 2, node, partial(self._expand, node))
         return self._nodes[goal]
 
@@ -132,7 +134,7 @@ class Engine:
                 return
             # A clean-up loses nothing, so no other step is tried beside it.
             if plan is not None and not any(map(self._is_ancestor(node), plan.holes())):
-                self._start(node, plan, node.cost)
+                self._start(node, plan, node.cost, node.after)
                 if plan.step and plan.step[0] == "simplify":
                     self._push(
                         node.cost, node, partial(self._propose, node, self.oracle.methods.beside_simplifying)
@@ -140,7 +142,8 @@ class Engine:
                 return
         node.searched, base = True, node.cost + complexity(node.goal)
         for tactic in self.oracle.methods.suited_to(node.goal):
-            self._push(base + tactic.cost, node, partial(self._propose, node, tactic))
+            if not (tactic.only_once and tactic.name in node.after):
+                self._push(base + tactic.cost, node, partial(self._propose, node, tactic))
 
     def _is_ancestor(self, node: Node) -> Callable[[Goal], bool]:
         line = [node]
@@ -158,16 +161,16 @@ class Engine:
             self.tried[tactic.name] = None
             holes = list(plan.holes())
             self.oracle.effort.spend(200 + 15 * sum(hole.show.size for hole in holes))
-            cost = node.cost + tactic.cost + shadow + extra
+            cost, after = node.cost + tactic.cost + shadow + extra, node.after | {tactic.name}
             if tactic.shadow and extra <= 0:
-                if self._start(node, plan, cost):
+                if self._start(node, plan, cost, after):
                     node.shadow = max(node.shadow, shadow + tactic.shadow)
             else:
                 open_holes = [hole for hole in holes[::-1][:3] if not self.oracle.is_evident(hole)]
                 hardest = complexity(open_holes[0]) if open_holes else 0
-                self._push(cost + hardest, node, partial(self._start, node, plan, cost))
+                self._push(cost + hardest, node, partial(self._start, node, plan, cost, after))
 
-    def _start(self, node: Node, plan: Plan, cost: float) -> bool:
+    def _start(self, node: Node, plan: Plan, cost: float, after: frozenset[str]) -> bool:
         """Whether the plan survives the samples and is under way."""
         holes = list(dict.fromkeys(plan.holes()))
         if any(map(self._is_ancestor(node), holes)):
@@ -180,7 +183,7 @@ class Engine:
             return False
         cost += _UNSETTLED_LIMIT * sum(hole.show.op is Op.EVENTUALLY for hole in holes[:-1])
         holes.sort(key=lambda hole: (hole.show.op is not Op.EVENTUALLY, -complexity(hole)))
-        self._advance(Attempt(node, plan, holes, cost, cost))
+        self._advance(Attempt(node, plan, holes, cost, cost, after))
         return True
 
     def _advance(self, attempt: Attempt) -> None:
@@ -192,7 +195,7 @@ class Engine:
             self._wake(attempt.node)
             return
         known = attempt.holes[0] in self._nodes
-        inner = self._open(attempt.holes[0], attempt.cost)
+        inner = self._open(attempt.holes[0], attempt.cost, attempt.after)
         dormant = known and not self._is_needed(inner, set())
         inner.waiting.append(attempt)
         if dormant:

@@ -20,6 +20,7 @@ from evoproof.language.types import Sort
 from evoproof.search.engine.citations import citations
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.effort import Effort
+from evoproof.search.forms.quadratic_forms import on_a_line
 from evoproof.search.forms.shapes import (
     formulas_of,
     is_about_sequences,
@@ -49,6 +50,8 @@ class Tactic(NamedTuple):
     shadow: float = 0
     # Whether it leaves a conclusion about unknown functions alone, until their values have become names.
     for_numbers: bool = False
+    # Whether it is kept from the goals that a tactic of the same name has led to.
+    only_once: bool = False
 
 
 class Methods(NamedTuple):
@@ -98,8 +101,9 @@ class Oracle:
     def is_false(self, goal: Goal) -> bool:
         """Whether a sample, or an earlier solution of Z3's, shows the goal to be invalid."""
         if goal not in self._false:
-            samples = self.samples(goal, goal.show) if self.pruning else None
-            point = samples and samples.falsifier(goal.show)
+            numbers = on_a_line(goal) or goal
+            samples = self.samples(numbers, numbers.show) if self.pruning else None
+            point = samples and samples.falsifier(numbers.show)
             self._false[goal] = point is not None or (goal.show is FALSE and not goal.given)
         return self._false[goal]
 

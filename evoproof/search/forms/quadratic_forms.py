@@ -22,14 +22,15 @@ from evoproof.kernel.algebra import (
     summands,
 )
 from evoproof.kernel.arrays import combination, dot
-from evoproof.kernel.formulas import COMPARISONS
+from evoproof.kernel.formulas import COMPARISONS, compare
 from evoproof.kernel.goal import Goal
+from evoproof.kernel.normal import put
 from evoproof.kernel.rings import factorise, is_zero
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, Term, make, number, ordered, substitute, subterms, variable
 from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms.factoring import factored
-from evoproof.search.forms.shapes import coefficients, formulas_of, is_root, parts
+from evoproof.search.forms.shapes import coefficients, formulas_of, is_root, is_scalar, parts
 
 Combination = tuple[tuple[Term, Term], ...]  # weights and vectors
 
@@ -54,6 +55,27 @@ def has_only_names(goal: Goal) -> bool:
 
 def products(*terms: Term) -> list[Term]:
     return parts(*terms, ops=(Op.DOT,))
+
+
+def on_a_line(goal: Goal) -> Goal | None:
+    """The goal in one dimension, if its vectors are only names and it is then about numbers."""
+    names = vector_names(goal)
+    if (
+        not names
+        or not all(name in names or is_scalar(name) for name in goal.free)
+        or not has_only_names(goal)
+    ):
+        return None
+    reals = {name: variable(f"{name.value}.0") for name in names}
+    values = {}
+    for term in subterms(*formulas_of(goal)):
+        if term.op is Op.DOT:
+            values[term] = mul(*(reals[name] for name in term.args))
+    for term in subterms(*formulas_of(goal)):
+        if term.op is Op.SAME:
+            weights = combination(term.args[0]).items()
+            values[term] = compare(Op.EQ, add(*(mul(put(w, values), reals[name]) for name, w in weights)))
+    return goal.put(values)
 
 
 def total(weighted: Combination) -> Term:

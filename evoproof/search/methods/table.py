@@ -15,7 +15,8 @@ from evoproof.search.forms.quadratic_forms import has_only_names
 from evoproof.search.forms.shapes import formulas_of, is_scalar, mentions_functions, needs_lemmas
 from evoproof.search.methods.averages import expectations, moments, tangents
 from evoproof.search.methods.induction import motives, recurrences, sequences
-from evoproof.search.methods.lemmas import chaining, descending, rewriting
+from evoproof.search.methods.lemmas import chaining, descending
+from evoproof.search.methods.lemmas import table as lemmas
 from evoproof.search.methods.limits import large_values
 from evoproof.search.methods.numbers import (
     calculus,
@@ -207,19 +208,10 @@ _AVERAGES = (
 _GENERAL = (Tactic("connectives", 0.3, cases.connectives), Tactic("cases", 0.8, cases.corners))
 
 
-_LEMMAS = (
-    Tactic("hypotheses and facts", 0.0, chaining.chain, shadow=1),
-    Tactic("induction", -0.3, motives.with_potential, shadow=1.5),
-    Tactic("definitions", 0.0, descending.unfold, shadow=1),
-    Tactic("definitions", 0.01, rewriting.inside_binders, shadow=0.5),
-    Tactic("derivatives", -0.01, descending.differentiate, shadow=1.5),
-    Tactic("hypotheses and facts", 0.3, descending.by_conclusion),
-    Tactic("what the sides share", 0.35, descending.descend),
-    Tactic("hypotheses and facts", 0.9, chaining.all_instances),
-    Tactic("examples", 0.1, descending.exhibit),
+_ALONG_ITERATES = (
+    Tactic("induction", -0.3, motives.with_potential, shadow=1.5, only_once=True),
+    Tactic("induction", -0.2, motives.along_a_recurrence, shadow=0.7, only_once=True),
 )
-# Beside the tactics that know sequences and random numbers well, these come later.
-_LEMMAS_LATER = tuple(tactic._replace(cost=tactic.cost + 0.6, shadow=0) for tactic in _LEMMAS[:-2])
 _WITH_FUNCTIONS = tuple(tactic for tactic in TACTICS if not tactic.for_numbers)
 _AFTER_NAMING = ("sums of squares", "factoring", "logarithms", "equations", "Z3")
 _BESIDE_LEMMAS = tuple(t for t in _WITH_FUNCTIONS if t.cost > 0 and t.name not in _AFTER_NAMING)
@@ -231,14 +223,19 @@ def suited_to(goal: Goal) -> tuple[Tactic, ...]:
     if all(map(is_scalar, formulas)):
         return TACTICS
     if any(map(needs_lemmas, formulas)):
-        return (*_LEMMAS, *_BESIDE_LEMMAS, *(_AVERAGES if has_randomness(goal) else ()))
+        return (
+            *lemmas.TACTICS,
+            *_ALONG_ITERATES,
+            *_BESIDE_LEMMAS,
+            *(_AVERAGES if has_randomness(goal) else ()),
+        )
     general = _WITH_FUNCTIONS if mentions_functions(goal.show) else TACTICS
     if mentions_functions(*formulas):
-        general += _LEMMAS_LATER
+        general += lemmas.LATER
     if not (has(Sort.VECTOR, goal) or has_randomness(goal)):
         return general
     mixed = any(part.op in BINDERS or part.op is Op.APPLY for part in subterms(*formulas))
-    own = (*(_VECTORS if has_only_names(goal) else _LEMMAS_LATER), *_AVERAGES)
+    own = (*(_VECTORS if has_only_names(goal) else lemmas.LATER), *_AVERAGES)
     return (*own, *(general if mixed else _GENERAL))
 
 

@@ -73,6 +73,17 @@ def induction(oracle: Oracle, goal: Goal) -> Proposals:
             yield 0.5, by(goal, "induction", put(goal.show, shorter), k, minus(low, ONE), high, 1, False)
 
 
+def along_a_recurrence(oracle: Oracle, goal: Goal) -> Proposals:
+    """Induct at once if a late term of a recurrence is compared with the first, or with a power."""
+    recurring = {name for h in goal.given if is_recurrence(h) for name in h.free}
+    calls = [call for call in subterms(goal.show) if call.op is Op.APPLY and call.args[0] in recurring]
+    indices = [call.args[-1] for call in calls if call.args[-1].sort is Sort.INT and call.free <= goal.free]
+    exponents = [part.args[-1] for part in parts(goal.show, ops=(Op.EXP, Op.POW))]
+    late = frozenset().union(*(index.free for index in indices))
+    if late and (not all(index.free for index in indices) or any(late & each.free for each in exponents)):
+        yield from induction(oracle, goal)
+
+
 def _first_values(goal: Goal, start: Term) -> list[Term]:
     given = {
         value.args[-1] for value in parts(*goal.given, ops=(Op.APPLY,)) if value.args[-1].sort is Sort.INT

@@ -28,6 +28,7 @@ from evoproof.search.forms.shapes import (
 from evoproof.search.methods.lemmas.ending import (
     Ending,
     atoms_of,
+    chosen,
     completed,
     ended,
     finished,
@@ -39,6 +40,7 @@ from evoproof.search.methods.lemmas.rewriting import (
     is_equation,
 )
 from evoproof.search.methods.lemmas.substituting import Chain, is_background
+from evoproof.search.methods.lemmas.summing import summed
 from evoproof.search.methods.reductions import as_names, dropping, outermost
 
 _MOST_ENDINGS, _MOST_TESTED = 3, 8
@@ -46,12 +48,12 @@ _EFFORT_OF_A_ROUND = 120_000
 _SMALL = 40
 
 
-def _gathered(oracle: Oracle, goal: Goal, *, eager: bool) -> Iterator[Chain]:
+def _gathered(oracle: Oracle, goal: Goal, *, eager: bool, patient: bool) -> Iterator[Chain]:
     """The chain as more and more is gathered: hypotheses, then facts, then what those lead to."""
     gathering = Gathering(oracle, goal)
     gathering.widen()
     gathering.widen(2 if eager else 0, seeing=eager)
-    for level in (None, 0, 1):
+    for level in (None, 0, 1) if patient else (None, 0):
         chain = Chain(gathering, eager=eager)
         chain.is_focused = level != 1
         chain.substitute()
@@ -69,6 +71,10 @@ def _gathered(oracle: Oracle, goal: Goal, *, eager: bool) -> Iterator[Chain]:
             gathering.see(*(each.formula for each in news if is_equation(each.formula)))
             news += gathering.cite(level)
             news += gathering.widen(level, seeing=False)
+            if level == 0:
+                # What the facts about whole sums bring in has terms too.
+                brought = [each.formula for each in news if parts(each.formula, ops=(Op.SUM,))]
+                news += gathering.take(summed(gathering, [chain.form(chain.shown).formula, *brought]))
             if not news and level == 0:
                 continue
             chain.substitute()
@@ -76,18 +82,22 @@ def _gathered(oracle: Oracle, goal: Goal, *, eager: bool) -> Iterator[Chain]:
         yield chain
 
 
-def chain(oracle: Oracle, goal: Goal) -> Proposals:
+def chain(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals:
+    """Unless `patient`, less is gathered, and fewer combinations are tried."""
     if bare(goal.show).op not in (*INEQUALITIES, Op.EQ, Op.SAME):
-        yield from ((0, plan) for plan in short_plans(oracle, goal))
+        yield from () if patient else ((0, plan) for plan in short_plans(oracle, goal))
         return
     endings: list[Ending] = []
     for eager in (False, True):
         chains = []
-        for each in _gathered(oracle, goal, eager=eager):
+        for each in _gathered(oracle, goal, eager=eager, patient=patient):
             chains.append(each)
             plan = None
             with suppress(ProofError), oracle.effort.at_most(_EFFORT_OF_A_ROUND):
-                plan = completed(each, endings)
+                plan = completed(each, endings, patient=patient)
+            if plan is None and (eager or not each.is_focused or not patient):
+                with suppress(ProofError), oracle.effort.at_most(_EFFORT_OF_A_ROUND):
+                    plan = chosen(each)
             if plan is not None:
                 yield -1, plan
                 return

@@ -13,6 +13,7 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import ZERO, Term
 from evoproof.search.forms.effort import Effort
 from evoproof.search.forms.shapes import SCALARS, is_scalar, parts
+from evoproof.search.methods.lemmas.gathering import distinct_parts
 from evoproof.search.methods.reductions import is_opaque
 
 _MOST_STEPS = 6
@@ -51,7 +52,7 @@ class Combiner:
         self._multipliers: dict[tuple[str, str], tuple[Term, bool]] = {}
         self._cancellations = 0
         self._ring = Ring([target, *(formula.args[0] for formula in formulas)])
-        effort.spend(200 + 2 * (target.size + sum(formula.size for formula in formulas)))
+        effort.spend(200 + 5 * sum(map(distinct_parts, (target, *formulas))))
         self._start = _State(*self._ring.quotient(target), ())
         self._known = [self._ring.quotient(formula.args[0]) for formula in formulas]
         self._hard = [

@@ -9,9 +9,11 @@ from itertools import islice
 from evoproof.kernel.algebra import (
     add,
     divide,
+    expand,
     factors,
     minus,
     mul,
+    power,
     scaled,
     split,
     summands,
@@ -23,12 +25,13 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, normal, opened, put, surely
 from evoproof.language.operators import BINDERS, Op
 from evoproof.language.signatures import fits
-from evoproof.language.terms import ONE, TRUE, ZERO, Term, fresh, make, ordered, subterms
+from evoproof.language.terms import ONE, TRUE, TWO, ZERO, Term, fresh, make, ordered, subterms
 from evoproof.language.types import REAL, Sort
 from evoproof.search.engine.lemmas import concluding, shapes_in
 from evoproof.search.engine.matching import matches
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
+from evoproof.search.forms.quadratic_forms import lengths
 from evoproof.search.forms.shapes import (
     SCALARS,
     coefficients,
@@ -183,6 +186,14 @@ def _sides(gap: Term) -> tuple[Term, Term]:
     """What is left of the two sides once they share no term."""
     above = add(*(part for part in summands(gap) if split(part)[0] > 0))
     return above, minus(above, gap)
+
+
+def square_norms(oracle: Oracle, goal: Goal) -> Proposals:
+    """Compare the squares of two sides, if no root of an inner product is left then."""
+    if goal.show.op in (*INEQUALITIES, Op.EQ) and lengths(Goal((), goal.show)):
+        left, right = _sides(goal.show.args[0])
+        if not lengths(Goal((), expand(minus(power(left, TWO), power(right, TWO))))):
+            yield 0, by(goal, "raise_sides", left, right, 2)
 
 
 def _differences(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:

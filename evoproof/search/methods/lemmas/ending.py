@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from evoproof.search.forms.shapes import (
     parts,
     scalar_names,
 )
+from evoproof.search.methods.lemmas.choosing import Chooser
 from evoproof.search.methods.lemmas.combining import Combination, Combiner, is_hard
 from evoproof.search.methods.lemmas.gathering import bare
 from evoproof.search.methods.lemmas.substituting import Chain, Form
@@ -33,6 +34,7 @@ from evoproof.search.methods.reductions import as_names, dropping, outermost
 from evoproof.search.sampling.samples import Samples
 
 _MOST_LEFT_TO_VECTORS = 8
+_FIRST_COMBINATIONS, _MOST_AMONG_FEW = 4, 25
 _SAMPLES = 14
 
 
@@ -114,33 +116,71 @@ class Ending(NamedTuple):
     found: Combination
 
 
-def completed(chain: Chain, endings: list[Ending]) -> Plan | None:
-    """A plan that leaves nothing, if there is one. Otherwise `endings` gains what else might be tried."""
+def _combinations(chain: Chain, known: Sequence[Form]) -> Iterator[tuple[Combination, bool]]:
+    """Each with whether it leaves nothing to do."""
     oracle, goal, target = chain.oracle, chain.goal, chain.form(chain.shown).formula
+    may_multiply = partial(_seems_positive, oracle, goal)
+    combiner = Combiner(oracle.effort, target.args[0], [form.formula for form in known], may_multiply)
+    for found in combiner.combinations():
+        is_strict = target.op is not Op.GT or any(
+            known[place].formula.op is Op.GT for _, place in found.weighted
+        )
+        is_evident = target.op is not Op.EQ and bounds_of(goal.given).shows(compare(target.op, found.rest))
+        yield found, (found.rest is ZERO and is_strict) or is_evident
+
+
+def completed(chain: Chain, endings: list[Ending], *, patient: bool) -> Plan | None:
+    """A plan that leaves nothing, if there is one. Otherwise `endings` gains what else might be tried."""
+    target = chain.form(chain.shown).formula
     if target is TRUE or (target.op is Op.SAME and all(map(is_zero, combination(target.args[0]).values()))):
         return finished(chain, [], Combination((), ZERO))[0]
     if target.op not in (*INEQUALITIES, Op.EQ):
         return None
-    known, within = chain.comparisons(), bounds_of(goal.given)
-    combiner = Combiner(
-        oracle.effort,
-        target.args[0],
-        [form.formula for form in known],
-        partial(_seems_positive, oracle, goal),
-    )
-    for found in combiner.combinations():
+    known = chain.comparisons()
+    for found, is_done in islice(_combinations(chain, known), None if patient else _FIRST_COMBINATIONS):
         used = [known[place].source for _, place in found.weighted]
-        is_strict = target.op is not Op.GT or any(
-            known[place].formula.op is Op.GT for _, place in found.weighted
-        )
-        is_done = (found.rest is ZERO and is_strict) or (
-            target.op is not Op.EQ and within.shows(compare(target.op, found.rest))
-        )
         if is_done and all(map(chain.gathering.is_usable, used)):
             return finished(chain, known, found)[0]
         doubts = sum(not chain.gathering.is_plain(c) for each in used for c in each.conditions)
         hardness = -1 if is_done else sum(map(is_hard, outermost(found.rest)))
         endings.append(Ending((hardness, doubts, len(used), found.rest.size), chain, known, found))
+    return None
+
+
+def chosen(chain: Chain) -> Plan | None:
+    """A plan with the few formulas that floating point finds to be enough."""
+    target = chain.form(chain.shown).formula
+    if target.op not in (*INEQUALITIES, Op.EQ) or not (known := chain.comparisons()):
+        return None
+    chooser = Chooser(chain.oracle, chain.goal, target.args[0], [form.formula for form in known])
+    needed = partial(chooser.needed, exactly=target.op is Op.EQ)
+    usable = set(range(len(known)))
+    while (places := needed(target.args[0], sorted(usable))) is not None:
+        if doubtful := {place for place in places if not chain.gathering.is_usable(known[place].source)}:
+            usable -= doubtful
+            continue
+        few = [known[place] for place in places]
+        tried = []
+        for found, is_done in islice(_combinations(chain, few), _MOST_AMONG_FEW):
+            if is_done:
+                return finished(chain, few, found)[0]
+            tried.append(found)
+        tried.sort(key=lambda found: (sum(map(is_hard, outermost(found.rest))), found.rest.size))
+        for found in [*tried[:3], Combination((), target.args[0])]:
+            if (left := needed(found.rest, places)) is not None:
+                near = [
+                    known[place]
+                    for place in chooser.restrictions
+                    if any(
+                        atoms_of(known[place].formula) & atoms_of(f.formula)
+                        for f in [*few, chain.form(chain.shown)]
+                    )
+                    and chain.gathering.is_usable(known[place].source)
+                ]
+                plan, rest = finished(chain, few, found, [*(known[place] for place in left), *near])
+                as_names(rest)
+                return plan
+        break
     return None
 
 

@@ -6,20 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from evoproof.kernel.algebra import add, factors, negative, remembered, scaled, split, summands
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.facts import fact_instance
-from evoproof.kernel.formulas import COMPARISONS, both, conjuncts, negate, tighten
+from evoproof.kernel.formulas import COMPARISONS, at_least, both, conjuncts, negate, tighten
 from evoproof.kernel.goal import Goal, implicit
 from evoproof.kernel.normal import instance, surely
 from evoproof.kernel.rules.logic import range_of
 from evoproof.language.operators import BINDERS, Op
-from evoproof.language.terms import FALSE, TRUE, Term, ordered
+from evoproof.language.terms import FALSE, TRUE, Term, ordered, subterms
 from evoproof.language.types import Size, Sort
 from evoproof.search.engine.lemmas import Pool, Schema, facts, of_hypothesis, shapes_in
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import TRANSCENDENTAL, is_scalar, parts
+from evoproof.search.forms.quadratic_forms import products
+from evoproof.search.forms.shapes import TRANSCENDENTAL, is_root, is_scalar, parts
 from evoproof.search.methods.reductions import is_opaque, outermost
 
 Step = tuple[Any, ...]  # a rule and its arguments
@@ -70,6 +72,12 @@ def taking(plan: Plan, instances: Iterable[Instance]) -> Plan:
     return plan
 
 
+@remembered
+def distinct_parts(term: Term) -> int:
+    """What it costs to go through a term, since a repeated part is handled once."""
+    return sum(1 for _ in subterms(term))
+
+
 def sizes_of(goal: Goal) -> tuple[Size, ...]:
     return tuple(dict.fromkeys(size for name in ordered(goal.free) for size in name.kind.all_sizes))
 
@@ -97,14 +105,15 @@ def _is_a_statement(formula: Term) -> bool:
 
 
 class Gathering:
-    """`found` has the instances, the nearest to the conclusion first."""
+    """`found` has the instances, the nearest to the conclusion first; or to the terms that it is `about`."""
 
-    def __init__(self, oracle: Oracle, goal: Goal) -> None:
+    def __init__(self, oracle: Oracle, goal: Goal, about: Sequence[Term] = ()) -> None:
+        about = about or [goal.show]
         self.oracle, self.goal = oracle, goal
         self.found: dict[Term, Instance] = {}
-        self.pool = Pool(shapes_in(goal.show))
-        self.pool.add_points(atom for atom in outermost(goal.show) if atom.sort is Sort.VECTOR)
-        self._names = set(goal.show.free)
+        self.pool = Pool(part for term in about for part in shapes_in(term))
+        self.pool.add_points(atom for term in about for atom in outermost(term) if atom.sort is Sort.VECTOR)
+        self._names = {name for term in about for name in term.free}
         self._ground = [each for h in goal.given if not is_scalar(h) for each in spelt_out(Instance(h))]
         self._ground += [Instance(h) for h in goal.given if is_scalar(h) and h.op is Op.EQ]
         self._lemmas = [(lemma, Instance(h)) for h in goal.given for lemma in of_hypothesis(h)]
@@ -113,10 +122,10 @@ class Gathering:
         self._numbers = Goal(tuple(filter(is_scalar, goal.given)), TRUE)
         oracle.effort.spend(40 * len(goal.given))
         self._take_statements(self._ground)
-        if is_scalar(goal.show):
+        if all(map(is_scalar, about)):
             # A conclusion about numbers has no shapes, so the hypotheses on those numbers lend theirs.
             stated = (each.formula for each in self._ground if each.formula.op in COMPARISONS)
-            self.see(*(formula for formula in stated if not formula.free.isdisjoint(goal.show.free)))
+            self.see(*(formula for formula in stated if not formula.free.isdisjoint(self._names)))
 
     def _take_statements(self, instances: Iterable[Instance]) -> None:
         """Properties and quantified formulas are what the facts' triggers look for."""
@@ -150,6 +159,9 @@ class Gathering:
         self.found |= {each.formula: each for each in kept}
         self._take_statements(kept)
         return kept
+
+    def take(self, instances: Iterable[Instance]) -> list[Instance]:
+        return self._keep(instances, _MOST_OF_FACTS, float("inf"))
 
     def _of_lemma(self, lemma: Schema, stated: Instance) -> Iterator[Instance]:
         if lemma.triggers:
@@ -206,9 +218,9 @@ class Gathering:
                 is_early = level == 0 and _joins_start_and_middle(values)
                 if not is_early and (lemma.source, values) not in self._tried:
                     self._tried.add((lemma.source, values))
-                    self.oracle.effort.spend(300 + 15 * sum(value.size for value in values))
+                    self.oracle.effort.spend(300 + 15 * sum(map(distinct_parts, values)))
                     cited += citing(str(lemma.source), values)
-        return self._keep(cited, _MOST_OF_FACTS, float("inf"))
+        return self.take(cited)
 
     def is_plain(self, condition: Term) -> bool:
         return condition in implicit(self.goal) or self._bounds.shows(condition)
@@ -224,3 +236,19 @@ def citing(name: str, values: tuple[Term, ...]) -> list[Instance]:
     except ProofError:
         return []
     return list(spelt_out(Instance(consequence, (("cite", name, values),), conjuncts(premise))))
+
+
+def squared(bound: Instance) -> Iterator[Instance]:
+    """A bound on a norm as one on its square."""
+    for side in (1, -1) if bound.formula.op is Op.EQ else (1,):
+        gap = scaled(side, bound.formula.args[0])
+        norms = [part for part in summands(gap) if any(is_root(f) and products(f) for f in factors(part))]
+        below = [part for part in norms if split(part)[0] < 0]
+        if len(below) == 1 and (len(norms) == 1 or len(summands(gap)) == 2):
+            small = negative(below[0])
+            for square in citing("squares keep the order", (small, add(gap, small))):
+                yield Instance(
+                    square.formula,
+                    (*bound.steps, *square.steps),
+                    (*bound.conditions, surely(at_least(small))),
+                )

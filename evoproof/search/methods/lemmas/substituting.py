@@ -20,7 +20,16 @@ from evoproof.search.forms.shapes import (
     parts,
 )
 from evoproof.search.methods.base import recording
-from evoproof.search.methods.lemmas.gathering import Gathering, Instance, bare, citing, indices_in, taking
+from evoproof.search.methods.lemmas.gathering import (
+    Gathering,
+    Instance,
+    bare,
+    citing,
+    distinct_parts,
+    indices_in,
+    squared,
+    taking,
+)
 from evoproof.search.methods.lemmas.rewriting import (
     AVERAGES,
     Solved,
@@ -33,7 +42,7 @@ from evoproof.search.methods.lemmas.rewriting import (
 from evoproof.search.methods.reductions import dropping, is_opaque
 
 _MOST_FORMULAS = 60
-_LARGEST = 4_000
+_LARGEST = 500
 
 
 class Form(NamedTuple):
@@ -53,13 +62,13 @@ class Chain:
         self._eager, self._spent = eager, set[Term]()
         self._lineariser = Lineariser(recording(self.oracle, self.goal)[0], self.goal.free)
         self.shown = Instance(bare(self.goal.show))
+        self._forms: dict[Term, tuple[int, Term, frozenset[int]]] = {}
         self.passed_over = False
         self.is_focused = True  # on the indices that the target mentions
 
     def form(self, source: Instance) -> Form:
-        formula = source.formula
-        after: set[int] = set()
-        for place, move in enumerate(self.moves):
+        done, formula, after = self._forms.get(source.formula, (0, source.formula, frozenset()))
+        for place, move in enumerate(self.moves[done:], done):
             if move is None:
                 changed = self._lineariser.visit(formula) if has_averages(formula) else formula
             else:
@@ -67,12 +76,13 @@ class Chain:
                     put(formula, {move[0].old: move[0].new}) if move[0].old.free <= formula.free else formula
                 )
             if changed is not formula:
-                self.oracle.effort.spend(2 * changed.size)
+                self.oracle.effort.spend(6 * distinct_parts(changed))
                 after |= {place} if move is None else {place, *move[1].after}
                 formula = changed
-            if formula.size > _LARGEST:
+            if distinct_parts(formula) > _LARGEST:
                 raise ProofError("a formula has grown too large")
-        return Form(formula, source, frozenset(after))
+        self._forms[source.formula] = len(self.moves), formula, after
+        return Form(formula, source, after)
 
     def substitute(self, *, averages: bool = False) -> None:
         """Solve the equations gathered so far, one after another."""
@@ -135,6 +145,8 @@ class Chain:
                     sources.append(
                         Instance(mean.formula, (*each.steps, *mean.steps), (*each.conditions, *finite))
                     )
+        if target.op is not Op.EQ:
+            sources += [square for each in sources for square in squared(each)]
         forms: dict[Term, Form] = {}
         for each in (each for each in sources if target.random or not each.formula.random):
             with suppress(ProofError):

@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mat
 from evoproof.kernel.errors import require
 from evoproof.kernel.rings import Polynomial
 from evoproof.search.forms.effort import Effort
+from evoproof.search.sampling.conic import minimised
 
 Matrix = Any  # a numpy array
 Entry = tuple[int, int, int]  # block, row, column; block -1 holds the free multiples
@@ -135,7 +136,6 @@ class _Programme:
         self.matrix, self.right, self.rows = equations(target, list(self.columns.values()))
 
     def solved(self, seconds: float) -> tuple[float, list[Matrix], Matrix]:
-        import clarabel
         import numpy as np
         from scipy import sparse
 
@@ -145,27 +145,10 @@ class _Programme:
         weights = sparse.diags(-np.where(diagonal > 0, 1, sqrt(2)), shape=(count, width))
         # The unknowns are the entries and then the margin, which is at most 1.
         constraints = sparse.bmat([[self.matrix, None], [None, [[1.0]]], [weights, diagonal[:, None]]], "csc")
-        cones = [clarabel.ZeroConeT(len(self.right)), clarabel.NonnegativeConeT(1)]
-        cones += [
-            clarabel.PSDTriangleConeT(len(basis)) if basis[1:] else clarabel.NonnegativeConeT(1)
-            for basis in self.bases
-            if basis
-        ]
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_threads, settings.max_iter = False, 1, 40
-        settings.time_limit = max(seconds, 0.01)
-        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
+        cones = len(self.right), 1, [len(basis) for basis in self.bases]
         right, costs = np.concatenate([self.right, [1], np.zeros(count)]), np.append(np.zeros(width), -1)
-        quadratic = sparse.csc_matrix((width + 1, width + 1))
-        try:
-            solver = clarabel.DefaultSolver(quadratic, costs, constraints, right, cones, settings)
-            solution = np.array(solver.solve().x)
-        except BaseException as failure:
-            # A numerical breakdown inside Clarabel arrives as a Rust panic, which is not an Exception.
-            if type(failure).__name__ != "PanicException":
-                raise
-            return -1, [], None
-        if not np.abs(self.matrix @ solution[:-1] - self.right).max() < 1e-5:
+        solution = minimised(costs, constraints, right, cones, seconds)
+        if solution is None or not np.abs(self.matrix @ solution[:-1] - self.right).max() < 1e-5:
             return -1, [], None
         matrices = [np.zeros((len(basis), len(basis))) for basis in self.bases]
         for (place, i, j), value in zip(entries, solution, strict=False):
