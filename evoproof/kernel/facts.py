@@ -72,6 +72,11 @@ def statement(name: str) -> str:
     return f"{FACTS[name]['show']}, if {assume}" if assume else FACTS[name]["show"]
 
 
+def source(name: str) -> str:
+    """Where to find it in the literature, if that is recorded."""
+    return str(FACTS[name].get("source", ""))
+
+
 def sizes_for(values: Mapping[Term, Term], *, at_outcome: bool = False) -> dict[Size, Size]:
     """What the sizes in the names' types stand for. With `at_outcome`, any name may get a random value."""
     sizes: dict[Size, Size] = {}
@@ -93,21 +98,23 @@ def fact_instance(name: str, values: tuple[Term, ...]) -> tuple[Term, Term]:
     for claim in readings(name):
         if len(names := parameters(claim)) == len(values):
             try:
-                return _instance(claim, dict(zip(names, values, strict=True)))
+                chosen = dict(zip(names, values, strict=True))
+                return _instance(claim, chosen, proves_finite=FACTS[name].get("proves_finite", False))
             except ProofError as error:
                 problem = error
     raise problem
 
 
-def _instance(claim: Claim, values: dict[Term, Term]) -> tuple[Term, Term]:
+def _instance(claim: Claim, values: dict[Term, Term], *, proves_finite: bool) -> tuple[Term, Term]:
     # The number 0 stands for any zero, so the other values tell the sizes.
     typed = {name: value for name, value in values.items() if as_kind(value, name.kind) is value}
-    sizes = sizes_for(typed, at_outcome=True)
+    # An almost sure formula speaks of all outcomes at once, so the fixed names beside it stay fixed.
+    sizes = sizes_for(typed, at_outcome=not any(name.random for name in claim.names))
     chosen = {with_sizes(name, sizes): value for name, value in values.items()}
     *assume, show = (substitute(with_sizes(part, sizes), chosen) for part in (*claim.assume, claim.show))
     # A function that has no value somewhere stands for one that has; that must make no difference.
     whole = {name: value for name, value in values.items() if value.op is not Op.FUN or domain(value) is TRUE}
-    needs = [admissible(whole), *map(holds, assume), *finite_moments(show)]
+    needs = [admissible(whole), *map(holds, assume), *(() if proves_finite else finite_moments(show))]
     if len(whole) < len(values):
         needs.append(domain(show))
-    return surely(both(*needs)), surely(normal(show))
+    return surely(both(*needs)), surely(holds(show) if proves_finite else normal(show))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from evoproof.audit.model import WEAKER, Verdict
 from evoproof.kernel.bounds import Bounds
+from evoproof.kernel.facts import source
 from evoproof.kernel.formulas import conjuncts
 from evoproof.kernel.normal import normal
 from evoproof.language import Claim
@@ -221,7 +222,8 @@ def _argument(outcome: Outcome) -> Iterator[Item]:
     if outcome.lemmas_used:
         yield Item("Lemmas used", ", ".join(f"`{name}`" for name in outcome.lemmas_used))
     if judgement.facts:
-        yield Item("Textbook facts used", "", [f"{name}: {_formula(fact)}" for name, fact in judgement.facts])
+        cited = [f"{_cited(name)}: {_formula(fact)}" for name, fact in judgement.facts]
+        yield Item("Textbook facts used", "", cited)
     if outcome.verdict == "proved" and outcome.claim and outcome.claim.assume:
         is_whole = len(judgement.assumptions_used) == len(outcome.claim.assume)
         if not is_whole:
@@ -235,6 +237,10 @@ def _argument(outcome: Outcome) -> Iterator[Item]:
         elif judgement.example:
             which = "The assumptions" if is_whole else "Those assumptions"
             yield Item(f"{which} hold at", point(judgement.example))
+
+
+def _cited(fact: str) -> str:
+    return f"{fact} ({source(fact)})" if source(fact) else fact
 
 
 def _formula(text: str) -> str:
