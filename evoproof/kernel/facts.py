@@ -16,8 +16,8 @@ from evoproof.kernel.normal import normal, surely
 from evoproof.language import Claim, Op, parse_formula, parse_type
 from evoproof.language.claim import can_stand_for
 from evoproof.language.parser import Scope
-from evoproof.language.terms import EULER, TRUE, Term, as_kind, substitute, with_sizes
-from evoproof.language.types import Size, Sort
+from evoproof.language.terms import EULER, TRUE, Term, as_kind, dimension, substitute, variable, with_sizes
+from evoproof.language.types import INT, SHARED_SIZE, Size, Sort
 
 # A fact about a `point` is about numbers, and also about vectors.
 _POINTS = ("vector", "real")
@@ -111,6 +111,8 @@ def _instance(claim: Claim, values: dict[Term, Term], *, proves_finite: bool) ->
     # An almost sure formula speaks of all outcomes at once, so the fixed names beside it stay fixed.
     sizes = sizes_for(typed, at_outcome=not any(name.random for name in claim.names))
     chosen = {with_sizes(name, sizes): value for name, value in values.items()}
+    labels = (size for size in claim.sizes if isinstance(size, str) and size != SHARED_SIZE)
+    chosen |= {variable(size, INT): dimension(sizes.get(size, size)) for size in labels}
     *assume, show = (substitute(with_sizes(part, sizes), chosen) for part in (*claim.assume, claim.show))
     # A function that has no value somewhere stands for one that has; that must make no difference.
     whole = {name: value for name, value in values.items() if value.op is not Op.FUN or domain(value) is TRUE}

@@ -82,7 +82,7 @@ def choose(goal: Goal, part: Term) -> list[Goal]:
     return [goal.assuming(*(negate(other) for other in goal.show.args if other is not part)).then(part)]
 
 
-def _require_alike(rule_name: str, old: Term, new: Term) -> None:
+def require_alike(rule_name: str, old: Term, new: Term) -> None:
     is_alike = fits(old.kind, as_kind(new, old.kind).kind) and (old.random or not new.random)
     require(is_alike, f"{rule_name}: the new term has another type")
 
@@ -90,7 +90,7 @@ def _require_alike(rule_name: str, old: Term, new: Term) -> None:
 @rule("value", "value")
 def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     """Replace a term by one that is proved equal to it, almost surely if it is random."""
-    _require_alike("rewrite", old, new)
+    require_alike("rewrite", old, new)
     return [goal.side(surely(defined(old, new))), goal.then(surely(equal(old, new))), goal.put({old: new})]
 
 
@@ -122,7 +122,7 @@ def congruence(goal: Goal, binder: Term, index: Term, body: Term) -> list[Goal]:
     require_apart("congruence", index, binder)
     old, limits = instance(binder, index), binder.args[2:]
     new = bind(binder.op, body, index, *limits)
-    _require_alike("congruence", binder, new)
+    require_alike("congruence", binder, new)
     same = throughout(binder, both(domain(body), equal(old, body)), index, *limits)
     return [goal.side(surely(domain(binder))), goal.then(surely(same)), goal.put({binder: new})]
 
