@@ -15,16 +15,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from tests import independent_numbers as numbers
+from tests import independent_o_terms as o_terms
 from tests.independent_numbers import Undefined, Unsure, precision, sign
 from tests.independent_parser import Tree, names, negative, parse
 from tests.independent_scope import Illegal, Scope, each, is_law
 
 __all__ = ["Undefined", "Unsure", "check", "truth", "value"]
 
-GROWTH = {"O", "o", "Omega", "Theta"}
+GROWTH = {"O", "o", "Omega", "Theta", "omega"}
 # Each rung has four times the logarithm of the one before, or failing that four times its size.
 _LADDERS = ([2 ** (8 * 4**i) for i in range(6)], [4**i for i in range(2, 7)])
 _BOTH_PARITIES = [{"index": "k", "along": along} for along in ("k", "k + 1")]
@@ -78,7 +80,9 @@ def check(
     def judge(formula: str, at: Mapping[str, Any]) -> str:
         scope = Scope(at, claim.get("let", {}), claim.get("types", {}), quick=quick)
         if claim.get("limit") is not None:
-            return _eventually(parse(formula), scope, claim["limit"], ties)
+            return _eventually(
+                parse(formula), scope, claim["limit"], ties, is_assumed=formula != claim["show"]
+            )
         return _outcome(lambda: replace(scope, terms_seen=[0], unfolded={}).surely(parse(formula)), ties)
 
     try:
@@ -131,7 +135,7 @@ def _legal(claim: Mapping[str, Any], point: Mapping[str, Any]) -> Iterator[str]:
             yield f"{' + '.join(given['weights'])} == 1"
 
 
-def _eventually(formula: Tree, scope: Scope, limit: str, ties: bool) -> str:
+def _eventually(formula: Tree, scope: Scope, limit: str, ties: bool, *, is_assumed: bool = False) -> str:
     if not names(formula) & GROWTH - scope.point.keys():
 
         def sample(at: Scope, size: int) -> Any:
@@ -141,8 +145,16 @@ def _eventually(formula: Tree, scope: Scope, limit: str, ties: bool) -> str:
         outcomes = set(_climb(scope, limit, sample)[-2:])
         return outcomes.pop() if len(outcomes) == 1 else "unsure"
     if formula[0] == "and":
-        parts = {_eventually(part, scope, limit, ties) for part in formula[1:]}
+        parts = {_eventually(part, scope, limit, ties, is_assumed=is_assumed) for part in formula[1:]}
         return next(outcome for outcome in ("undefined", "false", "unsure", "true") if outcome in parts)
+    if formula[4:]:
+        links = [("chain", [sign], *formula[at + 2 : at + 4]) for at, sign in enumerate(formula[1])]
+        return _eventually(("and", *links), scope, limit, ties, is_assumed=is_assumed)
+    if not o_terms.is_rate(formula):
+        climb = partial(_climb, scope, limit, ladders=[o_terms.LADDER])
+        return o_terms.judged(
+            formula, limit, climb, lambda plain: _eventually(plain, scope, limit, ties), is_assumed
+        )
     _, _, f, right = formula
     if right[1] == "+":
         f, right = ("call", "+", f, negative(right[2])), right[3]
@@ -180,10 +192,12 @@ def _growth(kind: str, f: Tree, g: Tree, scope: Scope, limit: str, ties: bool) -
     return "true" if all(seen is wanted for seen, wanted in pairs) else "unsure"
 
 
-def _climb(scope: Scope, limit: str, sample: Callable[[Scope, int], Any]) -> list[Any]:
+def _climb(
+    scope: Scope, limit: str, sample: Callable[[Scope, int], Any], ladders: Any = _LADDERS
+) -> list[Any]:
     """Samples at the highest three rungs in a row that yield one, lowest first; none if there are fewer."""
     sequence = scope.point[limit]
-    for ladder in _LADDERS:
+    for ladder in ladders:
         samples: list[Any] = []
         for k in reversed(ladder):
             try:

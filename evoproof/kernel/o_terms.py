@@ -79,6 +79,9 @@ def _factor(op: Op, name: str, n: Term, indices: Sequence[Term]) -> Factor:
     )
     for index in reversed(indices):
         within = bind(Op.EVERY, within, index)
+    if below:
+        # This asks no more, since an envelope may be enlarged; it spares proofs a step.
+        within = both(at_least(most, ONE) if below is Op.BIG_O else positive(most), within)
     return Factor((envelope, function), both(bind(Op.EVENTUALLY, within, n), rate(above or below, most, ONE)))
 
 

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from tests.fuzzer import expressions as shapes
-from tests.fuzzer import mixtures
+from tests.fuzzer import mixtures, o_terms
 from tests.fuzzer.expressions import NUMBERS, SORTS, TYPES, WHOLE_NUMBERS, expression, names_in, replaced
 
 Formulas = list[str]  # the assumptions, then what to show
@@ -19,7 +19,9 @@ TRUTHS: dict[str, list[Formulas]] = {
     for kind, lines in tomllib.loads(Path(__file__).with_name("truths.toml").read_text("utf-8")).items()
 }
 MIXED = ["mixed", "mixed limits", "mixed types"]
-KINDS = [*TRUTHS, *MIXED]
+# Kinds with a maker of their own.
+OWN_MAKERS: dict[str, Callable[[Random, str], Formulas]] = {"O-terms in limits": o_terms.formulas}
+KINDS = [*TRUTHS, *MIXED, *OWN_MAKERS]
 _SHAPES = {
     "algebra": [*shapes.RATIONAL, *shapes.PIECEWISE],
     "powers": [*shapes.RATIONAL, *shapes.POWERS * 2],
@@ -157,6 +159,7 @@ def claim_keys(random: Random, kind: str) -> dict[str, Any]:
     maker = random.choice(_MAKERS) if kind in _SHAPES else _near_miss
     if kind in MIXED:
         maker = _mixed
+    maker = OWN_MAKERS.get(kind, maker)
     *assume, show = map(shapes.without_idle_brackets, maker(random, kind))
     limit = "n" if kind.endswith("limits") else ""
     unused = random.sample(

@@ -7,22 +7,33 @@ that this is so for every C > 0. `asymptotically(A or f = O(g), n)` says so of t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from evoproof.kernel.algebra import absolute, add, factors, mul, scaled
 from evoproof.kernel.definedness import domain, holds
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import INEQUALITIES, at_least, compare, in_range, positive
+from evoproof.kernel.formulas import (
+    COMPARISONS,
+    INEQUALITIES,
+    at_least,
+    both,
+    compare,
+    in_range,
+    is_whole,
+    positive,
+)
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, instance, opened, put
-from evoproof.kernel.rules.registry import rule
+from evoproof.kernel.normal import bind, instance, opened, put, rebuild
+from evoproof.kernel.orders import Advice, Orders, Size
+from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.kernel.rules.sums import partial_sum
 from evoproof.kernel.scales import TooShort
 from evoproof.kernel.series import Expansion, Hints, sign_goal
-from evoproof.language.operators import Op
-from evoproof.language.terms import FALSE, INFINITY, ONE, Term, fresh, make, number
-from evoproof.language.types import Sort
+from evoproof.language.operators import BINDERS, Op
+from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, Term, fresh, make, number
+from evoproof.language.types import INT, REAL, Sort
 
 MOST_SERIES_TERMS = 12
 MOST_RESIDUES = 12
@@ -197,3 +208,110 @@ def use_growth(goal: Goal, hypothesis: Term, constant: Term) -> list[Goal]:
     )
     require(constant not in goal.free, "use_growth: the constant is not fresh")
     return [used]
+
+
+MOST_TAYLOR_TERMS = 5
+_LARGE = (Op.EVENTUALLY, Op.ASYMPTOTICALLY)
+_TERM = "listed number"
+_RATE = ({Op.BIG_O, Op.LITTLE_O}, _TERM, _TERM, _TERM)
+# The length, and the answers that each part of the advice gave.
+Record = tuple[int, Any, Any, Any, Any]
+_RECORD = (
+    set(range(1, MOST_TAYLOR_TERMS + 1)),
+    ["listed formula"],
+    [(_TERM, [_RATE])],
+    [(_TERM, (_TERM, _TERM))],
+    [(_TERM, _RATE)],
+)
+
+
+def _terms_in(item: Any) -> Iterator[Term]:
+    if isinstance(item, Term):
+        yield item
+    elif isinstance(item, tuple):
+        yield from (term for part in item for term in _terms_in(part))
+
+
+def advised(goal: Goal, x: Term, record: Record) -> Orders:
+    require(all(t.free <= goal.free | {x} for t in _terms_in(record)), "orders: advice has a strange name")
+    length, formulas, *tables = record
+    return Orders(x, length, goal.free, Advice(formulas.__contains__, *(dict(table).get for table in tables)))
+
+
+def follows(orders: Orders, body: Term) -> bool:
+    """Whether the calculus shows a comparison or a growth rate."""
+    f = body.args[0]
+    match body.op:
+        case Op.GE:
+            return orders.sign(f, [1]) is not None
+        case Op.GT:
+            return orders.sign(f, [1]) == (1, True)
+        case Op.NE:
+            return orders.sign(f) in ((1, True), (-1, True))
+        case Op.EQ:
+            return all(orders.sign(f, [side]) for side in (1, -1))
+    return orders.is_of_order(f, body.args[1], Size.SMALL if body.op == Op.LITTLE_O else Size.BOUNDED)
+
+
+@rule(_RECORD)
+def absorb(goal: Goal, record: Record) -> list[Goal]:
+    """Multiply out, and see that each product is absorbed by another or has the right sign."""
+    require(goal.show.op in _LARGE, "absorb: not about large values")
+    body, x = opened(goal.show, goal.free)
+    kinds = COMPARISONS if goal.show.op is Op.EVENTUALLY else (Op.BIG_O, Op.LITTLE_O)
+    require(body.op in kinds, "absorb: not a comparison or a growth rate")
+    orders = advised(goal, x, record)
+    require(follows(orders, body), "absorb: some product is left")
+    return [goal.then(need) for need in orders.needs]
+
+
+@rule("new name", "new name", "number", "formula")
+def compose(goal: Goal, x: Term, y: Term, inner: Term, shape: Term) -> list[Goal]:
+    """What holds for all large y holds for large x at y = inner(x), if that tends to infinity."""
+    require(goal.show.op in _LARGE and x.type is goal.show.args[1].type, "compose: not about large x")
+    require_apart("compose", x, shape)
+    require_apart("compose", y, inner)
+    require(bind(goal.show.op, put(shape, {y: inner}), x) is goal.show, "compose: that is another statement")
+    exists = both(domain(inner), positive(inner), is_whole(inner) if y.kind is INT else TRUE)
+    # Putting a value in may mend a hole of the shape, about which the last goal says nothing.
+    return [
+        goal.then(bind(Op.EVENTUALLY, exists, x)),
+        goal.then(bind(Op.ASYMPTOTICALLY, make(Op.LITTLE_O, [ONE, inner]), x)),
+        goal.then(bind(Op.EVENTUALLY, domain(shape), y)),
+        goal.then(bind(goal.show.op, shape, y)),
+    ]
+
+
+@rule(["new name"], "number")
+def exhibit_function(goal: Goal, parameters: tuple[Term, ...], value: Term) -> list[Goal]:
+    """Prove that a function exists by giving its value, which need only be defined for large arguments."""
+    require(goal.show.op is Op.SOME, "exhibit_function: the conclusion is not exists(...)")
+    taken = goal.free.union(parameters)
+    body, function = opened(goal.show, taken)
+    is_alike = tuple(name.kind for name in parameters) == function.kind.parameters
+    require(is_alike and parameters and function.kind.result is REAL, "exhibit_function: another type")
+    exists = domain(value)
+
+    def visit(term: Term, bound: frozenset[Term], large: frozenset[Term]) -> Term:
+        if function not in term.free:
+            return term
+        require(term is not function, "exhibit_function: the function is not called")
+        if term.op in BINDERS:
+            inner, index = opened(term, bound)
+            inner = visit(inner, bound | {index}, large | {index} if term.op in _LARGE else large)
+            return bind(term.op, inner, index, *(visit(limit, bound, large) for limit in term.args[2:]))
+        if term.op is not Op.APPLY or term.args[0] is not function:
+            return rebuild(term, [visit(arg, bound, large) for arg in term.args])
+        arguments = [visit(arg, bound, large) for arg in term.args[1:]]
+        pairs = dict(zip(parameters, arguments, strict=True))
+        require(exists is TRUE or arguments[0] in large, "exhibit_function: an argument may be small")
+        require(
+            all(arg.sort is Sort.INT for name, arg in pairs.items() if name.kind is INT),
+            "exhibit_function: an argument may not be whole",
+        )
+        return put(value, pairs)
+
+    shown = visit(body, taken | {function}, frozenset())
+    for name in parameters[1:]:
+        exists = bind(Op.EVERY, exists, name)
+    return [goal.then(bind(Op.EVENTUALLY, exists, parameters[0])), goal.then(shown)]

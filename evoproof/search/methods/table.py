@@ -18,6 +18,7 @@ from evoproof.search.methods.induction import motives, recurrences, sequences
 from evoproof.search.methods.lemmas import chaining, descending
 from evoproof.search.methods.lemmas import table as lemmas
 from evoproof.search.methods.limits import large_values
+from evoproof.search.methods.limits import table as o_terms
 from evoproof.search.methods.numbers import (
     calculus,
     cases,
@@ -42,6 +43,7 @@ from evoproof.search.methods.sums import rearranging as sums
 from evoproof.search.methods.vectors import multipliers, norms
 
 CLEAN_UPS = (
+    *o_terms.CLEAN_UPS,
     expectations.standing_hypotheses,
     norms.fewer_vectors,
     clean_up.take_apart,
@@ -80,6 +82,7 @@ TACTICS = (
     Tactic("factoring", 0.65, factoring.cancel_among_functions),
     Tactic("factoring", 1.3, partial(factoring.cancel, allowance=3), for_numbers=True),
     Tactic("connectives", 0.3, cases.connectives),
+    *o_terms.TACTICS,
     Tactic("asymptotic expansion", 0.2, large_values.leading_term),
     Tactic("connectives", 0.3, large_values.eventual_connectives),
     Tactic("growth rates", 0.3, large_values.growth_hypotheses),
@@ -174,6 +177,7 @@ TACTICS = (
 
 def quick_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
     """Plans that the sign oracle may try for goals that Z3 cannot read."""
+    yield from o_terms.short_plans(oracle, goal)
     for tactic in (partial(large_values.leading_term, quick=True), large_values.eventual_connectives):
         yield from (plan for extra, plan in tactic(oracle, goal) if extra < 1)
     yield from (plan for _, plan in sequences.whole_powers(oracle, goal))

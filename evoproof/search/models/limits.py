@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
+from math import inf
 from typing import Any
 
 from evoproof.errors import InputError
-from evoproof.kernel.algebra import absolute, extreme, negative, split, summands
+from evoproof.kernel.algebra import absolute, extreme, minus, negative, split, summands
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import COMPARISONS, compare, conjuncts, positive
 from evoproof.kernel.goal import Goal
@@ -17,6 +18,7 @@ from evoproof.kernel.normal import normal, opened, put
 from evoproof.kernel.scales import SignNeeded, TooShort
 from evoproof.kernel.witnesses import REASONS, Witness
 from evoproof.language import Claim
+from evoproof.language.elaboration import has_o_term
 from evoproof.language.operators import GROWTH, RELATIONS, Op
 from evoproof.language.terms import FALSE, MINUS_ONE, TRUE, Term, number, subterms, variable
 from evoproof.language.types import INT, REAL, Sort
@@ -28,8 +30,11 @@ from evoproof.search.models.numbers import Hunt
 
 Candidate = dict[str, Any]
 _MOST_REGIONS = (3, 16, 40)
+_EFFORT_WITH_O_TERMS = (100_000, 600_000, 2_000_000)
 _MOST_FUNCTIONS = (6, 30, 120)
 _PLAIN_FUNCTIONS = ("1", "t", "0", "1/(1 + abs(t))", "t^2", "sqrt(abs(t))", "2*t", "-t", "1/(1 + t^2)", "2^t")
+# An O-term inside an expression mostly fails between functions that are nearly equal.
+_NEAR_FUNCTIONS = ("t", "t + 1", "1", "abs(t)^(2/3)", "t + sqrt(abs(t))", *_PLAIN_FUNCTIONS)
 
 
 def _is_numeric(name: Term) -> bool:
@@ -51,6 +56,11 @@ class Sequences:
         claim = self.claim
         if not all(_is_numeric(name) for name in claim.names):
             return
+        # With O-terms, a failed try at a point costs more than most proofs.
+        is_dear = self.failing and any(map(has_o_term, (*claim.assume, claim.show)))
+        if is_dear and self.oracle.proves(self.goal):
+            return
+        stop = self.oracle.effort.spent + (_EFFORT_WITH_O_TERMS[depth] if is_dear else inf)
         varied = (self.failing and depth) or restriction(claim) is not TRUE
         sequences = list(dict.fromkeys(self._sequences())) if varied else ["k"]
         tried = []
@@ -58,7 +68,7 @@ class Sequences:
             for functions, along in product(islice(self._functions(), _MOST_FUNCTIONS[depth]), sequences):
                 point = {**values, **functions, str(claim.limit): {"index": "k", "along": along}}
                 tried.append({name.value: point[name.value] for name in claim.names})
-                if tried[-1] not in self._seen:
+                if tried[-1] not in self._seen and self.oracle.effort.spent < stop:
                     self._seen.append(tried[-1])
                     if self._is_confirmed(tried[-1]):
                         yield tried[-1]
@@ -94,6 +104,10 @@ class Sequences:
                 if splits and self.parameters and (term := self._turning_term(region)) is not None:
                     sides = positive(negative(term)), compare(Op.EQ, term), positive(term)
                     pending += [(region.assuming(side), splits - 1) for side in sides]
+                elif splits and self.failing and has_o_term(self.claim.show):
+                    # At the least value of a count, an error term often vanishes.
+                    counts = (name for name in self.parameters if name.sort is Sort.INT)
+                    pending += [(region.assuming(positive(minus(k, values[k]))), 0) for k in counts]
 
     def _turning_term(self, region: Goal) -> Term | None:
         """A term in the parameters whose sign some expansion needs, and does not know in this region."""
@@ -154,10 +168,10 @@ class Sequences:
         large = {self.n: extreme(Op.MAX, absolute(variable("t")), number(3))} if self.n else {}
         compared = (term for term in subterms(*formulas) if term.op in (*GROWTH, *RELATIONS, Op.CHAIN))
         sides = [side for term in compared for side in term.args if side.free <= large.keys()]
+        sides = [side for side in sides if not has_o_term(side)]
+        plain = _NEAR_FUNCTIONS if any(map(has_o_term, formulas)) else _PLAIN_FUNCTIONS
         own = [written(put(side, large)) for side in sides] if names else []
-        bodies = list(
-            dict.fromkeys([*own, *_PLAIN_FUNCTIONS, *(f"{k}*({s})" for s in own for k in ("2", "1/2"))])
-        )
+        bodies = list(dict.fromkeys([*own, *plain, *(f"{k}*({s})" for s in own for k in ("2", "1/2"))]))
         ranks = sorted(islice(product(range(len(bodies)), repeat=len(names)), 10_000), key=sum)
         for chosen in ranks:
             yield {

@@ -22,7 +22,7 @@ from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import routine_parts
 from evoproof.search.wording.formulas import code, news_of
 from evoproof.search.wording.lemmas import lemma_sentence
-from evoproof.search.wording.limits import leading_terms
+from evoproof.search.wording.limits import leading_terms, o_term_sentence
 from evoproof.search.wording.squares import certificate_sentence
 from evoproof.search.wording.structures import structure_sentence
 
@@ -42,6 +42,9 @@ METHODS = {
     "monotone": "monotonicity",
     "concave": "concavity",
     "minimum": "local minima",
+    "absorb": "absorbing O-terms",
+    "exhibit_function": "a choice of O-terms",
+    "compose": "a change of variable",
     "dominant": "asymptotic expansion",
     "orders": "orders of growth",
     "take_logs": "logarithms",
@@ -119,7 +122,7 @@ def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
         return
     sentence = _sentence(goal, step, [subgoal for subgoal, _ in branches])
     yield from sentence.splitlines() if sentence else []
-    if step.rule in ("dominant", "orders") or not branches:
+    if step.rule in ("dominant", "orders", "absorb") or not branches:
         return
     for subgoal, premise in _side_branches(step, branches):
         is_limit = step.rule not in ("cut", "induction") and _is_eventual(subgoal.show)
@@ -236,6 +239,8 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
     """What a step does; None for mere bookkeeping."""
     arguments: tuple[Any, ...] = step.arguments
     left = code(_last_part(_reduced(subgoals[-1], step.premises[-1]).show)) if subgoals else ""
+    if (sentence := o_term_sentence(goal, step, subgoals)) is not None:
+        return sentence or None
     match step.rule, arguments:
         case "bisect", _:
             return f"Interval bisection confirms {code(goal.show)}."
