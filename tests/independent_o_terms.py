@@ -139,5 +139,5 @@ def _least_size(formula: Tree, kind: str, at: Scope) -> Any:
             low, high, reached = (low, middle, reached_here) if has_turned else (middle, high, reached)
         if reached:
             whole, part = divmod(high, 1)
-            sizes.append(mpmath.ldexp(float(1 + part), whole))
+            sizes.append(mpmath.ldexp(float(1 + part), whole) if low > -_WIDEST else mpmath.mpf(0))
     return min(sizes, default=mpmath.inf)

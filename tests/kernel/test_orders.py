@@ -23,7 +23,7 @@ def absorbed(show, signs=(), products=(), bounds=(), length=2):
 
 
 def test_each_rate_and_sign_is_asked_for():
-    small = ("f(i)/i", (Op.BIG_O, "f(i)", "1", "1"), (Op.LITTLE_O, "1/i", "1", "1"))
+    small = ("-f(i)/i", (Op.BIG_O, "f(i)", "1", "1"), (Op.LITTLE_O, "1/i", "1", "1"))
     needs = absorbed(eventually("n > f(n)"), ["i > 0"], [small])
     assert {rate("f(n)", Op.BIG_O, "1"), rate("1/n", Op.LITTLE_O, "1"), eventually("n > 0")} <= needs
 
@@ -36,7 +36,7 @@ def test_bounds_are_asked_for():
 @pytest.mark.parametrize(
     ("show", "signs", "products"),
     [
-        (eventually("n > f(n)"), ["i > 0"], [("f(i)/i", (Op.BIG_O, "f(i)/i", "1", "1"))]),
+        (eventually("n > f(n)"), ["i > 0"], [("-f(i)/i", (Op.BIG_O, "f(i)/i", "1", "1"))]),
         (eventually("f(n)^2 > 0"), [], []),
         (eventually("f(n) > 0"), ["f(i) >= 0"], []),
         (rate("f(n)", Op.BIG_O, "1"), [], [("f(i)", (Op.BIG_O, "f(i)^2", "1", "1"))]),

@@ -224,4 +224,5 @@ def last_option(oracle: Oracle, goal: Goal) -> Proposals:
     if goal.show.op is Op.EVENTUALLY and goal.show.args[0].op is Op.OR:
         body, x = opened(goal.show, goal.free)
         if not is_explicit(body.args[-1], x):
-            yield 0, by(goal, "for_large", x, body.args[-1])
+            n = fresh("n", x.sort, goal.free)
+            yield 0, by(goal, "for_large", n, put(body.args[-1], {x: n}))
