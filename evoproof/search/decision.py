@@ -33,6 +33,7 @@ from evoproof.search.methods.limits.thresholds import made_explicit
 from evoproof.search.methods.table import METHODS
 from evoproof.search.models.candidates import Candidates
 from evoproof.search.models.completing import completed, with_what_it_shares
+from evoproof.search.models.simplest import simplest_case
 from evoproof.search.wording.argument import is_notable, method, narrate
 
 # Effort for the proof search after each depth of the search for points.
@@ -78,9 +79,8 @@ def decide(
     """
     forget_answers()
     with ctx.workprec(PRECISIONS[0]), _rare_collections():
-        search = _Search(
-            claim, lemmas, Oracle(Effort(seconds, share), METHODS, pruning=pruning), refuting and pruning
-        )
+        oracle = Oracle(Effort(seconds, share), METHODS, pruning=pruning, simplest_case=simplest_case)
+        search = _Search(claim, lemmas, oracle, refuting and pruning)
         with suppress(Exhausted, ProofError, RecursionError):
             search.run(hint)
             if minimal or len(claim.assume) > FEW:

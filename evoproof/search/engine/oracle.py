@@ -25,6 +25,7 @@ from evoproof.search.forms.shapes import (
     formulas_of,
     is_about_sequences,
     is_scalar,
+    mentions_functions,
     parts,
     scalar_names,
     stand_in,
@@ -68,7 +69,15 @@ class Methods(NamedTuple):
 class Oracle:
     """Lasts for one claim, so that no verdict depends on what was checked before."""
 
-    def __init__(self, effort: Effort, methods: Methods, *, pruning: bool = True) -> None:
+    def __init__(
+        self,
+        effort: Effort,
+        methods: Methods,
+        *,
+        pruning: bool = True,
+        simplest_case: Callable[[Goal], Goal | None] = lambda _: None,
+    ) -> None:
+        self._simplest_case = simplest_case
         self.effort, self.methods, self.pruning = effort, methods, pruning
         self.proofs: dict[Goal, Proof] = {}
         # For each set of hypotheses, the signs that were asked for and look true but have no short proof.
@@ -112,9 +121,14 @@ class Oracle:
 
     def fails_at_small_sizes(self, goal: Goal) -> bool:
         """`is_false` for a goal about unknown functions; it costs far more."""
-        has_functions = any(name.sort is Sort.FUNCTION for name in goal.free)
-        if not self.pruning or not has_functions or not all(map(is_about_sequences, formulas_of(goal))):
+        if not self.pruning or not mentions_functions(*formulas_of(goal)):
             return False
+        if not all(map(is_about_sequences, formulas_of(goal))):
+            self.effort.spend(20 * sum(formula.size for formula in formulas_of(goal)))
+            simplest = self._simplest_case(goal)
+            if simplest is None or not all(map(is_about_sequences, formulas_of(simplest))):
+                return False
+            return self.is_false(simplest) or self.fails_at_small_sizes(simplest)
         if INFINITY in subterms(goal.show) or any(
             h.op is Op.NOT or (parts(h, ops=(Op.SUM,)) and INFINITY in subterms(h)) for h in goal.given
         ):

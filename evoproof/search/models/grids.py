@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from math import prod
 
-from evoproof.kernel.algebra import add, minus, mul, scaled
-from evoproof.kernel.formulas import INEQUALITIES, at_least, both, either, in_range, negate
+from evoproof.kernel.algebra import add, minus, mul, negative, scaled
+from evoproof.kernel.formulas import INEQUALITIES, at_least, both, either, equal, in_range, negate
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import instance, opened
+from evoproof.kernel.normal import bind, instance, opened
+from evoproof.kernel.rings import factorise
 from evoproof.language.operators import Op
-from evoproof.language.terms import ZERO, Term, fresh, number, ordered
+from evoproof.language.terms import ZERO, Term, fresh, number, ordered, subterms
 from evoproof.language.types import INT, NUMBERS, Sort
 from evoproof.search.forms.shapes import polynomial_in
 
@@ -40,6 +42,9 @@ def on_a_grid(goal: Goal) -> Goal:
         if formula.op is Op.SOME:
             taken.add(unknown := fresh("some.", formula.args[1].kind, taken))
             return sampled(instance(formula, unknown), point)
+        if formula.op is Op.ALL and any(part.op is Op.EVERY for part in subterms(formula)):
+            body, index = opened(formula, frozenset(taken))
+            return bind(Op.ALL, sampled(body, point), index, *formula.args[2:])
         if formula.op is not Op.EVERY:
             return formula
         if point is None and (exact := _of_a_quadratic(formula)) is not None:
@@ -75,4 +80,15 @@ def _of_a_quadratic(formula: Term) -> Term | None:
     if polynomial is None or len(polynomial) > 3:
         return None
     c, b, a = [*polynomial, ZERO, ZERO][:3]
-    return both(at_least(a), at_least(c), at_least(minus(scaled(4, mul(a, c)), mul(b, b))))
+    if a is ZERO:
+        return both(equal(b, ZERO), at_least(c))
+    discriminant = minus(mul(b, b), scaled(4, mul(a, c)))
+    pieces = factorise(discriminant)
+    if prod(factor.value for factor, _ in pieces if factor.op is Op.NUM) > 0 and all(
+        factor.op is Op.NUM or count % 2 == 0 for factor, count in pieces
+    ):
+        # It touches 0, as at a minimiser, and that is an equation.
+        return both(
+            at_least(a), at_least(c), equal(mul(*(factor for factor, count in pieces if count > 0)), ZERO)
+        )
+    return both(at_least(a), at_least(c), at_least(negative(discriminant)))

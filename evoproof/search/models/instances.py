@@ -46,7 +46,7 @@ _SCHEDULE = (
     ((2, 1), (_GRAM, 1), (4, 0), (3, 1), (2, 2), (1, 2), (4, 1)),
 )
 # For each depth and size, how many choices of formulas and sets to try.
-_CHOICES = ({1: 2, 2: 1}, {1: 12, 2: 4, 3: 1}, {1: 30, 2: 8, 3: 2, 4: 1})
+_CHOICES = ({1: 2, 2: 1}, {1: 7, 2: 3, 3: 1}, {1: 30, 2: 8, 3: 2, 4: 1})
 _EFFORT_OF_A_HUNT = (60_000, 70_000, 250_000)
 _EFFORT_OF_ALL_HUNTS = (120_000, 900_000, 1_800_000)  # where there are functions to choose
 _MOST_SIMPLE_LAWS = 10
@@ -117,6 +117,9 @@ class Instances:
                 self.effort.left = (
                     self.effort.total if has_one_size and not self._counts else _EFFORT_OF_A_HUNT[depth]
                 )
+                if depth == 1 and size == 1 and not any(sizes.choices):
+                    # The first choice serves most often.
+                    self.effort.left *= 3
                 with suppress(ProofError, RecursionError):
                     if sizes not in self._hunts:
                         self._hunts[sizes] = self._instance(sizes)
@@ -157,6 +160,8 @@ class Instances:
                 self._at_simple_laws(sketch, goal) if depth == 1 else (),
                 sequence_points(goal, sketch.unknowns, self.effort, depth),
             )
+        if self._counts and any(part.op in (Op.SUM, Op.ALL) for part in subterms(*formulas_of(goal))):
+            return sequence_points(goal, hunt.names, self.effort, 0 if depth == 0 else 1)
         if self._basis is None and (self._counts or len(hunt.names) > 6):
             # Among many unknowns, few simple points satisfy the hypotheses.
             return (
@@ -263,7 +268,13 @@ def _solved(goal: Goal) -> dict[Term, Term] | None:
             if linear and x in linear[0] and x not in linear[1].free | linear[0][x].free:
                 # Weights are named .0, .1, ...; they are never 0, but few of their values are legal.
                 is_safe = all(name.value.startswith(".") for name in linear[0][x].free)
-                rank = not is_safe, x.value.startswith("."), formula.size, linear[0][x].size
+                rank = (
+                    not is_safe,
+                    x.value.startswith("."),
+                    x.value.endswith((".b", ".c")),
+                    formula.size,
+                    linear[0][x].size,
+                )
                 options.append((rank, x, divide(negative(linear[1]), linear[0][x])))
     if not options:
         return None

@@ -45,6 +45,8 @@ _SHAPES = [
     ("c*t*log2(1 + abs(t))", False),
 ]
 _SIZES = (1, 2, 0, 3, 4, 6, 10, 16)
+_LENGTHS = (3, 5, 8)
+_EFFORT_OF_A_RUN = 60_000
 _ARGUMENTS = "tsruvw"
 
 
@@ -72,6 +74,10 @@ def sequence_points(goal: Goal, names: list[Term], effort: Effort, depth: int) -
         options.insert(1, ("c", True, exact))
     if depth > 0 and any_kind != exact:
         options.append(("c", True, any_kind))
+    # A recurrence leaves few unknowns, so it is cheap to follow, and may take some steps to go wrong.
+    for fixed in islice(small_sizes(goal, _LENGTHS), len(_LENGTHS)) if exact and depth == 1 else ():
+        with suppress(ProofError, RecursionError), effort.at_most(_EFFORT_OF_A_RUN):
+            yield from _Template(goal, names, fixed, "c", False, exact).points(effort, 0)
     for fixed in islice(small_sizes(goal, _SIZES), (2, 4, 7)[depth] + (0 if unbounded else 3 * depth)):
         for shape, with_table, used in options:
             with suppress(ProofError, RecursionError):

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import chain, product, repeat
 from typing import Any, NamedTuple
 
-from evoproof.kernel.algebra import add, divide, minus
+from evoproof.kernel.algebra import add, divide, minus, negative
 from evoproof.kernel.arrays import combination
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import in_range, positive
@@ -50,20 +50,24 @@ from evoproof.search.forms.shapes import coefficients, formulas_of, parts
 from evoproof.search.models.sequences import Found, Table
 from evoproof.search.sampling.points import simple_points
 
-# What a function of a point may be: u is the point's first coordinate, q its squared norm, and i the sum of
-# the other arguments. a, b and c are unknown.
-FORMULAS = (
-    "c*q/2",
-    "b*u",
-    "c*max(u, 0)",
-    "c*(u - 1)^2",
-    "a",
-    "c*q/2 + b*u + a",
-    "c*abs(u)",
-    "c*(u - i)^2/2",
-    "c*q^2",
-    "c*exp(u)",
-)
+_SMOOTH, _SLOW, _CURVED = (Op.SMOOTH, Op.GRAD, Op.DIFFERENTIABLE), (Op.LIPSCHITZ,), (Op.STRONGLY_CONVEX,)
+# What a function of a point may be, with the properties that rule it out. u is the point's first coordinate,
+# q its squared norm, and i the sum of the other arguments. a, b and c are unknown. In an entry of a vector,
+# u is the same entry of the point, and w that of the point turned by a right angle.
+FORMULAS = {
+    "c*q/2": _SLOW,
+    "b*u + c*w": _CURVED,
+    "c*(u - i)^2/2": _SLOW,
+    "c*max(u, 0)": _SMOOTH + _CURVED,
+    "c*(u - 1)^2": _SLOW,
+    "c*(1 + i^2)*(u - i)^2/2": _SLOW,
+    "b*(2*i - 3)*u": _CURVED,
+    "a": _CURVED,
+    "c*q/2 + b*u + a": _SLOW,
+    "c*abs(u)": _SMOOTH + _CURVED,
+    "c*q^2 + b*q": (Op.SMOOTH, *_SLOW),
+    "c*exp(u)": (Op.SMOOTH, *_SLOW, *_CURVED),
+}
 SETS = ((1, 2), (1,), (1, 2, 3), (), (2, 3))
 
 
@@ -124,8 +128,25 @@ def open_to_choice(claim: Claim, goal: Goal) -> dict[Term, int]:
                 is_call and not any(map(_is_a_point, term.args[1:]))
             ):
                 continue
-            found[function] = len(FORMULAS)
+            found[function] = len(_formulas_for(function, goal))
     return found
+
+
+def _formulas_for(function: Term, goal: Goal) -> list[Term]:
+    """Those that its type allows, and that no hypothesis plainly rules out."""
+    stated = {
+        part.op
+        for part in subterms(*goal.given, *(t for t in subterms(goal.show) if t.op is Op.GRAD))
+        if part.args and part.args[0].sort is Sort.FUNCTION and function in part.args[0].free
+    }
+    is_map = (function.kind.result or REAL).sort is Sort.VECTOR
+    lacking = {variable("i")} if len(function.kind.parameters) == 1 else set()
+    formulas = (
+        normal(parse_term(source)) for source, ops in FORMULAS.items() if is_map or stated.isdisjoint(ops)
+    )
+    allowed = [formula for formula in formulas if formula.free.isdisjoint(lacking)]
+    allowed = allowed if is_map else [put(formula, {variable("w"): ZERO}) for formula in allowed]
+    return sorted(allowed, key=lambda formula: is_map and variable("q") in formula.free)
 
 
 def _is_a_point(argument: Term) -> bool:
@@ -149,7 +170,7 @@ class Sketch:
         self.conditions += map(positive, self.weights)
         self.entries: dict[Term, list[Sequence[Term]]] = {}
         self.parameters: dict[Term, list[Term]] = {}
-        self.defined = definitions(goal)
+        self.defined, self._goal = definitions(goal), goal
         self._choices = dict(zip(open_to_choice(claim, goal), sizes.choices, strict=False))
         self._arities = {t.args[0]: len(t.args) - 1 for t in subterms(*formulas_of(goal)) if t.op is Op.APPLY}
         for name in claim.names:
@@ -228,11 +249,16 @@ class Sketch:
         ]
         point = points[0] if points else arguments[-1]
         others = add(*(entries[0] for entries in arguments if entries is not point))
-        formula, result = normal(parse_term(FORMULAS[self._choices.get(name, 0)])), name.kind.result or REAL
+        formula, result = (
+            _formulas_for(name, self._goal)[self._choices.get(name, 0)],
+            name.kind.result or REAL,
+        )
         values = {variable(c): variable(f"{stem}.{c}") for c in "abc"} | {variable("i"): others}
         values[variable("q")] = add(*(normal(make(Op.MUL, [x, x])) for x in point))
+        turned = [point[1], negative(point[0])] if point[1:] else []
         entries = [
-            put(formula, values | {variable("u"): point[i % len(point)]}) for i in range(self._count(result))
+            put(formula, values | {variable("u"): point[i % len(point)], variable("w"): w})
+            for i, w in zip(range(self._count(result)), chain(turned, repeat(ZERO)), strict=False)
         ]
         return tuple(
             entries if result.sort in (Sort.REAL, *ARRAYS) else (normal(make(Op.FLOOR, [x])) for x in entries)

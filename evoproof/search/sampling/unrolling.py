@@ -14,11 +14,11 @@ from typing import NamedTuple
 from evoproof.kernel.algebra import absolute, add, affine, divide, log, minus, mul, negative, scaled
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import at_least, both
+from evoproof.kernel.formulas import at_least, both, equal
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put, rebuild
 from evoproof.language.operators import BINDERS, Op
-from evoproof.language.terms import HALF, INFINITY, TRUE, Term, fresh, number, subterms, variable
+from evoproof.language.terms import HALF, INFINITY, TRUE, Term, fresh, make, number, subterms, variable
 from evoproof.language.types import Sort
 from evoproof.search.forms.shapes import (
     coefficients,
@@ -34,12 +34,16 @@ Tail = Callable[[Term, Term], Term]  # a function's value at an argument beyond 
 
 
 class Rule(NamedTuple):
-    """A hypothesis solved for the latest value of a sequence: at whole t >= start, that is `step`."""
+    """A hypothesis solved for the latest value of a sequence: at whole t >= start, that is `step`.
+
+    `early` is what the hypothesis says of values before that.
+    """
 
     hypothesis: Term
     t: Term
     start: int
     step: Term
+    early: tuple[Term, ...] = ()
 
 
 # Where an unbounded `all` is also tried on a tail, from its start; and the terms that stand for a series.
@@ -68,28 +72,55 @@ def small_sizes(goal: Goal, preferred: tuple[int, ...]) -> Iterator[Values]:
 def rules_of(goal: Goal, names: Collection[Term], ops: Collection[Op]) -> dict[Term, Rule]:
     """The recurrences among the hypotheses, with equality in place of any other relation."""
     t = fresh("t", Sort.INT, names)
+    options = [dict(_readings(h, t)) for h in goal.given if h.op is Op.ALL and h.args[0].op in ops]
     rules: dict[Term, Rule] = {}
-    for formula in (h for h in goal.given if h.op is Op.ALL and h.args[0].op in ops):
-        (body, k), low = opened(formula, frozenset([t])), formula.args[2]
-        calls = [call for call in parts(body, ops=(Op.APPLY,)) if call.args[1].free == {k}]
-        far = {call: put(call.args[1], {k: number(_FAR_TERM)}) for call in calls if len(call.args) == 2}
-        if low.op is not Op.NUM or not far or any(p.op is not Op.NUM for p in far.values()):
-            continue
-        # Of two values at one place, the one to solve for belongs to a function that also occurs earlier.
-        counts = Counter(call.args[0] for call in subterms(body) if call.op is Op.APPLY)
-        latest = max(far, key=lambda call: (far[call].value, counts[call.args[0]]))
+    for readings in sorted(options, key=len):
+        rules |= dict([(name, rule) for name, rule in readings.items() if name not in rules][:1])
+    # A step may only look back, so a value at the same place gives way to its own step.
+    for _ in range(len(rules)):
+        for name, rule in rules.items():
+            if present := [call for call in _ahead(rule, rules) if call.args[1] is t]:
+                steps = {call: rules[call.args[0]].step for call in present}
+                start = max(rule.start, *(rules[call.args[0]].start for call in present))
+                early = [
+                    equal(make(Op.APPLY, [name, place]), put(rule.step, {t: place}))
+                    for place in map(number, range(rule.start, min(start, rule.start + _MOST_REACH)))
+                ]
+                rules[name] = Rule(rule.hypothesis, t, start, put(rule.step, steps), (*rule.early, *early))
+    return {name: rule for name, rule in rules.items() if not _ahead(rule, rules)}
+
+
+def _ahead(rule: Rule, rules: Mapping[Term, Rule]) -> list[Term]:
+    """The values in its step that a rule gives, but not before."""
+    calls = (call for call in parts(rule.step, ops=(Op.APPLY,)) if call.args[0] in rules)
+    return [call for call in calls if (gap := minus(call.args[1], rule.t)).op is Op.NUM and gap.value >= 0]
+
+
+def _readings(formula: Term, t: Term) -> Iterator[tuple[Term, Rule]]:
+    """Each sequence whose latest value the hypothesis can be solved for; the likeliest first."""
+    (body, k), low = opened(formula, frozenset([t])), formula.args[2]
+    calls = [call for call in parts(body, ops=(Op.APPLY,)) if call.args[1].free == {k}]
+    far = {call: put(call.args[1], {k: number(_FAR_TERM)}) for call in calls if len(call.args) == 2}
+    if low.op is not Op.NUM or not far or any(p.op is not Op.NUM for p in far.values()):
+        return
+    counts = Counter(call.args[0] for call in subterms(body) if call.op is Op.APPLY)
+    last = max(place.value for place in far.values())
+    found = []
+    for latest in (call for call in far if far[call].value == last):
         (slope, core, offset), linear = affine(latest.args[1]), coefficients(body.args[0], [latest])
         others = [c for c in parts(body, ops=(Op.APPLY,)) if c.args[0] is latest.args[0] and c is not latest]
-        looks_back = counts[latest.args[0]] > 1 and all(
-            c in far and far[c] is not far[latest] for c in others
-        )
-        if core is k and slope > 0 and linear and latest in linear[0] and looks_back:
+        if not (core is k and slope > 0 and linear and latest in linear[0]):
+            continue
+        is_definition = body.op is Op.EQ and slope == 1 and not parts(linear[0][latest], ops=(Op.APPLY,))
+        is_recurrence = counts[latest.args[0]] > 1
+        if (is_definition or is_recurrence) and all(c in far and far[c] is not far[latest] for c in others):
             step = put(
                 divide(negative(linear[1]), linear[0][latest]),
                 {k: scaled(1 / slope, minus(t, number(offset)))},
             )
-            rules.setdefault(latest.args[0], Rule(formula, t, ceil(slope * ceil(low.value) + offset), step))
-    return rules
+            rule = Rule(formula, t, ceil(slope * ceil(low.value) + offset), step)
+            found.append(((not is_recurrence, linear[0][latest].size), latest.args[0], rule))
+    yield from ((name, rule) for _, name, rule in sorted(found, key=lambda option: option[0]))
 
 
 def seems_to_converge(series: Term) -> Term:
@@ -127,7 +158,8 @@ class Unrolled:
         rules: Mapping[Term, Rule] | None = None,
     ) -> None:
         rules = {name: rule._replace(step=put(rule.step, sizes)) for name, rule in (rules or {}).items()}
-        goal = goal.without(*(rule.hypothesis for rule in rules.values())).put(sizes)
+        goal = goal.without(*(rule.hypothesis for rule in rules.values()))
+        goal = goal.assuming(*(formula for rule in rules.values() for formula in rule.early)).put(sizes)
         formulas = formulas_of(goal)
         values = [atom for atom in subterms(*formulas, opaque=BINDERS) if atom.op is Op.APPLY]
         starts = [part.args[2] for part in subterms(*formulas) if INFINITY in part.args]

@@ -12,7 +12,7 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, Term, fresh, ordered, subterms
-from evoproof.language.types import Sort
+from evoproof.language.types import NUMBERS, Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import by
 from evoproof.search.forms.shapes import (
@@ -31,7 +31,7 @@ from evoproof.search.methods.ranges import totals
 
 def induction(oracle: Oracle, goal: Goal) -> Proposals:
     """Induct on an integer of the conclusion, or only on the upper limit of its sums."""
-    if goal.show.op not in COMPARISONS:
+    if goal.show.op not in (*COMPARISONS, Op.SAME):
         return
     k = fresh("k", Sort.INT, goal.free)
     strong = any(_reaches_back(h) for h in goal.given if h.op is Op.ALL)
@@ -82,6 +82,8 @@ def along_a_recurrence(oracle: Oracle, goal: Goal) -> Proposals:
     late = frozenset().union(*(index.free for index in indices))
     if late and (not all(index.free for index in indices) or any(late & each.free for each in exponents)):
         yield from induction(oracle, goal)
+    elif any(late & total.args[3].free for total in totals(goal.show)) or goal.show.op is Op.SAME:
+        yield from ((0.45 + extra, plan) for extra, plan in induction(oracle, goal))
 
 
 def _first_values(goal: Goal, start: Term) -> list[Term]:
@@ -123,6 +125,7 @@ def with_potential(oracle: Oracle, goal: Goal) -> Proposals:
 def _reaches_back(formula: Term) -> bool:
     """Whether a recurrence needs more than the previous term."""
     arguments = [atom.args[-1] for atom in subterms(formula.args[0]) if atom.op is Op.APPLY]
+    arguments = [argument for argument in arguments if argument.sort in NUMBERS]
     return any(
         minus(a, b).op is not Op.NUM or abs(minus(a, b).value) > 1 for a, b in combinations(arguments, 2)
     )

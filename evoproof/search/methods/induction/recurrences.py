@@ -13,7 +13,7 @@ from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.simplify import Simplifier
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term, fresh, number
-from evoproof.language.types import Sort
+from evoproof.language.types import NUMBERS, Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.antiderivatives import antidifference, shifted
@@ -149,6 +149,7 @@ def invariants(oracle: Oracle, goal: Goal) -> Proposals:
         for value in Recurrence(instance(formula, k), k, low, high).later:
             if (
                 value.args[0] not in goal.show.free
+                or value.sort not in NUMBERS
                 or (mark := ("invariants", value.args[0])) in oracle.dead_ends
             ):
                 continue

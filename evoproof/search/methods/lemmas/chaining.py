@@ -16,6 +16,7 @@ from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import surely
 from evoproof.language.operators import Op
+from evoproof.search.engine.best_first import Engine
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import (
@@ -36,6 +37,7 @@ from evoproof.search.methods.lemmas.ending import (
     is_unbounded,
 )
 from evoproof.search.methods.lemmas.gathering import Gathering, bare, taking
+from evoproof.search.methods.lemmas.minimisers import growth
 from evoproof.search.methods.lemmas.rewriting import (
     is_equation,
 )
@@ -45,6 +47,7 @@ from evoproof.search.methods.reductions import as_names, dropping, outermost
 
 _MOST_ENDINGS, _MOST_TESTED = 3, 8
 _EFFORT_OF_A_ROUND = 120_000
+_EFFORT_TO_PURSUE = 400_000
 _SMALL = 40
 
 
@@ -74,6 +77,10 @@ def _gathered(oracle: Oracle, goal: Goal, *, eager: bool, patient: bool) -> Iter
             if level == 0:
                 # What the facts about whole sums bring in has terms too.
                 brought = [each.formula for each in news if parts(each.formula, ops=(Op.SUM,))]
+                brought += [
+                    f for f, each in gathering.found.items() if not each.steps and parts(f, ops=(Op.SUM,))
+                ]
+                news += gathering.take(growth(gathering))
                 news += gathering.take(summed(gathering, [chain.form(chain.shown).formula, *brought]))
             if not news and level == 0:
                 continue
@@ -99,6 +106,7 @@ def chain(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals:
                 with suppress(ProofError), oracle.effort.at_most(_EFFORT_OF_A_ROUND):
                     plan = chosen(each)
             if plan is not None:
+                _pursue(oracle, plan)
                 yield -1, plan
                 return
         if not any(each.passed_over for each in chains):
@@ -120,6 +128,14 @@ def chain(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals:
             count += 1
 
 
+def _pursue(oracle: Oracle, plan: Plan) -> None:
+    """Its holes are very likely true, however long, so they do not wait behind short and doubtful goals."""
+    with oracle.effort.at_most(_EFFORT_TO_PURSUE):
+        for hole in plan.holes():
+            if hole == plan.goal or not (oracle.proves(hole) or Engine(oracle, hole).run()):
+                return
+
+
 def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
     """Take every near instance, and leave the rest to the tactics that do not match."""
     if bare(goal.show).op not in (*COMPARISONS, Op.SAME, Op.OR, Op.FALSE):
@@ -127,6 +143,7 @@ def all_instances(oracle: Oracle, goal: Goal) -> Proposals:
     gathering = Gathering(oracle, goal)
     gathering.widen()
     gathering.cite(0)
+    gathering.take(growth(gathering))
     instances = [
         each for each in gathering.found.values() if each.steps and gathering.novelty(each.formula) <= 1
     ]

@@ -21,7 +21,7 @@ from evoproof.search.engine.lemmas import Pool, Schema, facts, of_hypothesis, sh
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.quadratic_forms import products
-from evoproof.search.forms.shapes import TRANSCENDENTAL, is_root, is_scalar, parts
+from evoproof.search.forms.shapes import SCALARS, TRANSCENDENTAL, is_root, is_scalar, parts
 from evoproof.search.methods.reductions import is_opaque, outermost
 
 Step = tuple[Any, ...]  # a rule and its arguments
@@ -118,10 +118,12 @@ class Gathering:
         self._ground += [Instance(h) for h in goal.given if is_scalar(h) and h.op is Op.EQ]
         self._lemmas = [(lemma, Instance(h)) for h in goal.given for lemma in of_hypothesis(h)]
         self._tried: set[object] = set()
+        self._partial: dict[Term, Instance] = {}  # instances that are still quantified
         self._bounds = bounds_of(goal.given)
         self._numbers = Goal(tuple(filter(is_scalar, goal.given)), TRUE)
         oracle.effort.spend(40 * len(goal.given))
         self._take_statements(self._ground)
+        self._see_what_is_compared()
         if all(map(is_scalar, about)):
             # A conclusion about numbers has no shapes, so the hypotheses on those numbers lend theirs.
             stated = (each.formula for each in self._ground if each.formula.op in COMPARISONS)
@@ -130,6 +132,16 @@ class Gathering:
     def _take_statements(self, instances: Iterable[Instance]) -> None:
         """Properties and quantified formulas are what the facts' triggers look for."""
         self.pool.add(each.formula for each in instances if _is_a_statement(each.formula))
+
+    @property
+    def quantified(self) -> list[Instance]:
+        return [each for each in (*self._ground, *self._partial.values()) if each.formula.op is Op.EVERY]
+
+    def _see_what_is_compared(self) -> None:
+        """A hypothesis that compares each point with one of the conclusion's is wanted at the others."""
+        for each in self.quantified:
+            calls = [part for part in shapes_in(each.formula) if part.op is Op.APPLY and part.sort in SCALARS]
+            self.see(*(call for call in calls if call.args[-1] in self._names | self.pool.terms.keys()))
 
     def novelty(self, formula: Term) -> int:
         return sum(1 for part in _telling(formula) if part not in self.pool.terms and part not in self._names)
@@ -173,6 +185,8 @@ class Gathering:
                 if (name.kind,) == tuple(own.kind for own in lemma.names)
             ][:3]
         for values in choices:
+            if len(values) == 2 and values[0].sort is Sort.INT and values[1].sort is Sort.VECTOR:
+                self._partial |= {each.formula: each for each in spelt_out(stated, values[:1])}
             self.oracle.effort.spend(40 + 6 * stated.formula.size)
             yield from spelt_out(stated, values)
 

@@ -48,6 +48,7 @@ def _in_a_range(outer: Gathering, totals: Sequence[Term]) -> Iterator[Instance]:
     index, (low, high) = fresh("j", INT, outer.goal.free), totals[0].args[2:]
     bodies = [instance(total, index) for total in totals]
     inner = Gathering(outer.oracle, outer.goal.assuming(in_range(index, low, high)), about=bodies)
+    inner.see(*(call for call in parts(outer.goal.show, ops=(Op.APPLY,)) if not parts(call, ops=(Op.SUM,))))
     inner.widen(seeing=False)
     inner.cite(0)
     inner.cite(0)
