@@ -56,7 +56,7 @@ def _points(formula: Term, like: Term) -> list[Term]:
 
 
 def _modulus(gathering: Gathering, body: Term, u: Term) -> Term:
-    """How strongly convex the body is in u by the properties stated; 0 if that is not plain, or nothing new."""
+    """How strongly convex the body is in u by the properties stated; 0 if that is unclear or no news."""
     calls = [call for call in parts(body, ops=(Op.APPLY,)) if u in call.free]
     products = [atom for atom in parts(body, ops=(Op.DOT,)) if u in atom.args]
     linear = coefficients(expand(body), [*calls, *products])
