@@ -36,13 +36,14 @@ _SAMPLES, _LOOKED_AT = 2, 20
 _MOST_VECTORS = 14
 _MOST_PRODUCTS = 2_000
 _HIGHEST_POWER = 4
+_LARGEST = 1e50
 _PRICE_OF_SLACK = 1e4
 _TOLERANCE, _NEGLIGIBLE = 1e-6, 1e-3
 
 
 def _is_arithmetic(term: Term) -> bool:
     if term.op is Op.POW and term.args[1].op is Op.NUM and term.args[1].kind is INT:
-        return bool(term.args[1].value <= _HIGHEST_POWER)
+        return bool(abs(term.args[1].value) <= _HIGHEST_POWER)
     return term.op in (Op.ADD, Op.MUL, Op.NUM)
 
 
@@ -117,22 +118,20 @@ class Chooser:
                 sizes = [abs(float(arb(numeric.value(term, point)))) for term in (*values.values(), *gaps)]
                 oddness = sum(min(abs(log10(size + 1e-9)), 4) ** 2 for size in sizes)
                 oddness += sum(size == 1 for size in sizes[: len(values)])
-                there: dict[Term, Linear] = {
-                    atom: {(): float(arb(numeric.value(t, point)))} for atom, t in values.items()
-                }
+                there = {atom: _constant(float(arb(numeric.value(t, point)))) for atom, t in values.items()}
                 found.append((oddness, there))
         return [there for _, there in sorted(found, key=lambda pair: pair[0])[:_SAMPLES]]
 
     def _linear(self, term: Term, known: dict[Term, Linear]) -> Linear:
         if term not in known:
             known[term] = self._computed(term, known)
+            require(all(abs(c) < _LARGEST for c in known[term].values()), "choosing: a number is too large")
             self._oracle.effort.spend(2 + len(known[term]))
         return known[term]
 
     def _computed(self, term: Term, known: dict[Term, Linear]) -> Linear:
         if term.op is Op.NUM:
-            require(abs(term.value) < 1e100, "choosing: a number is too large")
-            return {(): float(term.value)}
+            return _constant(float(max(-_LARGEST, min(term.value, _LARGEST))))
         if not _is_arithmetic(term):
             return {(term,): 1}
         args = [self._linear(arg, known) for arg in term.args]
@@ -140,7 +139,7 @@ class Chooser:
             return _added(pair for arg in args for pair in arg.items())
         if term.op is Op.POW and term.args[1].value < 0:
             is_number = args[0].keys() == {()}
-            return {(): args[0][()] ** int(term.args[1].value)} if is_number else {(term,): 1}
+            return _constant(args[0][()] ** int(term.args[1].value)) if is_number else {(term,): 1}
         factors = [args[0]] * int(term.args[1].value) if term.op is Op.POW else args
         require(prod(map(len, factors)) <= _MOST_PRODUCTS, "choosing: too many products")
         result = factors[0]
@@ -245,6 +244,10 @@ class Chooser:
         return _added((place, side * weight) for (place, side), weight in zip(columns, found, strict=False))
 
 
+def _constant(value: float) -> Linear:
+    return {(): value} if abs(value) * _LARGEST > 1 else {}
+
+
 def _is_inner_product(monomial: Monomial) -> bool:
     return len(monomial) == 1 and monomial[0].op is Op.DOT
 
@@ -256,4 +259,4 @@ def _added(pairs: Iterable[tuple[Key, float]]) -> dict[Key, float]:
     for key, value in pairs:
         sums[key] += value
         sizes[key] += abs(value)
-    return {key: value for key, value in sums.items() if abs(value) > 1e-11 * sizes[key]}
+    return {key: value for key, value in sums.items() if abs(value) > 1e-11 * sizes[key] + 1 / _LARGEST}
