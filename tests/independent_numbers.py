@@ -54,6 +54,8 @@ def sign(x: Any) -> int:
     # mpmath can miss by a last digit, so keep a few widths away from 0.
     low, high = map(mpmath.mp.make_mpf, x._mpi_)
     width = high - low
+    if mpmath.isinf(width) and (low > 1e-20 or high < -1e-20):
+        return 1 if low > 0 else -1
     if low > 4 * width or high < -4 * width:
         return 1 if low > 0 else -1
     if width == 0 or (iv.snaps and mpmath.mag(width) < 150 - iv.prec):

@@ -44,7 +44,7 @@ def of_type(kind: str, size: int, own: list[Any]) -> list[Any]:
     scalars = [x for x in own if not isinstance(x, tuple)]
     if kind == "real":
         return [*_REALS, *scalars, *(mul(x, share) for x in scalars for share in (1 - _TINY, 1 + _TINY))]
-    if kind == "int":
+    if kind in ("int", "item"):
         return _INTEGERS + [x for x in scalars if isinstance(x, Fraction) and x.denominator == 1]
     axes = [mul(length, unit) for unit in _units(size) for length in _ON_AN_AXIS]
     others = [tuple(map(Fraction, (*point, *[0] * size)[:size])) for point in _OFF_THE_AXES[: 6 * (size - 1)]]

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 from tests import independent_numbers as numbers
 from tests import independent_sampling as sampling
+from tests import independent_sets as sets
 from tests.independent_numbers import Undefined, Unsure, sign, whole
 from tests.independent_parser import RELATIONS, Tree, negative, parse
 
@@ -92,7 +93,8 @@ class Scope:
             return replace(self, indices={}).of(parse(self.let[name]))
         if name not in self.point:
             return {"true": True, "false": False}[name] if name in ("true", "false") else numbers.named(name)
-        return constant(self.given(name))
+        given = constant(self.given(name))
+        return frozenset(given) if self.types.get(name) == "set" else given
 
     def of(self, tree: Tree) -> Any:
         """A number, a vector (a tuple) or a truth value."""
@@ -134,6 +136,13 @@ class Scope:
 
     def call(self, op: str, parts: list[Tree]) -> Any:
         match op, *parts:
+            case ("all" | "exists", body, ("name", index), within):
+                members = sorted(self.of(within))
+                return self.everywhere(lambda s: self.at(index, s).of(body), members, settles=op == "exists")
+            case ("sum" | "prod" | "inf" | "sup", body, ("name", index), within):
+                return sets.folded(op, each(lambda s: self.at(index, s).of(body), sorted(self.of(within))))
+            case ("inf" | "sup", body, ("name", index)):
+                return self.extremum(op, body, index, self.samples(self.types.get(index, "int")))
             case ("all" | "exists", body, ("name", index), *limits):
                 return self.quantifier(op, body, index, limits)
             case ("sum" | "prod" | "inf" | "sup", body, ("name", index), low, high):
@@ -160,7 +169,7 @@ class Scope:
             case (_, function, *constants) if op in sampling.PROPERTIES:
                 compute, domain = self.section(function)
                 return sampling.PROPERTIES[op](compute, self.samples(domain), *each(self.of, constants))
-        return numbers.FUNCTIONS[op](*each(self.of, parts))
+        return (sets.FUNCTIONS.get(op) or numbers.FUNCTIONS[op])(*each(self.of, parts))
 
     def signature(self, name: str) -> tuple[list[str], str]:
         """The types of a function's arguments and of its value. Undeclared, they are real."""
@@ -178,7 +187,7 @@ class Scope:
     def as_type(self, found: Any, kind: str) -> Any:
         """The number 0 may stand for a vector."""
         if kind == "vector" and not isinstance(found, tuple):
-            return (Fraction(0),) * sampling.dimension(self.point)
+            return (Fraction(0),) * self.dimension()
         return Fraction(whole(found)) if kind == "int" else found
 
     def samples(self, kind: str) -> list[Any]:
@@ -186,10 +195,10 @@ class Scope:
         plain = [
             given
             for name, given in self.point.items()
-            if not isinstance(given, dict) and self.types.get(name) != "sigma"
+            if not isinstance(given, dict) and self.types.get(name) not in ("sigma", "set")
         ]
         own = [*map(constant, plain), *self.indices.values()]
-        return sampling.of_type(kind, sampling.dimension(self.point), own)
+        return sampling.of_type(kind, self.dimension(), own)
 
     def apply(self, name: str, arguments: list[Any]) -> Any:
         domains, result = self.signature(name)
@@ -259,20 +268,23 @@ class Scope:
 
     def total(self, op: str, body: Tree, index: str, low: Tree, high: Tree) -> Any:
         start, stop = each(self.end, [low, high])
-        if start is None or (op in ("inf", "sup") and (stop is None or self.types.get(index) == "real")):
+        kind = self.types.get(index, "int")
+        if op in ("inf", "sup") and (start is None or stop is None or kind == "real"):
+            return self.extremum(op, body, index, sampling.between(self.samples(kind), start, stop, kind))
+        if start is None:
             raise Unsure
         if op in ("inf", "sup"):
             start, stop = numbers.FUNCTIONS["ceil"](start), numbers.FUNCTIONS["floor"](stop)
         first = whole(start)
         last = first + PREFIX - 1 if stop is None else whole(stop)
         terms = each(lambda i: self.at(index, i).of(body), self.integers(first, last))
-        if op == "prod":
-            return numbers.mul(Fraction(1), *terms)
-        if op == "sum":
-            return numbers.series(terms) if stop is None else numbers.add(Fraction(0), *terms)
-        if not terms:
-            raise Undefined
-        return reduce(numbers.FUNCTIONS["min" if op == "inf" else "max"], terms)
+        return numbers.series(terms) if op == "sum" and stop is None else sets.folded(op, terms)
+
+    def extremum(self, op: str, body: Tree, index: str, places: list[Any]) -> Any:
+        return sets.beyond(op, sampling.sure(lambda x: self.at(index, x).of(body), places))
+
+    def dimension(self) -> int:
+        return sampling.dimension({k: v for k, v in self.point.items() if self.types.get(k) != "set"})
 
 
 def each(compute: Callable[[Any], Any], items: Any) -> list[Any]:
@@ -305,6 +317,8 @@ def _kleene(compute: Callable[[Any], bool], items: Any, *, settles: bool) -> boo
 
 
 def _compare(relation: str, left: Any, right: Any) -> bool:
+    if isinstance(left, frozenset):
+        return (left == right) == (relation == "==")
     gap = numbers.subtract(left, right)
     side = max(abs(sign(part)) for part in gap) if isinstance(gap, tuple) else sign(gap)
     return bool(RELATIONS[relation](side, 0))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -40,6 +41,8 @@ _OF_A_VECTOR = [
 _OF_A_FAMILY = ["%s", "%s", "(-1)^t*(%s)", "t*(%s)", "%s + t*u[1]", "(%s)/(1 + t^2)"]
 _COORDINATES = ["u[j]", "u[j]/2", "-u[j]", "u[1]", "u[d]/2 + 1", "abs(u[j])", "2*u[j]", "0"]
 _WHOLE_SEQUENCES = ["0", "1", "t", "-t", "t^2", "2*t + 1", "floor(t/2)"]
+_ITEMS = ["1", "2", "3"]
+_WEIGHTS = ["0", "1", "1/2", "1/2", "1/2", "1/4", "2"]
 _CONSTANTS = ["1", "1", "1", "2", "2", "1/2", "4", "0", "-1", "1/4"]
 
 
@@ -63,6 +66,8 @@ class _Drawer:
     def small(self, kind: str) -> Any:
         if kind == "vector":
             return [self.small("real") for _ in range(self.dimension)]
+        if kind == "item":
+            return self.random.choice(_ITEMS)
         if kind == "int":
             return self.random.choice(WHOLE_NUMBERS)
         return self.random.choice(_REALS[:7]) if self.random.random() < 0.8 else self.real()
@@ -74,6 +79,10 @@ class _Drawer:
             return {"weights": self.weights, "values": [draw(plain) for _ in self.weights]}
         if "->" in kind:
             return self.function(kind)
+        if kind == "set":
+            return [item for item in _ITEMS if self.random.random() < 0.55]
+        if kind == "item":
+            return self.small(kind)
         if kind == "sigma":
             return [self.random.choice("01") for _ in self.weights]
         if kind == "vector":
@@ -84,6 +93,8 @@ class _Drawer:
 
     def function(self, kind: str) -> dict[str, Any]:
         random, (domain, result) = self.random, kind.split(" -> ")
+        if "item" in domain:
+            return self._table(domain.split(", "), result)
         if "vector" in domain:
             if result == "vector":
                 shape = random.choice(_COORDINATES)
@@ -101,6 +112,13 @@ class _Drawer:
         share = random.choice([0, 0.25, 0.4])
         table = {str(t): self.small(result) for t in range(-1, 5) if random.random() < share}
         return {"arguments": ["t"], "values": table, "otherwise": terms if result == "vector" else terms[0]}
+
+    def _table(self, domains: list[str], result: str) -> dict[str, Any]:
+        """A function of items; often it is nowhere negative, as weights are."""
+        is_weight = result == "real" and self.random.random() < 0.5
+        places = (",".join(place) for place in product(_ITEMS, repeat=len(domains)))
+        table = {place: self.random.choice(_WEIGHTS) if is_weight else self.small(result) for place in places}
+        return {"arguments": [*"tuv"[: len(domains)]], "values": table, "otherwise": self.small(result)}
 
     def _written(self, shape: str, j: int) -> str:
         return shape.replace("[d]", f"[{self.dimension}]").replace("[j]", f"[{j}]")

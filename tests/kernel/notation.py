@@ -1,5 +1,6 @@
 """Terms and goals in a short notation, and what the independent evaluator makes of them."""
 
+from fractions import Fraction
 from itertools import product
 from random import Random
 from unittest.mock import patch
@@ -13,7 +14,7 @@ from evoproof.kernel.rules import apply_rule, registry
 from evoproof.language import parse_term, text
 from evoproof.language.operators import RELATIONS, Op
 from evoproof.language.terms import make, number, ordered, variable
-from evoproof.language.types import INT, SHORT_FORMS, Sort
+from evoproof.language.types import INT, ITEM, SHORT_FORMS, Sort, type_of
 from tests.fuzzer.expressions import SORTS
 from tests.independent import truth
 from tests.independent_parser import parse
@@ -21,10 +22,13 @@ from tests.independent_parser import parse
 NAMES = {name: SHORT_FORMS[sort] for sort, names in SORTS.items() for name in names} | dict.fromkeys(
     ["i", "j", "#1"], INT
 )
+NAMES |= {"Set": type_of(Sort.SET), "Other": type_of(Sort.SET), "item": ITEM, "each": ITEM}
 _HEADS = {"+": Op.ADD, "*": Op.MUL, "/": Op.DIV, "^": Op.POW} | {sign: op for op, sign in RELATIONS.items()}
 _GRID = {
     Sort.REAL: ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "3"],
     Sort.INT: ["0", "1", "-1", "2", "-2", "3"],
+    Sort.ITEM: ["1", "2"],
+    Sort.SET: [frozenset(), frozenset({Fraction(1)}), frozenset({Fraction(1), Fraction(2)})],
     Sort.VECTOR: [["0", "0"], ["1", "0"], ["-1", "2"]],
 }
 

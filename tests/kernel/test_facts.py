@@ -16,9 +16,20 @@ OTHERS = {
     INT: ["4", "5", "9", "16", "-4", "25"],
 }
 NAMES = {name: tuple(parameters(readings(name)[0])) for name in FACTS}
+ON_NUMBERS = [name for name in FACTS if all(each.type in EDGES for each in NAMES[name])]
+SERIES = [name for name in ON_NUMBERS if FACTS[name]["theory"] == "series"]
 
 
-@pytest.mark.parametrize("name", [name for name in FACTS if all(each.type in EDGES for each in NAMES[name])])
+@pytest.mark.parametrize("name", SERIES)
+def test_a_series_has_its_value(name):
+    """The evaluator only encloses a series, so a long partial sum stands for it."""
+    series, value = FACTS[name]["show"].replace(", inf)", ", 200)").split(" == ")
+    near = {**FACTS[name], "show": f"abs({series} - ({value})) < 1/150"}
+    points = [{"x": x, "m": m} for x in [*EDGES[REAL], "-1/3", "-2"] for m in ("0", "-2")]
+    assert {"holds"} <= {check(near, point) for point in points} <= {"holds", "excluded"}
+
+
+@pytest.mark.parametrize("name", [name for name in ON_NUMBERS if name not in SERIES])
 def test_a_fact_holds(name):
     names, random = NAMES[name], Random(0)
     choices = [*product(*(EDGES[each.type] for each in names))]

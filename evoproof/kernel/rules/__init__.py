@@ -1,6 +1,6 @@
 """The rules of proof. Each takes a goal and some arguments, and returns goals that together imply it."""
 
-from evoproof.kernel.rules import analysis, expectations, growth, inequalities, logic, sums, vectors
+from evoproof.kernel.rules import analysis, expectations, extrema, growth, inequalities, logic, sums, vectors
 from evoproof.kernel.rules.registry import RULES, apply_rule
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "analysis",
     "apply_rule",
     "expectations",
+    "extrema",
     "growth",
     "inequalities",
     "logic",

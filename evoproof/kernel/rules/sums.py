@@ -6,18 +6,18 @@ from evoproof.kernel.algebra import absolute, add, factors, minus, mul, scaled
 from evoproof.kernel.calculus import derivative
 from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import at_least, both, compare, in_range, is_whole, positive
+from evoproof.kernel.formulas import at_least, both, equal, in_range, is_whole, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, Term, fresh
+from evoproof.language.terms import INFINITY, ONE, ZERO, Term, fresh
 from evoproof.language.types import Sort
 
 Limits = tuple[Term, Term]
 
 
-@rule([("number", "number")], "new index", "number", "number", "number", {Op.GE, Op.EQ})
+@rule([("number", "value")], "new index", "number", "end", "value", {Op.GE, Op.EQ})
 def termwise(
     goal: Goal,
     weighted: tuple[tuple[Term, Term], ...],
@@ -28,33 +28,38 @@ def termwise(
     op: Op,
 ) -> list[Goal]:
     """Add up a comparison of terms: if c1*a1(k) + c2*a2(k) + ... >= G(k) - G(k-1) from `low` to `high`,
-    the same combination of the sums is >= G(high) - G(low-1). Likewise with ==."""
+    the same combination of the sums is >= G(high) - G(low-1). Likewise with ==, also between vectors or
+    matrices. For series, G must be 0."""
     weights, totals = [weight for weight, _ in weighted], [total for _, total in weighted]
     require_apart("termwise", k, low, high, *weights, *totals)
     require(all(s.op is Op.SUM and s.args[2:] == (low, high) for s in totals), "termwise: the limits differ")
-    before = minus(low, ONE)
+    require(not any(term.random for term in (*totals, potential)), "termwise: a sum is random")
+    require(high is not INFINITY or potential is ZERO, "termwise: a series has no last term")
+    before, last = minus(low, ONE), low if high is INFINITY else high
+    related = equal if op is Op.EQ else at_least
 
     def between(last: Term, first: Term) -> tuple[Term, Term]:
         """That G is defined at both, and its increase."""
         exists = both(*(put(domain(potential), {k: end}) for end in (first, last)))
         return exists, minus(put(potential, {k: last}), put(potential, {k: first}))
 
-    (at_ends, gain), (at_step, step) = between(high, before), between(k, minus(k, ONE))
+    (at_ends, gain), (at_step, step) = between(last, before), between(k, minus(k, ONE))
     counted = at_least(high, before) if k in potential.free else both()
     term = add(*(mul(weight, instance(total, k)) for weight, total in weighted))
     return [
-        goal.side(defined(low, high, *weights, *totals), is_whole(low), is_whole(high), counted, at_ends),
-        goal.assuming(in_range(k, low, high)).then(both(at_step, compare(op, term, step))),
-        goal.assuming(compare(op, add(*map(mul, weights, totals)), gain)),
+        goal.side(defined(low, high, *weights, *totals), is_whole(low), is_whole(last), counted, at_ends),
+        goal.assuming(in_range(k, low, high)).then(both(at_step, related(term, step))),
+        goal.assuming(related(add(*map(mul, weights, totals)), gain)),
     ]
 
 
 def _parts(total: Term, *terms: Term) -> tuple[Term, Term, Term, Term]:
     require(total.op in (Op.SUM, Op.PROD), "not a sum or a product")
+    require(not total.random, "the sum or product is random")
     return (*opened(total, frozenset().union(*(term.free for term in terms))), total.args[2], total.args[3])
 
 
-@rule("number", "number")
+@rule("value", "number")
 def split_range(goal: Goal, total: Term, middle: Term) -> list[Goal]:
     """Split a sum or product into the terms up to `middle` and those after it."""
     body, k, low, high = _parts(total, middle)
@@ -63,7 +68,7 @@ def split_range(goal: Goal, total: Term, middle: Term) -> list[Goal]:
     return [needs, goal.put({total: (add if total.op is Op.SUM else mul)(*pieces)})]
 
 
-@rule("number", {1, -1}, "number")
+@rule("value", {1, -1}, "number")
 def reindex(goal: Goal, total: Term, direction: int, shift: Term) -> list[Goal]:
     """Run through the same terms with a new index j, where the old one is shift + j or shift - j."""
     body, k, low, high = _parts(total, shift)
@@ -73,7 +78,7 @@ def reindex(goal: Goal, total: Term, direction: int, shift: Term) -> list[Goal]:
     return [goal.side(defined(total, shift), is_whole(shift)), goal.put({total: moved})]
 
 
-@rule("number", "number", "new index", "new index", ("number", "number"), ("number", "number"))
+@rule("value", "value", "new index", "new index", ("number", "number"), ("number", "number"))
 def exchange(
     goal: Goal, total: Term, inner: Term, i: Term, j: Term, outside: Limits, inside: Limits
 ) -> list[Goal]:
@@ -84,6 +89,7 @@ def exchange(
     require_apart("exchange", i, total, *outside, *inside)
     require_apart("exchange", j, total, inner, *outside)
     require(total.op is inner.op is Op.SUM, "exchange: not two sums")
+    require(not total.random, "exchange: the sum is random")
     require(INFINITY not in (*total.args, *inner.args), "exchange: a sum is infinite")
     row = factors(instance(total, i))
     require(inner in row, "exchange: the inner sum is no factor of the terms")
@@ -115,6 +121,19 @@ def bounded_series(goal: Goal, bound: Term) -> list[Goal]:
     last = fresh("m", Sort.INT, goal.free | bound.free | {k})
     partial = partial_sum(series, absolute(body), k, last)
     return [goal.side(domain(bound)), goal.then(bind(Op.EVENTUALLY, at_least(bound, partial), last))]
+
+
+@rule([("number", "number")], "new index")
+def linear_series(goal: Goal, weighted: tuple[tuple[Term, Term], ...], k: Term) -> list[Goal]:
+    """A series converges if its terms are a linear combination of those of convergent ones."""
+    require(goal.show.op is Op.CONVERGES, "linear_series: the conclusion is not converges(...)")
+    series, given = goal.show.args[0], [term for pair in weighted for term in pair]
+    is_alike = all(s.op is Op.SUM and s.args[2:] == series.args[2:] for _, s in weighted)
+    require(series.op is Op.SUM and weighted and is_alike, "linear_series: not sums with the same limits")
+    require_apart("linear_series", k, *given)
+    own, term = instance(series, k), add(*(mul(weight, instance(total, k)) for weight, total in weighted))
+    each = both(domain(own), equal(own, term))
+    return [goal.side(defined(*given)), goal.assuming(in_range(k, *series.args[2:])).then(each)]
 
 
 @rule(["number"])

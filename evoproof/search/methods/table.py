@@ -13,6 +13,8 @@ from evoproof.search.engine.oracle import Methods, Oracle, Tactic
 from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.quadratic_forms import has_only_names
 from evoproof.search.forms.shapes import formulas_of, is_scalar, mentions_functions, needs_lemmas
+from evoproof.search.methods.aggregates import table as aggregates
+from evoproof.search.methods.aggregates.plausible import warily
 from evoproof.search.methods.averages import expectations, moments, tangents
 from evoproof.search.methods.induction import motives, recurrences, sequences
 from evoproof.search.methods.lemmas import chaining, descending
@@ -49,6 +51,7 @@ CLEAN_UPS = (
     clean_up.take_apart,
     descending.suppose,
     clean_up.modus_ponens,
+    *aggregates.CLEAN_UPS,
     clean_up.plain_algebra,
     clean_up.use_equation,
     clean_up.explicit_bounds,
@@ -115,11 +118,11 @@ TACTICS = (
     Tactic("closed forms of sums", 0.2, sum_bounds.moments, shadow=0.7),
     Tactic("series", 0.03, series.closed_series, shadow=2),
     Tactic("series", 0.3, series.partial_sums, shadow=0.5),
-    Tactic("comparison of terms", 0.5, sums.term_by_term),
+    Tactic("comparison of terms", 0.5, partial(warily, sums.term_by_term)),
     Tactic("rearranging sums", 0.6, sums.common_ranges, shadow=0.7),
     Tactic("rearranging sums", 0.3, sums.exchange, shadow=0.7),
     Tactic("rearranging sums", 0.3, sums.absorbed, shadow=0.7),
-    Tactic("bounds on sums", 0.6, sum_bounds.bound_sums),
+    Tactic("bounds on sums", 0.6, partial(warily, sum_bounds.bound_sums)),
     Tactic("rearranging sums", 1.0, sums.first_terms),
     Tactic("Cauchy-Schwarz", 0.4, sum_inequalities.cauchy_schwarz, shadow=1),
     Tactic("comparison of terms", 0.5, sum_inequalities.with_constraints, shadow=1),
@@ -222,6 +225,10 @@ _BESIDE_LEMMAS = tuple(t for t in _WITH_FUNCTIONS if t.cost > 0 and t.name not i
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:
+    return (*aggregates.suited_to(goal), *_by_types(goal))
+
+
+def _by_types(goal: Goal) -> tuple[Tactic, ...]:
     """No sample prunes the tactics for numbers on other goals, so they wait until it is about numbers."""
     formulas = formulas_of(goal)
     if all(map(is_scalar, formulas)):

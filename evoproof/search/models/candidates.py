@@ -45,7 +45,7 @@ class Candidates:
     def at_depth(self, depth: int) -> Iterator[Candidate]:
         """Depth 0 is quick, and depths 1 and 2 look harder."""
         if self.hunt is not None:
-            late = 2 if self.claim.names else 0
+            late = 1 if self.claim.names else 0
             for values in chain(self.hunt.found(depth), self._with_series_cut() if depth == late else ()):
                 yield {name.value: written(value) for name, value in values.items()}
         elif self.sequences is not None:

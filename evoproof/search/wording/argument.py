@@ -25,6 +25,7 @@ from evoproof.search.wording.lemmas import lemma_sentence
 from evoproof.search.wording.limits import leading_terms, o_term_sentence
 from evoproof.search.wording.squares import certificate_sentence
 from evoproof.search.wording.structures import structure_sentence
+from evoproof.search.wording.sums import sum_sentence
 
 _MOST_LINES = 40
 # The rules that give a proof its character, with the name of each as a method.
@@ -32,6 +33,9 @@ METHODS = {
     "induction": "induction",
     "termwise": "comparison of terms",
     "partial_sums": "partial sums",
+    "attained": "extrema",
+    "extremum_at": "extrema",
+    "extremum_within": "extrema",
     "holder": "Hölder's inequality",
     "average": "a pointwise inequality",
     "coordinatewise": "a quadratic form",
@@ -58,11 +62,11 @@ METHODS = {
     "bisect": "interval bisection",
     "z3": "Z3",
 }
-_NOTABLE = {*METHODS, "unfold", "detach", "rewrite arrays"} - {"z3"}
+_NOTABLE = {*METHODS, "unfold", "detach", "at_member", "exchange", "reindex", "rewrite arrays"} - {"z3"}
 
 
 def method(rules: list[str]) -> str:
-    names = [name for rule, name in METHODS.items() if rule in rules]
+    names = list(dict.fromkeys(name for rule, name in METHODS.items() if rule in rules))
     return ", ".join(names[:3]) or ("algebra" if "factor" in rules else "interval arithmetic")
 
 
@@ -326,4 +330,8 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
             return "Pass to partial sums" + "".join(f", with any `{name} > 0`" for name in fresh) + "."
         case "bounded_series", (bound,):
             return f"The series converges, since {code(bound)} bounds its absolute partial sums."
-    return lemma_sentence(goal, step, subgoals, left) or structure_sentence(goal, step, subgoals)
+    return (
+        lemma_sentence(goal, step, subgoals, left)
+        or structure_sentence(goal, step, subgoals)
+        or sum_sentence(goal, step, subgoals)
+    )

@@ -24,7 +24,7 @@ from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.polynomials import Citation
 from evoproof.kernel.simplify import Simplifier
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, INFINITY, ONE, TWO, ZERO, Term, fresh
+from evoproof.language.terms import FALSE, HALF, INFINITY, ONE, TWO, ZERO, Term, fresh
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
@@ -310,7 +310,7 @@ def estimates_of_sum(oracle: Oracle, goal: Goal, total: Term, side: int) -> Iter
                 # Where the terms die away, the upper limit hardly matters.
                 yield Estimate(side, minus(gain(potential, k, total), last), justify, extra)
     for extra, other in dict.fromkeys(other_terms(oracle, inner, body, k, side)):
-        if other is not body and plausible(other, domain(other)):
+        if other is not body and domain(other) is not FALSE and plausible(other, domain(other)):
             bound = bind(Op.SUM, other, k, *total.args[2:])
             weighted = {total: ONE, bound: negative(ONE)} if bound is not ZERO else {total: ONE}
             yield Estimate(side, bound, by_terms(weighted, ZERO), extra)
@@ -322,7 +322,8 @@ def bound_sums(oracle: Oracle, goal: Goal) -> Proposals:
         assert f is not None
         for side in helpful_sides(oracle, goal, f, total):
             for estimate in estimates_of_sum(oracle, goal, total, side):
-                if not oracle.is_false(goal.then(put(goal.show, {total: estimate.bound}))):
+                onward = goal.then(put(goal.show, {total: estimate.bound}))
+                if domain(onward.show) is not FALSE and not oracle.is_false(onward):
                     plan = Plan(goal)
                     replaced(plan, total, estimate)
                     yield estimate.extra, plan

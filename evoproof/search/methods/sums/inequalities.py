@@ -108,7 +108,7 @@ def _value(goal: Goal, total: Term) -> Term:
 def _as_function_of(body: Term, x: Term, w: Term, ratio: Term) -> Term | None:
     """g(ratio) with body = w*g(x/w)."""
     for value in parts(x, ops=(Op.APPLY,)):
-        if value not in parts(divide(x, value)):
+        if value not in parts(divide(x, value), w):
             return factored(divide(put(body, {value: divide(mul(ratio, w), divide(x, value))}), w))
     return None
 
@@ -127,10 +127,10 @@ def compare_terms(oracle: Oracle, goal: Goal) -> Proposals:
                 onward = _squares_below_square(onward, a, k, *limits)
         for total, body in bodies.items():
             for value in parts(*formulas_of(goal), ops=(Op.APPLY,)):
-                index, single = value.args[-1], instance(total, value.args[-1])
+                index = value.args[-1]
                 if (
-                    value in parts(single)
-                    and index.sort is Sort.INT
+                    index.sort is Sort.INT
+                    and value in parts(instance(total, index))
                     and oracle.holds(goal, in_range(index, *limits))
                 ):
                     onward = _with_one_term(oracle, onward, inner, total, body, k, index)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import permutations
 
 from evoproof.kernel.algebra import (
@@ -19,7 +20,8 @@ from evoproof.kernel.algebra import (
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import COMPARISONS, at_least, in_range
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, opened, put
+from evoproof.kernel.normal import bind, instance, opened, put
+from evoproof.kernel.rules.sums import Limits
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, TWO, ZERO, Term, fresh, make, number
 from evoproof.language.types import Sort
@@ -102,30 +104,33 @@ def _after_split(oracle: Oracle, goal: Goal, total: Term, middle: Term) -> Plan:
     return plan
 
 
+def exchanges(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term, Limits, Limits]]:
+    """For a double sum over a rectangle or a triangle: the inner sum, both indices, and their new limits."""
+    row, i = opened(total, goal.free)
+    for inner in (factor for factor in factors(row) if factor in totals(row) and factor.op is Op.SUM):
+        _, j = opened(inner, goal.free | {i})
+        (low, high), (first, last) = total.args[2:], inner.args[2:]
+        limits = [[low], [high]]
+        ends = []
+        for side, end in enumerate((first, last)):
+            slope = minus(put(end, {i: add(i, ONE)}), end)
+            # A rising lower limit of j, or a falling upper one, is an upper limit of i.
+            is_upper = (side == 0) == (slope is ONE)
+            ends.append(put(end, {i: low if is_upper else high}))
+            if slope is not ZERO:
+                limits[1 if is_upper else 0] = list(zeros(minus(end, j), i)[:1])
+        if all(limits):
+            yield inner, i, j, (ends[0], ends[1]), (limits[0][0], limits[1][0])
+
+
 def exchange(oracle: Oracle, goal: Goal) -> Proposals:
-    """Exchange two sums over a rectangle or a triangle, if a function value then leaves the inner one."""
+    """Exchange two sums if a function value then leaves the inner one."""
     for total in (total for total in totals(goal.show) if total.op is Op.SUM):
-        row, i = opened(total, goal.free)
-        for inner in (factor for factor in factors(row) if factor in totals(row) and factor.op is Op.SUM):
-            term, j = opened(inner, goal.free | {i})
-            (low, high), (first, last) = total.args[2:], inner.args[2:]
-            if any(i in call.free for call in parts(term, divide(row, inner), ops=(Op.APPLY,))):
-                continue
-            limits = [[low], [high]]
-            ends = []
-            for side, end in enumerate((first, last)):
-                slope = minus(put(end, {i: add(i, ONE)}), end)
-                # A rising lower limit of j, or a falling upper one, is an upper limit of i.
-                is_upper = (side == 0) == (slope is ONE)
-                ends.append(put(end, {i: low if is_upper else high}))
-                if slope is not ZERO:
-                    limits[1 if is_upper else 0] = list(zeros(minus(end, j), i)[:1])
-            if all(limits):
-                new = (limits[0][0], limits[1][0])
-                yield (
-                    0.5 if is_scalar(total) else 0,
-                    by(goal, "exchange", total, inner, i, j, tuple(ends), new),
-                )
+        for inner, i, j, outer_ends, inner_ends in exchanges(goal, total):
+            calls = parts(instance(inner, j), instance(total, i), ops=(Op.APPLY,))
+            if not any(i in call.free for call in calls):
+                plan = by(goal, "exchange", total, inner, i, j, outer_ends, inner_ends)
+                yield 0.5 if is_scalar(total) else 0, plan
 
 
 def absorbed(oracle: Oracle, goal: Goal) -> Proposals:

@@ -1,0 +1,81 @@
+"""The tactics for unknown sums, products and extrema, for sets, and for series with a known value."""
+
+from __future__ import annotations
+
+from evoproof.kernel.formulas import INEQUALITIES
+from evoproof.kernel.goal import Goal
+from evoproof.language.operators import Op
+from evoproof.language.terms import subterms
+from evoproof.language.types import Sort
+from evoproof.search.engine.oracle import Tactic
+from evoproof.search.forms.shapes import formulas_of, is_scalar, parts
+from evoproof.search.methods.aggregates import (
+    aligning,
+    classical,
+    comparing,
+    estimating,
+    extrema,
+    known_series,
+    members,
+    nested,
+    premises,
+)
+
+CLEAN_UPS = (members.placed, members.inhabited, known_series.constant)
+
+_SETS = (
+    Tactic("members of sets", -0.3, members.at_members, shadow=1.5),
+    Tactic("cases", -0.2, members.by_membership, shadow=1),
+    Tactic("instances of the hypotheses", -0.01, classical.as_values, shadow=1),
+    Tactic("sums over subsets", -0.15, members.one_set, shadow=1),
+)
+_EXTREMA = (
+    Tactic("suprema and infima", -0.1, extrema.extrema, shadow=1),
+    Tactic("suprema and infima", -0.1, extrema.finite_extrema, shadow=1),
+    Tactic("suprema and infima", -0.05, extrema.all_values, shadow=1),
+)
+_TOTALS = (
+    Tactic("single terms", -0.15, nested.single_terms, shadow=1),
+    Tactic("inner sums", -0.1, nested.inner_values, shadow=1),
+    Tactic("adding up a recurrence", 0.1, nested.balances, shadow=1),
+    Tactic("the triangle inequality", -0.12, estimating.around_sums, shadow=0.5),
+    Tactic("rearranging sums", -0.04, aligning.one_range, shadow=0.5),
+    Tactic("rearranging sums", -0.035, aligning.triangles, shadow=1),
+    Tactic("comparison of terms", -0.02, estimating.products, shadow=0.5),
+    Tactic("comparison of terms", -0.06, classical.one_term, shadow=0.7),
+    Tactic("comparison of terms", -0.06, classical.positive_mean, shadow=0.7),
+    Tactic("Pinsker's inequality", -0.06, classical.divergences, shadow=1),
+    Tactic("Hölder's inequality", -0.01, classical.roots_of_sums, shadow=0.7),
+    Tactic("Jensen's inequality", -0.04, classical.logarithms_of_sums, shadow=0.7),
+    Tactic("rearranging sums", -0.035, aligning.windows, shadow=0.7),
+    Tactic("squared norms", -0.04, premises.squared_sums, shadow=0.7),
+    Tactic("bounds on sums", -0.005, estimating.bounded_terms, shadow=0.3),
+)
+_TERM_BY_TERM = Tactic("comparison of terms", -0.03, comparing.term_by_term, shadow=0.7)
+# Most equations between sums fall to linearity and substitution, which also read better.
+_EQUAL_TERMS = _TERM_BY_TERM._replace(cost=0.05)
+_FROM_HYPOTHESES = (
+    Tactic("comparison of terms", 0.1, premises.known_totals, shadow=0.5),
+    Tactic("the triangle inequality", 0.1, premises.defining_sums, shadow=0.5),
+    Tactic("suprema and infima", 0.05, premises.best_term, shadow=0.5),
+)
+_SERIES = (
+    Tactic("series", -0.1, known_series.summed, shadow=2),
+    Tactic("series", 0.02, known_series.by_ratio, shadow=2),
+    Tactic("series", 0.1, known_series.dominated, shadow=0.5),
+    Tactic("series", 0.3, known_series.completed, shadow=0.5),
+)
+
+
+def suited_to(goal: Goal) -> tuple[Tactic, ...]:
+    shown = {part.op for part in parts(goal.show) if not is_scalar(part)}
+    has_items = any(part.sort in (Sort.ITEM, Sort.SET) for part in subterms(goal.show))
+    has_extrema = parts(*goal.show.args[:1], *formulas_of(goal), ops=(Op.SUP, Op.INF))
+    return (
+        *(_SERIES if any(part.op is Op.SUM for part in subterms(goal.show)) else ()),
+        *(_FROM_HYPOTHESES if not all(map(is_scalar, parts(*goal.given, ops=(Op.SUM,)))) else ()),
+        *(_SETS if has_items else ()),
+        *(_EXTREMA if has_extrema else ()),
+        *([_TERM_BY_TERM if goal.show.op in INEQUALITIES else _EQUAL_TERMS] if Op.SUM in shown else []),
+        *(_TOTALS if shown & {Op.SUM, Op.PROD, Op.SUP, Op.INF} else ()),
+    )
