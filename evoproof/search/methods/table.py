@@ -15,7 +15,8 @@ from evoproof.search.forms.quadratic_forms import has_only_names
 from evoproof.search.forms.shapes import formulas_of, is_scalar, mentions_functions, needs_lemmas
 from evoproof.search.methods.aggregates import table as aggregates
 from evoproof.search.methods.aggregates.plausible import warily
-from evoproof.search.methods.averages import expectations, moments, tangents
+from evoproof.search.methods.averages import expectations
+from evoproof.search.methods.averages import table as averages
 from evoproof.search.methods.induction import motives, recurrences, sequences
 from evoproof.search.methods.lemmas import chaining, descending
 from evoproof.search.methods.lemmas import table as lemmas
@@ -184,6 +185,7 @@ def quick_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
     for tactic in (partial(large_values.leading_term, quick=True), large_values.eventual_connectives):
         yield from (plan for extra, plan in tactic(oracle, goal) if extra < 1)
     yield from (plan for _, plan in sequences.whole_powers(oracle, goal))
+    yield from averages.short_plans(oracle, goal)
     yield from chaining.short_plans(oracle, goal)
     yield from sequences.short_plans(oracle, goal)
     yield from expectations.short_plans(oracle, goal)
@@ -200,17 +202,6 @@ _VECTORS = (
         "the triangle and Cauchy-Schwarz inequalities", 2.0, partial(norms.norm_inequalities, patient=True)
     ),
     Tactic("Gram matrices", 2.0, partial(norms.gram_matrix, sizes=range(3, 5))),
-)
-_AVERAGES = (
-    Tactic("single outcomes", 0.0, expectations.directly),
-    Tactic("events of probability 0", 0.1, expectations.null_sets),
-    Tactic("lemmas", 0.3, expectations.implications),
-    Tactic("moments", 0.1, partial(moments.moments, split_cells=False)),
-    Tactic("pointwise inequalities", 0.3, tangents.tangents),
-    Tactic("pointwise inequalities", 0.5, tangents.bounds),
-    Tactic("moments on events", 0.2, partial(moments.moments, split_cells=True)),
-    Tactic("moments", 2.0, partial(moments.moments, split_cells=False, patient=True)),
-    Tactic("moments on events", 2.5, partial(moments.moments, split_cells=True, patient=True)),
 )
 _GENERAL = (Tactic("connectives", 0.3, cases.connectives), Tactic("cases", 0.8, cases.corners))
 
@@ -238,7 +229,7 @@ def _by_types(goal: Goal) -> tuple[Tactic, ...]:
             *lemmas.TACTICS,
             *_ALONG_ITERATES,
             *_BESIDE_LEMMAS,
-            *(_AVERAGES if has_randomness(goal) else ()),
+            *(averages.TACTICS if has_randomness(goal) else ()),
         )
     general = _WITH_FUNCTIONS if mentions_functions(goal.show) else TACTICS
     if mentions_functions(*formulas):
@@ -246,7 +237,7 @@ def _by_types(goal: Goal) -> tuple[Tactic, ...]:
     if not (has(Sort.VECTOR, goal) or has_randomness(goal)):
         return general
     mixed = any(part.op in BINDERS or part.op is Op.APPLY for part in subterms(*formulas))
-    own = (*(_VECTORS if has_only_names(goal) else lemmas.LATER), *_AVERAGES)
+    own = (*(_VECTORS if has_only_names(goal) else lemmas.LATER), *averages.TACTICS)
     return (*own, *(general if mixed else _GENERAL))
 
 

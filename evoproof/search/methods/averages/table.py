@@ -1,0 +1,29 @@
+"""The tactics for expectations and probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from evoproof.kernel.goal import Goal
+from evoproof.language.operators import Op
+from evoproof.search.engine.oracle import Oracle, Tactic
+from evoproof.search.engine.plan import Plan
+from evoproof.search.methods.averages import expectations, moments, tangents
+
+TACTICS = (
+    Tactic("single outcomes", 0.0, expectations.directly),
+    Tactic("events of probability 0", 0.1, expectations.null_sets),
+    Tactic("lemmas", 0.3, expectations.implications),
+    Tactic("moments", 0.1, partial(moments.moments, split_cells=False)),
+    Tactic("pointwise inequalities", 0.3, tangents.tangents),
+    Tactic("pointwise inequalities", 0.5, tangents.bounds),
+    Tactic("moments on events", 0.2, partial(moments.moments, split_cells=True)),
+    Tactic("moments", 2.0, partial(moments.moments, split_cells=False, patient=True)),
+    Tactic("moments on events", 2.5, partial(moments.moments, split_cells=True, patient=True)),
+)
+
+
+def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
+    """What the sign oracle tries first."""
+    return expectations.short_plans(oracle, goal) if goal.show.op is Op.FINITE else iter(())
