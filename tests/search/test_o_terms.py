@@ -13,7 +13,7 @@ DECLARED = {"int": ["n"], "function": ["a"], "limit": "n"}
         "|- (1 + 1/n)^n == e*(1 + o(1))",
         "|- O(sqrt(n)) + O(log(n)) == O(sqrt(n))",
         "|- (1 + O(1/n^2))^n == 1 + O(1/n)",
-        "|- n*exp(-Omega(log(n)^2)) == o(1)",
+        "|- n*exp(-(2 + o(1))*log(n)) == o(1)",
         "|- log(Theta(n)) == log(n) + O(1)",
         "a(n) >= Omega(n) |- 1/a(n) <= O(1/n)",
     ],
