@@ -136,6 +136,13 @@ def _known(value: Term, given: Term) -> Term:
     return make(Op.KNOWN, [value, given]) if value.random or is_sigma else TRUE
 
 
+def _converges(limit: Term) -> Term:
+    """A limit whose normal form is none exists, but for a derivative that has become a gradient."""
+    if limit.op is Op.GRAD:
+        return normal(stated(limit.op, limit.op.record.defined_if, limit.args))
+    return make(Op.CONVERGES, [limit]) if limit.op in LIMITS else TRUE
+
+
 def _analytic(op: Op, argument: Term) -> Term:
     if argument is ZERO and op.record.at_zero is not None:
         return number(op.record.at_zero)
@@ -190,7 +197,7 @@ _LINEAR_BUILDERS: dict[Op, Callable[..., Term]] = {
     Op.MEAN: lambda body, *given: make(Op.MEAN, [body, *given]) if body.random else body,
     Op.SURELY: surely,
     Op.FINITE: lambda body: make(Op.FINITE, [body]) if body.random else TRUE,
-    Op.CONVERGES: lambda limit: make(Op.CONVERGES, [limit]) if limit.op in LIMITS else TRUE,
+    Op.CONVERGES: _converges,
     Op.AND: both,
     Op.OR: either,
     Op.NOT: negate,
@@ -290,6 +297,13 @@ def _is_one_property(conjunction: Term) -> bool:
     return any(part.op.record.definition and normal(part) is conjunction for part in conjunction.args)
 
 
+def _is_call_of(body: Term, index: Term) -> bool:
+    """Whether it is a function that is defined at every real, called with the index as one argument."""
+    if body.op is not Op.APPLY or body.random or [arg for arg in body.args if index in arg.free] != [index]:
+        return False
+    return (body.args[0].kind.parameters or (REAL,) * len(body.args))[body.args.index(index) - 1] is REAL
+
+
 def bind(op: Op, body: Term, index: Term, *limits: Term) -> Term:
     """A binder over normal parts. Its index is named after its height, so renamed copies coincide."""
     if body is _NEUTRAL.get(op):
@@ -310,6 +324,10 @@ def bind(op: Op, body: Term, index: Term, *limits: Term) -> Term:
         function = body.args[0]
         if (*function.kind.parameters, REAL)[0] is index.kind and index not in function.free:
             return function
+    if op is Op.DIFF and _is_call_of(body, index):
+        return make(Op.GRAD, [bind(Op.FUN, body, index), limits[0]])
+    if op is Op.INTEGRAL and limits[0] is limits[1]:
+        return ZERO
     if op in _JOINS and limits and (written := _written_out(op, body, index, *limits)) is not None:
         return written
     if op in (Op.ALL, Op.EVERY, Op.EVENTUALLY) and body.op is Op.AND and not _is_one_property(body):
@@ -347,7 +365,7 @@ def throughout(binder: Term, formula: Term, index: Term, *limits: Term) -> Term:
     if binder.op is Op.INTEGRAL:
         low, high = limits
         between = either(
-            both(_below(low, index), _below(index, high)), both(_below(high, index), _below(index, low))
+            both(below(low, index), below(index, high)), both(below(high, index), below(index, low))
         )
         return bind(Op.EVERY, implies(between, formula), index)
     if binder.op not in (Op.LIM, Op.DIFF):
@@ -358,14 +376,15 @@ def throughout(binder: Term, formula: Term, index: Term, *limits: Term) -> Term:
             Op.EVENTUALLY, formula if place is INFINITY else put(formula, {index: negative(index)}), index
         )
     reach = fresh("r", REAL, formula.free | place.free | {index})
-    near = both(_below(minus(place, reach), index), _below(index, add(place, reach)))
+    near = both(below(minus(place, reach), index), below(index, add(place, reach)))
     near = both(near, compare(Op.NE, index, place)) if binder.op is Op.LIM else near
     if formula is TRUE:
         return TRUE
-    return bind(Op.SOME, both(_below(ZERO, reach), bind(Op.EVERY, implies(near, formula), index)), reach)
+    return bind(Op.SOME, both(below(ZERO, reach), bind(Op.EVERY, implies(near, formula), index)), reach)
 
 
-def _below(left: Term, right: Term) -> Term:
+def below(left: Term, right: Term) -> Term:
+    """Either may be infinite."""
     if left is INFINITY or right is MINUS_INFINITY:
         return FALSE
     return TRUE if Sort.INFINITE in (left.sort, right.sort) else compare(Op.LT, left, right)

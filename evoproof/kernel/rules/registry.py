@@ -28,6 +28,7 @@ _TERM_KINDS: dict[str, Callable[[Term], bool]] = {
     "function": lambda term: term.sort is Sort.FUNCTION and not term.random,
     "number": lambda term: term.sort in NUMBERS and not term.random,
     "end": lambda term: term is INFINITY or (term.sort in NUMBERS and not term.random),
+    "limit": lambda term: term.sort in (*NUMBERS, Sort.INFINITE) and not term.random,
     "random": lambda term: term.sort in NUMBERS,
     "vector": lambda term: term.sort is Sort.VECTOR and not term.random,
     "value": lambda term: term.sort in _VALUES,
