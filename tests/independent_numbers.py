@@ -85,7 +85,23 @@ def _natural(x: Any) -> int:
     return whole(x)
 
 
+class Identity:
+    """A multiple of the identity matrix, whose size the context tells."""
+
+    def __init__(self, scale: Any) -> None:
+        self.scale = scale
+
+    def like(self, matrix: Any) -> Any:
+        places = range(len(matrix))
+        return tuple(tuple(self.scale if i == j else Fraction(0) for j in places) for i in places)
+
+
 def _plus(x: Any, y: Any) -> Any:
+    if isinstance(x, Identity) or isinstance(y, Identity):
+        unit, other = (x, y) if isinstance(x, Identity) else (y, x)
+        if isinstance(other, tuple):
+            return _plus(unit.like(other), other)
+        return Identity(_plus(unit.scale, other.scale)) if isinstance(other, Identity) else unit
     if isinstance(x, tuple) and isinstance(y, tuple):
         return tuple(_plus(a, b) for a, b in zip(x, y, strict=True))
     if isinstance(x, tuple) or isinstance(y, tuple):  # a vector and the number 0
@@ -94,6 +110,13 @@ def _plus(x: Any, y: Any) -> Any:
 
 
 def _times(x: Any, y: Any) -> Any:
+    if isinstance(x, Identity) or isinstance(y, Identity):
+        unit, other = (x, y) if isinstance(x, Identity) else (y, x)
+        if isinstance(other, tuple):
+            return _times(unit.scale, other)
+        return Identity(_times(unit.scale, other.scale if isinstance(other, Identity) else other))
+    if isinstance(x, tuple) and isinstance(y, tuple):  # a matrix is a tuple of rows
+        return tuple(add(*(_times(a, b) for a, b in zip(row, y, strict=True))) for row in x)
     if isinstance(x, tuple) or isinstance(y, tuple):
         return tuple(_times(a, y) for a in x) if isinstance(x, tuple) else _times(y, x)
     if (_is_exact(x) and not x) or (_is_exact(y) and not y):
@@ -110,7 +133,7 @@ def mul(*xs: Any) -> Any:
 
 
 def subtract(x: Any, y: Any) -> Any:
-    return add(x, tuple(-part for part in y) if isinstance(y, tuple) else -y)
+    return add(x, mul(Fraction(-1), y) if isinstance(y, tuple | Identity) else -y)
 
 
 def divide(x: Any, y: Any) -> Any:
@@ -269,6 +292,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def named(name: str) -> Any:
+    if name in ("identity", "inf"):
+        return Identity(Fraction(1)) if name == "identity" else math.inf
     return +{"e": iv.e, "E": iv.e, "pi": iv.pi, "π": iv.pi, "euler": iv.euler}[name]
 
 

@@ -1,4 +1,4 @@
-"""Rules for vectors. Each holds in every dimension."""
+"""Rules for vectors and matrices. Each holds in every dimension."""
 
 from __future__ import annotations
 
@@ -9,13 +9,16 @@ from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, compare
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.grids import determinant
+from evoproof.kernel.normal import normal, put, surely
 from evoproof.kernel.rings import is_zero
+from evoproof.kernel.rules.logic import require_alike
 from evoproof.kernel.rules.registry import rule
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, Term, fresh
-from evoproof.language.types import Sort
+from evoproof.language.terms import HALF, ZERO, Term, fresh, substitute
+from evoproof.language.types import ARRAYS, REAL, Sort
 
 Weighted = tuple[tuple[Term, Term], ...]
+Change = tuple[Term, Term, tuple[tuple[Term, Term], ...]]
 WEIGHTED = [("number", "vector")]
 MOST_IN_A_MINOR = 4
 
@@ -87,4 +90,38 @@ def coordinatewise(goal: Goal, entries: tuple[tuple[Term, Term, Term], ...]) -> 
         goal.side(defined(*(weight for weight, _, _ in entries))),
         goal.then(at_least(add(*(mul(weight, reals[x], reals[y]) for weight, x, y in entries)))),
         goal.assuming(at_least(add(*(mul(weight, dot(x, y)) for weight, x, y in entries)))),
+    ]
+
+
+def _at(context: Term, equation: Term, value: Term) -> Term:
+    """A function of one name, at a value of the type of the equation's sides."""
+    is_linear = equation.op is Op.EQ or (equation.op is Op.SAME and equation.args[0].sort in ARRAYS)
+    require(is_linear and context.op is Op.FUN, "modulo: not an equation and a function")
+    body, hole = context.args
+    kind = REAL if equation.op is Op.EQ else equation.args[0].kind
+    require(hole.kind is kind, "modulo: the function does not fit the equation")
+    return substitute(body, {hole: value})
+
+
+@rule([("value", "value", [("statement", "term")])], ["formula"])
+def modulo(goal: Goal, changes: tuple[Change, ...], hypotheses: tuple[Term, ...]) -> list[Goal]:
+    """Put each new term for its old one, in the conclusion and in copies of some hypotheses.
+
+    old - new is a sum of terms f(g) - f(0), each for a function f and a proved equation g == 0.
+    """
+    require({*hypotheses} <= {*goal.given}, "modulo: no such hypothesis")
+    terms: list[Term] = []
+    for old, new, multiples in changes:
+        require_alike("modulo", old, new)
+        pairs = [(_at(f, equation, equation.args[0]), _at(f, equation, ZERO)) for equation, f in multiples]
+        gap = minus(minus(old, new), add(*(minus(*map(normal, pair)) for pair in pairs)))
+        weights = combination(gap).values() if gap.sort in ARRAYS else [gap]
+        require(all(map(is_zero, weights)), "modulo: not an identity")
+        terms += [old, new, *(there for there, _ in pairs)]
+    equations = dict.fromkeys(equation for *_, multiples in changes for equation, _ in multiples)
+    values = {old: new for old, new, _ in changes}
+    return [
+        goal.side(surely(defined(*terms, *equations))),
+        *(goal.then(surely(equation)) for equation in equations),
+        goal.assuming(*(put(formula, values) for formula in hypotheses)).then(put(goal.show, values)),
     ]

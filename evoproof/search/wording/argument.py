@@ -43,6 +43,7 @@ METHODS = {
     "cauchy_schwarz": "Cauchy-Schwarz",
     "cauchy_schwarz_sums": "Cauchy-Schwarz",
     "gram": "a Gram matrix",
+    "modulo": "rewriting products",
     "monotone": "monotonicity",
     "concave": "concavity",
     "minimum": "local minima",
@@ -88,6 +89,8 @@ def _kind(step: Proof) -> str:
     match step.rule, step.arguments:
         case "combine", ((), _):
             return "factor"
+        case "modulo", (changes, _) if not any(multiples for *_, multiples in changes):
+            return "simplify"
         case "unfold", (formula,) if formula.op is Op.SAME:
             return "simplify"
         case "rewrite", (old, _) if old.sort in ARRAYS:

@@ -6,6 +6,7 @@ from evoproof.kernel.algebra import add, mul
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.proofs import Proof
 from evoproof.language.operators import Op
+from evoproof.language.terms import TRUE
 from evoproof.search.forms.display import written
 from evoproof.search.wording.formulas import code, news_of
 
@@ -29,6 +30,8 @@ def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | N
             return f"Since {code(subgoals[1].show)}, averaging gives {news}."
         case "coordinatewise", _ if news:
             return f"Adding {code(subgoals[1].show)} over the coordinates gives {news}."
+        case "modulo", _ if subgoals[2:]:
+            return _modulo_sentence(goal, subgoals)
         case "equal_vectors", (name, weighted):
             return f"Substitute `{name.value} = {written(add(*(mul(*pair) for pair in weighted)))}`."
         case "translate", (name, weighted):
@@ -39,3 +42,12 @@ def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | N
         case "dominated", _:
             return f"The expectation is finite, since {code(subgoals[1].show)}."
     return None
+
+
+def _modulo_sentence(goal: Goal, subgoals: list[Goal]) -> str:
+    reason = "Using " + " and ".join(code(equation.show) for equation in subgoals[1:-1])
+    if subgoals[-1].show is TRUE:
+        return f"{reason}, both sides multiply out to the same."
+    if subgoals[-1].show is goal.show:
+        return f"{reason}, we have {news_of(goal, subgoals[-1]) or 'nothing new'}."
+    return f"{reason}, it is enough to show {code(subgoals[-1].show)}."
