@@ -297,6 +297,14 @@ def _is_one_property(conjunction: Term) -> bool:
     return any(part.op.record.definition and normal(part) is conjunction for part in conjunction.args)
 
 
+def _apart_from(limits: Sequence[Term], body: Term, index: Term) -> tuple[Term, Term]:
+    """A limit may have a free name that is spelt like the index, as in diff(f(x), x) at x."""
+    if all(index not in limit.free for limit in limits):
+        return body, index
+    other = fresh(index.value, index.kind, body.free.union(*(limit.free for limit in limits)))
+    return put(body, {index: other}), other
+
+
 def _is_call_of(body: Term, index: Term) -> bool:
     """Whether it is a function that is defined at every real, called with the index as one argument."""
     if body.op is not Op.APPLY or body.random or [arg for arg in body.args if index in arg.free] != [index]:
@@ -309,6 +317,7 @@ def bind(op: Op, body: Term, index: Term, *limits: Term) -> Term:
     if body is _NEUTRAL.get(op):
         return body
     if op in (Op.ALL, Op.EXISTS) and not (limits and index.kind is INT and limits[0] is not MINUS_INFINITY):
+        body, index = _apart_from(limits, body, index)
         inside = in_range(index, *limits) if limits else TRUE
         if op is Op.EXISTS:
             return bind(Op.SOME, both(inside, body), index)
@@ -362,6 +371,7 @@ def throughout(binder: Term, formula: Term, index: Term, *limits: Term) -> Term:
     """That a formula in `index` holds wherever the value of `binder` depends on its body."""
     if binder.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY):
         return bind(Op.EVENTUALLY, formula, index)
+    formula, index = _apart_from(limits, formula, index)
     if binder.op is Op.INTEGRAL:
         low, high = limits
         between = either(
