@@ -159,11 +159,12 @@ class Gathering:
         )
 
     def _keep(self, instances: Iterable[Instance], most: int, most_novel: float) -> list[Instance]:
-        fresh = {
-            each.formula: each
-            for each in instances
-            if each.formula not in self.found and each.formula is not TRUE
-        }
+        fresh: dict[Term, Instance] = {}
+        for each in instances:
+            # Of two ways to one formula, that with fewer conditions is the likelier to be usable.
+            rival = fresh.get(each.formula, each)
+            if each.formula not in self.found and each.formula is not TRUE:
+                fresh[each.formula] = each if len(each.conditions) <= len(rival.conditions) else rival
         ranked = sorted(((self.novelty(f), each) for f, each in fresh.items()), key=lambda pair: pair[0])
         kept = [each for novelty, each in ranked if novelty <= most_novel and not self._is_hopeless(each)][
             :most
