@@ -18,6 +18,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from tests import independent_laws as laws
 from tests import independent_numbers as numbers
 from tests import independent_o_terms as o_terms
 from tests.independent_numbers import Undefined, Unsure, precision, sign
@@ -76,6 +77,8 @@ def check(
     "excluded" if the point is no legal value or fails an assumption; "holds"; "false" or "undefined" for a
     counterexample; or "unsure". A `quick` answer rests on fewer terms, and is for screening.
     """
+    if laws.has_named_laws(point):
+        return laws.check(claim, point)
 
     def judge(formula: str, at: Mapping[str, Any]) -> str:
         scope = Scope(at, claim.get("let", {}), claim.get("types", {}), quick=quick)

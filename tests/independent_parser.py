@@ -59,6 +59,8 @@ class _Reader:
         if self.take("not"):
             return ("not", self.comparison())
         sides, relations = [self.total()], []
+        if self.take("~"):
+            return ("call", "~", sides[0], self.atom())
         while relation := self.take(*RELATIONS):
             relations.append(relation)
             sides.append(self.total())
@@ -86,9 +88,9 @@ class _Reader:
             tree = ("call", "factorial", tree)
         return ("call", "^", tree, self.signed()) if self.take("^") else tree
 
-    def listed(self, closing: str, separator: str = ",") -> list[Tree]:
+    def listed(self, closing: str) -> list[Tree]:
         parts = [self.joined("or")]
-        while self.take(separator):
+        while self.take(",", "|"):
             parts.append(self.joined("or"))
         if not self.take(closing):
             raise ValueError(f"{closing} is missing")
@@ -102,6 +104,6 @@ class _Reader:
             return ("number", Fraction(Decimal(token)))
         if self.take("("):
             return ("call", token, *self.listed(")"))
-        if token in ("E", "Var", "Pr", "P") and self.take("["):
-            return ("moment", token, *self.listed("]", "|"))
+        if token in ("E", "Var", "Pr", "P", "Cov") and self.take("["):
+            return ("moment", token, *self.listed("]"))
         return ("name", token)

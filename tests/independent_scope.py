@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from tests import independent_chance as chance
 from tests import independent_numbers as numbers
 from tests import independent_sampling as sampling
 from tests import independent_sets as sets
@@ -65,15 +66,8 @@ class Scope:
     def mean(self, body: Callable[[Scope], Any]) -> Any:
         return numbers.add(*each(lambda pair: numbers.mul(pair[0], body(pair[1])), self.outcomes()))
 
-    def conditional_mean(self, body: Tree, labels: list[str]) -> Any:
-        """A sigma is given by a label for each outcome."""
-        if self.outcome is None:
-            raise Illegal
-        alike = [
-            pair for pair, label in zip(self.outcomes(), labels, strict=True) if label == labels[self.outcome]
-        ]
-        total = numbers.add(*(numbers.mul(weight, scope.of(body)) for weight, scope in alike))
-        return numbers.divide(total, numbers.add(*(weight for weight, _ in alike)))
+    def each(self, compute: Callable[[Any], Any], items: Any) -> list[Any]:
+        return each(compute, items)
 
     def at(self, index: str, bound: Any) -> Scope:
         return replace(self, indices={**self.indices, index: constant(bound)})
@@ -94,6 +88,8 @@ class Scope:
         if name not in self.point:
             return {"true": True, "false": False}[name] if name in ("true", "false") else numbers.named(name)
         given = constant(self.given(name))
+        if self.types.get(name) == "event":
+            return self.as_type(given, "event")
         return frozenset(given) if self.types.get(name) == "set" else given
 
     def of(self, tree: Tree) -> Any:
@@ -117,17 +113,11 @@ class Scope:
                 if not 1 <= i <= len(coordinates):
                     raise Undefined
                 return coordinates[i - 1]
-            case ("moment", "Var", body):
-                centre = self.mean(lambda scope: scope.of(body))
-                return self.mean(
-                    lambda scope: numbers.power(numbers.subtract(scope.of(body), centre), Fraction(2))
-                )
-            case ("moment", "E", body):
-                return self.mean(lambda scope: scope.of(body))
-            case ("moment", "E", body, ("name", sigma)):
-                return self.conditional_mean(body, self.point[sigma])
-            case ("moment", _, body):
-                return self.mean(lambda scope: Fraction(scope.of(body)))
+            case ("moment", name, *parts):
+                key = f"{id(tree)} {self.indices}", self.outcome if parts[1:] else None, Fraction(0)
+                if key not in self.unfolded:
+                    self.unfolded[key] = chance.moment(self, name, parts)
+                return self.unfolded[key]
             case ("call", name, *parts) if _is_function(self.point.get(name)):
                 return self.apply(name, each(self.of, parts))
             case ("call", name, *parts):
@@ -151,6 +141,8 @@ class Scope:
                 return self.of(("or", ("not", premise), consequence))
             case ("cases", condition, one, other):
                 return self.of(one if self.of(condition) else other)
+            case (_, *arguments) if op in chance.FORMULAS:
+                return chance.FORMULAS[op](self, *arguments)
             case ("surely", body):
                 return self.surely(body)
             case ("finite", body):
@@ -188,6 +180,8 @@ class Scope:
         """The number 0 may stand for a vector."""
         if kind == "vector" and not isinstance(found, tuple):
             return (Fraction(0),) * self.dimension()
+        if kind == "event":
+            return sign(found) != 0
         return Fraction(whole(found)) if kind == "int" else found
 
     def samples(self, kind: str) -> list[Any]:
@@ -284,7 +278,9 @@ class Scope:
         return sets.beyond(op, sampling.sure(lambda x: self.at(index, x).of(body), places))
 
     def dimension(self) -> int:
-        return sampling.dimension({k: v for k, v in self.point.items() if self.types.get(k) != "set"})
+        return sampling.dimension(
+            {k: v for k, v in self.point.items() if not self.types.get(k, "").endswith(("set", "sigma"))}
+        )
 
 
 def each(compute: Callable[[Any], Any], items: Any) -> list[Any]:

@@ -23,7 +23,7 @@ from evoproof.kernel.algebra import (
 )
 from evoproof.kernel.arrays import MULTILINEAR
 from evoproof.kernel.definedness import defined, domain
-from evoproof.kernel.formulas import at_least, both, is_whole
+from evoproof.kernel.formulas import at_least, both, indicator, is_whole
 from evoproof.kernel.normal import bind, normal, opened, put, rebuild
 from evoproof.kernel.simplify import Oracle, Simplifier, index_pieces
 from evoproof.language.operators import AVERAGING, Op
@@ -59,6 +59,12 @@ class Lineariser(Simplifier):
                 each = rebuild(result, [*result.args[:place], body, *result.args[place + 1 :]])
                 return self.visit(bind(Op.SUM, each, index, *arg.args[2:]))
         return result
+
+    def _of_cases(self, condition: Term, then: Term, otherwise: Term) -> Term | None:
+        if not condition.random or not self._holds(defined(then, otherwise)):
+            return None
+        then, otherwise = normal(then), normal(otherwise)
+        return add(otherwise, mul(indicator(condition), minus(then, otherwise)))
 
     def _mean(self, body: Term, given: tuple[Term, ...]) -> Term:
         towered = []

@@ -13,7 +13,7 @@ from evoproof.kernel.definedness import domain
 from evoproof.kernel.normal import normal, surely
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import text
-from evoproof.language.operators import BINDERS, RELATIONS, Op
+from evoproof.language.operators import AVERAGING, BINDERS, RELATIONS, Op
 from evoproof.language.terms import FALSE, Term, subterms
 from evoproof.language.types import NUMBERS
 
@@ -49,7 +49,7 @@ def sides(witness: Witness) -> list[tuple[str, str]]:
     def shown(side: Term, term: Term | None) -> str:
         if term is None:
             return "undefined"
-        if side not in balls and any(part.op in BINDERS for part in subterms(term)):
+        if side not in balls and any(part.op in BINDERS | AVERAGING for part in subterms(term)):
             return "not evaluated"
         if side not in balls or (term.op is Op.NUM and len(text(term)) <= _SHORT):
             return text(term)

@@ -12,7 +12,7 @@ from evoproof.kernel import grids
 from evoproof.kernel.algebra import absolute, add, divide, extreme, mul, power, remembered
 from evoproof.kernel.calculus import derivative, is_continuous, smooth
 from evoproof.kernel.errors import ProofError, require
-from evoproof.kernel.formulas import both, either, equal, implies, indicator
+from evoproof.kernel.formulas import both, either, equal, implies, in_range, indicator
 from evoproof.kernel.normal import MOST_WRITTEN_OUT, bind, cases, normal, put, rebuild
 from evoproof.kernel.records import stated
 from evoproof.language.operators import BINDERS, Op
@@ -22,6 +22,7 @@ from evoproof.language.types import ARRAYS, INT, REAL, Size, Sort, Type
 Entries = tuple[Term, ...]
 """A number or a formula alone; an item as an integer; coordinates, row by row; the members of a set; or, for
 a sigma, whether it fails to tell each pair of outcomes apart."""
+VARYING = range(4)  # where the terms of an independent sequence may depend on the outcome
 Value = Any  # Entries, or a function from Entries to Entries
 
 
@@ -196,9 +197,20 @@ class Structure:
         """For each pair of outcomes, whether a sigma or a random value fails to tell them apart."""
         if term.sort is Sort.SIGMA:
             return tuple(self.value(term))
-        require(term.sort not in (Sort.FUNCTION, Sort.SET), "witness: cannot compare these across outcomes")
+        if term.sort is Sort.FUNCTION:
+            return tuple(map(both, *map(self._alike, self._varying_terms(term))))
+        require(term.sort is not Sort.SET, "witness: cannot compare sets across outcomes")
         values = [self.value(term, outcome) for outcome in range(len(self.weights))]
         return tuple(both(*map(equal, first, second)) for first in values for second in values)
+
+    def _varying_terms(self, sequence: Term) -> list[Term]:
+        """A few terms of a sequence. All others have to be the same at every outcome."""
+        require(sequence.kind.parameters == (INT,), "witness: cannot compare functions across outcomes")
+        index = variable(f"#term{self._depth}", INT)
+        is_fixed = both(*self._alike(make(Op.APPLY, [sequence, index]))[: len(self.weights)])
+        is_listed = in_range(index, number(VARYING[0]), number(VARYING[-1]))
+        self.conditions.append(bind(Op.EVERY, either(is_listed, is_fixed), index))
+        return [make(Op.APPLY, [sequence, number(place)]) for place in VARYING]
 
     def _cells(self, term: Term) -> Iterator[Entries]:
         alike, count = self._alike(term), len(self.weights)
@@ -225,8 +237,9 @@ class Structure:
                 return tuple(map(both, *map(self._alike, args)))
             case Op.KNOWN:
                 return (both(*map(implies, self._alike(args[1]), self._alike(args[0]))),)
-            case Op.INDEPENDENT if args[1:]:
-                choices = product(*(dict.fromkeys(self._cells(arg)) for arg in args))
+            case Op.INDEPENDENT:
+                members = args if args[1:] else self._varying_terms(args[0])
+                choices = product(*(dict.fromkeys(self._cells(member)) for member in members))
                 return (
                     both(
                         *(
@@ -243,9 +256,7 @@ class Structure:
                 return (
                     both(
                         *(
-                            equal(
-                                self._chance(equal(x, number(k)) for x in values), _binomial_chance(n, p, k)
-                            )
+                            equal(self._chance(equal(x, number(k)) for x in values), binomial_chance(n, p, k))
                             for k in range(int(n.value) + 1)
                         )
                     ),
@@ -253,7 +264,7 @@ class Structure:
         raise ProofError(f"witness: {op} cannot be evaluated on a finite law")
 
 
-def _binomial_chance(n: Term, p: Term, k: int) -> Term:
+def binomial_chance(n: Term, p: Term, k: int) -> Term:
     failures = power(add(ONE, mul(MINUS_ONE, p)), add(n, number(-k)))
     return mul(normal(make(Op.BINOMIAL, [n, number(k)])), power(p, number(k)), failures)
 

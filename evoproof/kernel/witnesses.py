@@ -24,14 +24,15 @@ from evoproof.kernel.formulas import (
     positive,
 )
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.meaning import eventual_parts, eventually_holds, growing, restriction, truth_of
+from evoproof.kernel.meaning import eventual_parts, eventually_holds, growing, premises, restriction, truth_of
+from evoproof.kernel.named_laws import is_by_laws, stated_laws
 from evoproof.kernel.normal import bind, instance, normal, opened, put, rebuild, surely, throughout
 from evoproof.kernel.o_terms import for_every, for_some, with_factors
 from evoproof.kernel.structures import Entries, Structure, Value
 from evoproof.language import Claim, parse_term
 from evoproof.language.elaboration import has_o_term
 from evoproof.language.operators import BINDERS, GROWTH, Op
-from evoproof.language.terms import INFINITY, ONE, Term, fresh, make, variable
+from evoproof.language.terms import INFINITY, ONE, TRUE, Term, fresh, make, variable
 from evoproof.language.types import ARRAYS, INT, NUMBERS, REAL, SHARED_SIZE, Size, Sort, Type
 
 REASONS = ("false", "undefined")
@@ -86,6 +87,11 @@ class Witness:
         self.sequence: tuple[Term, Term] | None = None
         self.structure = Structure({}, [ONE])
         self.conditions = self.structure.conditions
+        self.laws = stated_laws(claim, data) if is_by_laws(data) else TRUE
+        if self.laws is not TRUE:
+            numbers = (name for name in claim.names if not name.random)
+            self.values = {name: self._numbers(name.kind, data[name.value])[0] for name in numbers}
+            return
         self.structure.sizes = self._sizes(data)
         self.structure.weights = self._weights(
             [data[name.value]["weights"] for name in claim.names if name.random]
@@ -268,7 +274,8 @@ class Witness:
     def at(self, term: Term) -> Term:
         """A normal number or formula with these values put in."""
         own = {name: self.values[name] for name in term.free if name in self.values}
-        return self._unrolled(self.structure.at(put(term, own)))
+        there = put(term, own)
+        return self._unrolled(self.structure.at(there)) if self.laws is TRUE else there
 
     def _unrolled(self, term: Term) -> Term:
         """At an argument that is not a number a sequence stays a name, which `_definitions` pin down."""
@@ -302,7 +309,9 @@ class Witness:
         known = both(*self._definitions())
         left = (part for part in conjuncts(assumed) if part not in conjuncts(known))
         admitted = self.at(self._along_sequence(Op.EVENTUALLY, restriction(self.claim)))
-        return Goal((), both(*self.conditions, admitted, *(implies(known, part) for part in left)))
+        return Goal.of(
+            [self.laws], both(*self.conditions, admitted, *(implies(known, part) for part in left))
+        )
 
     def _along_sequence(self, op: Op, formula: Term) -> Term:
         """`eventually` or `asymptotically`, as the growing name follows the sequence."""
@@ -348,7 +357,9 @@ class Witness:
     def _with_example(self, formula: Term) -> Goal:
         # Putting the values in may add conditions, so it comes first.
         there = self.at(formula)
-        return Goal((), both(self.example_goal().show, there))
+        # A claim takes its expectations to be finite, as only a finite law makes sure that they are.
+        standing = TRUE if self.laws is TRUE else self.at(premises(self.claim))
+        return Goal.of([self.laws], both(self.example_goal().show, standing, there))
 
 
 def meant(kind: Type, numbers: Entries) -> Entries:

@@ -58,7 +58,8 @@ def point(values: Mapping[str, Any]) -> str:
         weights = next(iter(law.values()))["weights"]
         chances = (f"`{_tuple(o)}` with probability `{w}`" for o, w in zip(outcomes, weights, strict=True))
         parts.append(f"`{_tuple(list(law))}` equal to {' and '.join(chances)}")
-    return ", ".join(parts)
+    is_several = sum(isinstance(value, Mapping) and "law" in value for value in values.values()) > 1
+    return ", ".join(parts) + (", independently" if is_several else "")
 
 
 def _is_random(value: Any) -> bool:
@@ -71,6 +72,8 @@ def _tuple(items: Sequence[Any]) -> str:
 
 def _value(name: str, value: Any) -> str:
     match value:
+        case {"law": law}:
+            return f"`{name} ~ {law}`"
         case {"index": index, "along": along}:
             return f"`{name} = {along}` for all large whole `{index}`"
         case {"arguments": arguments, "values": values, "otherwise": otherwise}:

@@ -8,6 +8,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
+from tests.fuzzer import coins
 from tests.fuzzer.expressions import BOUND, SORTS, WHOLE_NUMBERS, names_in
 
 _REALS = ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "1/3", "3", "3/2", "1/4", "3/4", "2/3", "4"]
@@ -133,6 +134,8 @@ def of_types(
 
 def point(random: Random, claim: Mapping[str, Any], near: Sequence[str] = ()) -> dict[str, Any]:
     """A value for each of a claim's names, often one of the numbers `near` or just beside it."""
+    if coins.suit(claim):
+        return coins.point(random, claim)
     short_forms = {"function": "real -> real", "random": "random real"}
     types = {name: short_forms.get(sort, sort) for sort in SORTS for name in claim.get(sort, [])}
     types |= {name: kind for name, kind in claim.get("types", {}).items() if name not in BOUND}

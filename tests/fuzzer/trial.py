@@ -78,8 +78,8 @@ def _hints(
     """
     hints = {True: None, False: None}
     for values, outcome in samples if "assume" in keys or seed % 2 else ():
-        if "recurrence" in str(values):
-            continue  # a fitted sequence is no legal witness
+        if "recurrence" in str(values) or "'law'" in str(values):
+            continue  # a fitted sequence, or a law with names in it, is no legal witness
         if seed % 2 and outcome in ("holds", "excluded"):
             hints[True] = hints[True] or values
         if outcome == "holds":

@@ -12,12 +12,13 @@ from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.formulas import conjuncts
 from evoproof.kernel.rules import RULES
 from evoproof.language.terms import ordered
-from evoproof.language.types import REAL, SHORT_FORMS, VECTOR
+from evoproof.language.types import INT, REAL, SHORT_FORMS, VECTOR
 from tests.kernel.notation import admitted, goal, outcome, term, unscoped
 
 PAIRS = [["0", "0"], ["1", "0"], ["-1", "0"], ["0", "1"], ["1", "2"], ["1", "1"], ["-1", "-1"], ["1", "-1"]]
 VALUES = {
     REAL: ["0", "1", "-1"],
+    INT: ["0", "1"],
     VECTOR: PAIRS,
     SHORT_FORMS["random"]: [{"weights": ["1/2", "1/2"], "values": pair} for pair in PAIRS],
 }
@@ -87,6 +88,8 @@ SOUND = [
     ("holder", f"{SQUARES} |- E[X*Y]^2 <= E[X^2]*E[Y^2]", "X*Y", "X^2", 1, "Y^2", 1),
     ("dominated", "finite(X^2) |- finite(X)", [("1", "1"), ("1", "X^2")]),
     ("vanishes", "E[X^2] <= 0 |- surely(X == 0)", "X^2"),
+    ("integrable", f"{SQUARES} |- finite((X + Y)^2)", True),
+    ("countably", "surely(X >= 0) |- surely(all(X + i >= 0, i, 0, n))", "j"),
     ("rewrite", "surely(X == Y + 1) |- E[X] > E[Y]", "X", "Y + 1"),
 ]
 # A false goal, and a proof that is right but for one condition, so that just one subgoal is false.
@@ -119,6 +122,7 @@ WRONG = [
     ("vanishes", "E[X] <= 0 |- surely(X == 0)", "X"),
     ("vanishes", "|- surely(X == 0)", "X^2"),
     ("vanishes", "surely(X == 0) |- surely(X > 0)", "1/X^2"),
+    ("countably", "surely(X >= 0) |- surely(all(X + i > 0, i, 0, n))", "j"),
     ("rewrite", "E[X] == E[Y] |- surely(X == Y)", "X", "Y"),
     ("rewrite", "surely(Y == 0) |- surely(X > 0)", "X", "1/Y"),
 ]
@@ -135,6 +139,9 @@ REFUSED = [
     ("average", "|- E[X^2] <= E[X]^2", [("X", "X"), ("-1", "X^2")], "ge"),
     ("holder", "|- E[X] <= 0", "X", "1", 0, "1", 0),
     ("dominated", "|- E[X] <= 0", [("1", "X")]),
+    ("integrable", "|- E[X] <= 0", False),
+    ("countably", "|- surely(all(i <= 0, i, 0, floor(X)))", "j"),
+    ("countably", "|- surely(exists(X > i, i, 0, n))", "j"),
     ("rewrite", "|- E[X] <= x", "x", "X"),
 ]
 # Every expectation is finite under a small law, so here the open condition is read off the subgoals.
@@ -148,6 +155,8 @@ INFINITE = [
     ("holder", "finite(X) |- E[X] >= 0", "X", "X^2", 1, "1", 1),
     ("holder", "finite(X) |- E[X] >= 0", "X", "1", 1, "X^2", 1),
     ("dominated", "finite(X) |- finite(X^2)", [("2", "X^2")]),
+    ("integrable", "finite(X^2); finite(Y^2) |- finite((X + Y)^2)", True),
+    ("integrable", "finite(X*indicator(Y > 0)) |- finite(x*X)", False),
     ("vanishes", "|- surely(X == 0)", "X^2"),
 ]
 

@@ -7,10 +7,16 @@ import pytest
 
 from evoproof.kernel.facts import FACTS, readings
 from evoproof.language.types import INT, REAL
+from tests.fuzzer.coins import THEORIES
 from tests.fuzzer.points import of_types
 from tests.independent import check
 
-STRUCTURED = [name for name in FACTS if any(each.type not in (INT, REAL) for each in readings(name)[0].names)]
+STRUCTURED = [
+    name
+    for name in FACTS
+    if FACTS[name]["theory"] not in THEORIES
+    and any(each.type not in (INT, REAL) for each in readings(name)[0].names)
+]
 POINTS = 40
 MOST_POINTS = 1_500
 CONSTANTS = ["0", "1", "1", "1/2", "2", "-1"]

@@ -1,6 +1,16 @@
 """The rules of proof. Each takes a goal and some arguments, and returns goals that together imply it."""
 
-from evoproof.kernel.rules import analysis, expectations, extrema, growth, inequalities, logic, sums, vectors
+from evoproof.kernel.rules import (
+    analysis,
+    expectations,
+    extrema,
+    growth,
+    inequalities,
+    information,
+    logic,
+    sums,
+    vectors,
+)
 from evoproof.kernel.rules.registry import RULES, apply_rule
 
 __all__ = [
@@ -11,6 +21,7 @@ __all__ = [
     "extrema",
     "growth",
     "inequalities",
+    "information",
     "logic",
     "sums",
     "vectors",

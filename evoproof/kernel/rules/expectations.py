@@ -7,13 +7,13 @@ surely defined. Unknown functions are taken to be measurable.
 
 from __future__ import annotations
 
-from evoproof.kernel.algebra import absolute, add, factors, mul, power
+from evoproof.kernel.algebra import absolute, add, expand, factors, mul, power
 from evoproof.kernel.arrays import MULTILINEAR
 from evoproof.kernel.definedness import defined
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import at_least, both, compare
+from evoproof.kernel.formulas import at_least, both, compare, in_range
 from evoproof.kernel.goal import Goal, implicit
-from evoproof.kernel.normal import bind, expectation, normal, opened, surely
+from evoproof.kernel.normal import bind, expectation, instance, normal, opened, surely
 from evoproof.kernel.rules.registry import rule
 from evoproof.language.operators import AVERAGING, Op
 from evoproof.language.terms import (
@@ -50,6 +50,9 @@ def finiteness(goal: Goal, body: Term) -> Term:
     if body.op is Op.SUM and body.args[3] is not INFINITY and not any(end.random for end in body.args[2:]):
         each, index = opened(body, goal.free)
         return bind(Op.ALL, finiteness(goal, each), index, *body.args[2:])
+    varying_part = mul(*(factor for factor in factors(body) if factor.random))
+    if make(Op.FINITE, [varying_part]) in goal.given:
+        return TRUE
     unbounded = [factor for factor in factors(body) if factor.random and factor.op is not Op.INDICATOR]
     return wanted if len(unbounded) == len(factors(body)) else finiteness(goal, mul(*unbounded))
 
@@ -101,6 +104,15 @@ def pointwise(goal: Goal) -> list[Goal]:
     return [Goal.of(map(there, goal.given), there(goal.show))]
 
 
+@rule("new index")
+def countably(goal: Goal, index: Term) -> list[Goal]:
+    """Countably many formulas that each hold almost surely do so together."""
+    formula = goal.show.args[0] if goal.show.op is Op.SURELY else TRUE
+    is_countable = formula.op is Op.ALL and not any(end.random for end in formula.args[2:])
+    require(is_countable, "countably: the conclusion is no almost sure all(...) between fixed limits")
+    return [goal.assuming(in_range(index, *formula.args[2:])).then(surely(instance(formula, index)))]
+
+
 @rule(WEIGHTED, {Op.GE, Op.GT, Op.EQ})
 def average(goal: Goal, weighted: Weighted, op: Op) -> list[Goal]:
     """If c1*b1 + c2*b2 + ... >= 0 almost surely, then c1*E[b1] + c2*E[b2] + ... >= 0. Likewise > and ==."""
@@ -124,6 +136,14 @@ def holder(goal: Goal, mean: Term, first: Term, p: int, second: Term, q: int) ->
         goal.then(surely(both(at_least(first), at_least(second), between(mean, first, second)))),
         goal.assuming(between(*map(expectation, (mean, first, second)))),
     ]
+
+
+@rule(bool)
+def integrable(goal: Goal, multiplied_out: bool) -> list[Goal]:
+    """Sums, multiples and restrictions to an event of what is integrable are integrable."""
+    require(goal.show.op is Op.FINITE, "integrable: the conclusion is not finite(...)")
+    body = goal.show.args[0]
+    return [goal.then(finiteness(goal, expand(body) if multiplied_out else body))]
 
 
 @rule(WEIGHTED)

@@ -17,6 +17,7 @@ from evoproof.language.types import INT, REAL
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import formulas_of
+from evoproof.search.models import coins, named_laws
 from evoproof.search.models.instances import Instances
 from evoproof.search.models.limits import Sequences
 from evoproof.search.models.numbers import Hunt
@@ -51,6 +52,9 @@ class Candidates:
         elif self.sequences is not None:
             yield from self.sequences.at_depth(depth)
         else:
+            if self._within is None:
+                yield from coins.points(self.claim, self.goal, self.oracle.effort, depth)
+                yield from named_laws.points(self.oracle, self.claim, self.goal, depth)
             self._instances = self._instances or Instances(
                 self.claim, self.goal, self.oracle.effort, self._within
             )

@@ -10,7 +10,7 @@ from typing import Any
 from evoproof.kernel.algebra import mul
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Op, text
-from evoproof.language.terms import FALSE, HALF, Term, free_names, substitute, subterms, variable
+from evoproof.language.terms import FALSE, HALF, TRUE, Term, free_names, substitute, subterms, variable
 from evoproof.language.types import SHARED_SIZE, VECTOR, Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.relevance import clusters
@@ -49,6 +49,8 @@ def completed(oracle: Oracle, claim: Claim, part: Claim, point: Candidate) -> Ca
         if rest is not None:
             values = point | rest
             return {name.value: values[name.value] for name in claim.names}
+        if witness.laws is not TRUE:
+            break
         halves = tuple(mul(HALF, weight) for weight in sizes.weights for _ in range(2))
         can_pad = all(name.type is VECTOR for name in part.names if name.kind.all_sizes)
         sizes = Sizes(sizes.dimension + 1 if can_pad else sizes.dimension, weights=halves)

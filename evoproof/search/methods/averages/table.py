@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from evoproof.kernel.goal import Goal
-from evoproof.language.operators import Op
 from evoproof.search.engine.oracle import Oracle, Tactic
 from evoproof.search.engine.plan import Plan
-from evoproof.search.methods.averages import expectations, moments, tangents
+from evoproof.search.methods.averages import expectations, moments, proving, tangents
 
 TACTICS = (
+    Tactic("laws, independence and conditioning", -0.05, proving.evaluate, shadow=0.7),
+    Tactic("laws, independence and conditioning", 0.6, partial(proving.evaluate, last_resort=True)),
     Tactic("single outcomes", 0.0, expectations.directly),
     Tactic("events of probability 0", 0.1, expectations.null_sets),
     Tactic("lemmas", 0.3, expectations.implications),
@@ -25,5 +26,5 @@ TACTICS = (
 
 
 def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
-    """What the sign oracle tries first."""
-    return expectations.short_plans(oracle, goal) if goal.show.op is Op.FINITE else iter(())
+    """What the sign oracle tries for what is known, independent or finite."""
+    return proving.short_plans(oracle, goal)
