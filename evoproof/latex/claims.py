@@ -130,8 +130,8 @@ def _term(work: Elaborator, formula: Expr, *, is_assumed: bool) -> Term:
     if term is None and formula.head is Head.AND and model.holds(formula, Head.GROWTH):
         return make(Op.AND, [_term(work, part, is_assumed=is_assumed) for part in formula.args])
     term = term or work.statement(formula, is_assumed=is_assumed)
-    if model.holds(formula, Head.GROWTH) and work.unknown:
-        raise Unreadable("a growth rate is read only in 'f = O(g)' and 'f = h + O(g)'")
+    if work.rates:
+        raise Unreadable("an O-term is read only in a comparison of numbers")
     if work.unknown:
         raise Unreadable(f"{work.unknown[0]} has no meaning in a claim")
     return term

@@ -1,4 +1,4 @@
-"""The small conditions that authors leave unsaid: that a symbol is positive, or on one side of 1."""
+"""The small conditions that authors leave unsaid: a symbol's sign, its side of 1, or that it is whole."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evoproof.language import Op, Sort, Term
-from evoproof.language.terms import ONE, ZERO, free_names, make, variable
-from evoproof.language.types import NUMBERS, REAL
+from evoproof.language.terms import ONE, ZERO, free_names, make, subterms, variable
+from evoproof.language.types import ITEM, NUMBERS, REAL
 from evoproof.latex.expressions.model import HOLE, Expr, Head, parts_of
 from evoproof.latex.expressions.writing import filled
 from evoproof.latex.steps.problems import Problem
@@ -24,24 +24,49 @@ _SIGNS = {Op.GT: ">", Op.GE: r"\ge", Op.LE: r"\le"}
 class Condition(NamedTuple):
     term: Term
     latex: str
+    weaker: Condition | None = None  # `x >= 0` for `x > 0`
 
 
 def _is_numeric(name: Term) -> bool:
-    """A number, or a sequence of numbers."""
+    """A number, or a family of numbers."""
     kind = name.kind
     return (kind.result or kind).sort in NUMBERS and all(
-        parameter.sort in NUMBERS for parameter in kind.parameters
+        parameter.sort in (*NUMBERS, Sort.ITEM) for parameter in kind.parameters
     )
 
 
 def _condition(name: Term, text: str, op: Op, bound: Term) -> Condition:
     """Of a sequence, it speaks of every term."""
-    indices = [variable(f"place{'_' * count}", REAL) for count in range(len(name.kind.parameters))]
+    kinds = [REAL if kind.sort in NUMBERS else ITEM for kind in name.kind.parameters]
+    indices = [
+        variable(f"{'place' if kind == REAL else 'thing'}{'_' * at}", kind) for at, kind in enumerate(kinds)
+    ]
     term = make(op, [make(Op.APPLY, [name, *indices]) if indices else name, bound])
     for index in reversed(indices):
         term = make(Op.EVERY, [term, index])
     shown = filled(text, "ijklmn"[: text.count(HOLE)])
-    return Condition(term, f"{shown} {_SIGNS[op]} {bound!r}")
+    weaker = None
+    if op is Op.GT or (op is Op.GE and bound is ONE):
+        weaker = _condition(name, text, Op.GE if op is Op.GT else Op.GT, ZERO)
+    return Condition(term, f"{shown} {_SIGNS[op]} {bound!r}", weaker)
+
+
+def _positive(name: Term, text: str, problem: Problem) -> Condition:
+    """Only not negative, if a premise lets it vanish."""
+    equations = [one.term for one in problem.assumptions if one.term.op is Op.EQ and one.term.args[1] is ZERO]
+    vanishes = any(name in (side, *side.args[:1]) for side in (term.args[0] for term in equations))
+    return _condition(name, text, Op.GE if vanishes else Op.GT, ZERO)
+
+
+def _whole(symbols: list[tuple[Term, str]], goal: Term) -> list[Condition]:
+    """For the usual letters of a count, and for what is rounded or is an exponent."""
+    counts = [part.args[-1] for part in subterms(goal) if part.op in (Op.POW, Op.FLOOR, Op.CEIL)]
+    counted = {name for count in counts for name in count.free}
+    return [
+        Condition(make(Op.EQ, [name, make(Op.FLOOR, [name])]), rf"{text} \in \mathbb{{Z}}")
+        for name, text in symbols
+        if name.sort is Sort.REAL and (text in "ijkmn" or (name in counted and not _FRACTIONS.match(text)))
+    ]
 
 
 def _is_a_condition(link: Expr) -> bool:
@@ -73,7 +98,7 @@ def offers(problem: Problem) -> Iterator[list[Condition]]:
     symbols = [(name, text) for name, text in texts.items() if text and text not in bound][:_MOST_SYMBOLS]
     if not symbols or problem.limit or _is_a_condition(problem.link):
         return
-    positive = [_condition(name, text, Op.GT, ZERO) for name, text in symbols]
+    positive = [_positive(name, text, problem) for name, text in symbols]
     yield positive
     sided = []
     for (name, text), sign in zip(symbols, positive, strict=True):
@@ -81,5 +106,6 @@ def offers(problem: Problem) -> Iterator[list[Condition]]:
             sided += [sign, _condition(name, text, Op.LE, ONE)]
         else:
             sided.append(sign if name.sort is Sort.FUNCTION else _condition(name, text, Op.GE, ONE))
+    sided += _whole(symbols, problem.goal)
     if sided != positive:
         yield sided

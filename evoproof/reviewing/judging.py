@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evoproof.language.terms import Term, subterms
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.expressions.model import Unreadable
@@ -17,13 +16,12 @@ from evoproof.reviewing.conditions import MOST_CONDITIONS, Condition, offers
 from evoproof.reviewing.finding import Cited, Finding
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
+from evoproof.reviewing.narrowing import bridging, closest
 from evoproof.reviewing.proving import prove
 
 _SHARE_WITHOUT_PREMISES = 0.15
 _SHARE_FOR_FEW = 0.25
 _SHARE_FOR_ALL = 0.5
-_CLOSEST = 2
-_SHORT = 8
 
 
 def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
@@ -63,7 +61,7 @@ class Reviewer:
             _cited(problem.assumptions),
             left=left,
             hint=f"assume {left}" + (rf" \quad \forall {', '.join(running)}" if running else ""),
-            readings=list(dict.fromkeys(steps.context.links[link].doubts)),
+            readings=list(dict.fromkeys([*steps.context.links[link].doubts, *problem.readings])),
         )
         return finding, problem
 
@@ -77,38 +75,43 @@ class Reviewer:
         for narrowed, conditions, share in _attempts(problem):
             found = _confirmed(narrowed, conditions, seconds, share)
             if found and found.conditions:
-                found = _confirmed(problem, [], seconds, _SHARE_FOR_ALL) or found
+                found = _confirmed(problem, [], seconds, _SHARE_FOR_ALL) or _weakest(
+                    found, narrowed, conditions, seconds
+                )
             if found:
                 return replace(found, readings=finding.readings)
         return finding
 
 
+def _weakest(found: Finding, problem: Problem, conditions: Sequence[Condition], seconds: float) -> Finding:
+    """With each condition as weak as will do: "positive" for "at least 1", then "not negative"."""
+    used = replace(
+        problem, assumptions=[one for one in problem.assumptions if _cited([one])[0] in found.premises]
+    )
+    needed = [condition for condition in conditions if condition.latex in found.conditions]
+    for place in range(len(needed)):
+        while weaker := needed[place].weaker:
+            trial = [*needed[:place], weaker, *needed[place + 1 :]]
+            if not (better := _confirmed(used, trial, seconds, _SHARE_WITHOUT_PREMISES)):
+                break
+            found, needed = better, trial
+    return found
+
+
 def _attempts(problem: Problem) -> Iterator[tuple[Problem, list[Condition], float]]:
     """The premises and conditions to try in turn, each with its share of the effort."""
     signs, *bounds = list(offers(problem)) or [[]]
-    closest = _with_closest_premises(problem)
-    if len(closest.assumptions) < len(problem.assumptions):
-        yield closest, signs, _SHARE_FOR_FEW
-    yield problem, signs, _SHARE_FOR_ALL
-    for conditions in bounds:
-        yield problem, conditions, _SHARE_FOR_FEW
-
-
-def _with_closest_premises(problem: Problem) -> Problem:
-    """The short premises, and of the others those that share most of their parts with the link."""
-    own = _parts(problem.goal)
-
-    def likeness(premise: Assumption) -> float:
-        parts = _parts(premise.term)
-        return len(parts & own) / (len(parts | own) + 1)
-
-    long = [one for one in problem.assumptions if one.term.size > _SHORT]
-    left_out = sorted(long, key=likeness, reverse=True)[_CLOSEST:]
-    return replace(problem, assumptions=[one for one in problem.assumptions if one not in left_out])
-
-
-def _parts(term: Term) -> set[Term]:
-    return {part for part in subterms(term) if part.size > 2}
+    tried = []
+    for narrowed, conditions, share in [
+        (closest(problem), signs, _SHARE_FOR_FEW),
+        (bridging(problem), bounds[0] if bounds else signs, _SHARE_FOR_FEW),
+        (problem, signs, _SHARE_FOR_ALL),
+        *((problem, conditions, _SHARE_FOR_FEW) for conditions in bounds),
+    ]:
+        is_narrowed = len(narrowed.assumptions) < len(problem.assumptions)
+        if narrowed is problem or (is_narrowed and (narrowed.assumptions, conditions) not in tried):
+            tried.append((narrowed.assumptions, conditions))
+            yield narrowed, conditions, share
 
 
 def _confirmed(

@@ -151,7 +151,7 @@ def test_notation_is_read(latex, show, keys):
         (r"g(Z) \le \mathbb{E}[Z]", "depend on the law"),
         (r"e^x = 1 + x + O(x^2)", "which name grows"),
         (r"T = O(n)", "which name grows"),
-        (r"n! = n^n (1 + O(1/n))", "read only in"),
+        (r"x = 1 + O(1/n) \lor x = 0", "read only in"),
         (r"R = x(1), y(1)", "no meaning"),
         (r"a \le b \\ (c+d)", "joined on by no sign"),
         (r"a \le b \quad w.p. \; 1-\delta", "two ways"),

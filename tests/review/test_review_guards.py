@@ -22,7 +22,12 @@ def test_a_clash_of_two_short_premises_is_found_among_long_ones(clash, is_found)
 
 
 @pytest.mark.parametrize(
-    ("words", "status"), [("Let $f$ be a function.", "follows"), ("We study the iterates of $f$.", "open")]
+    ("words", "status"),
+    [
+        ("Let $f$ be a function.", "open"),
+        ("We study the iterates of $f$.", "open"),
+        (r"Let $x \in \mathbb{R}^d$.", "follows"),
+    ],
 )
 def test_a_square_may_be_an_iterate(words, status):
     assert judged(words + r" We have \[ f^2(x) = f(x) f(x) \]").status == status
@@ -30,7 +35,7 @@ def test_a_square_may_be_an_iterate(words, status):
 
 def test_a_link_is_not_its_own_condition():
     assert judged(r"We have \[ \tau \ge 0 \]").status == "open"
-    assert judged(r"We have \[ 2\tau \ge \tau \]").conditions == [r"\tau > 0"]
+    assert judged(r"We have \[ 2\tau \ge \tau \]").conditions == [r"\tau \ge 0"]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +53,7 @@ def test_what_is_left_omits_the_signs_that_are_known(text, left):
 
 def test_a_defined_symbol_gets_no_condition_of_its_own():
     assert judged(r"Define $r = a - b$. Then \[ 2r \ge r \]").status == "open"
-    assert judged(r"Define $r = 3a$. Then \[ 2r \ge r \]").conditions == ["a > 0"]
+    assert judged(r"Define $r = 3a$. Then \[ 2r \ge r \]").conditions == [r"a \ge 0"]
 
 
 def test_a_definition_does_not_make_a_random_value_fixed():

@@ -195,7 +195,7 @@ def test_the_second_link_of_a_definition_is_a_deduction():
 
 def test_a_link_that_needs_a_sign_is_conditional():
     finding = last(r"We have \[ \eta \|g\| + 1 \ge 1 \]")
-    assert (finding.status, finding.conditions) == ("conditional", [r"\eta > 0"])
+    assert (finding.status, finding.conditions) == ("conditional", [r"\eta \ge 0"])
 
 
 def test_an_open_link_says_what_is_left_and_its_hint_closes_it():
@@ -222,7 +222,8 @@ def test_only_the_nearest_update_rule_is_in_force():
     text = r"""\section{One} The update is \[ x_{k+1} = x_k + 1. \]
     \section{Two} The update is \[ x_{k+1} = 2 x_k. \]"""
     assert premises(text + proof("It grows.", r"\[ x_{t+1} \ge x_t \]")) == [
-        r"\forall k: x_{k + 1} = 2 x_{k}"
+        r"x_{t + 1} = 2 x_{t}",
+        r"\forall k: x_{k + 1} = 2 x_{k}",
     ]
 
 

@@ -15,6 +15,10 @@ from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, Expr, Head, 
 
 _EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
 
+_CONSTANT_EXISTS = r"\b(?:exists?|some) (?:an? |some )?(?:\w+ )?(?:constant|scalar|number)"
+_EACH = r"\b(?:each|every|all(?: the)?) (?:[\w-]+ ){0,2}$"
+_POINT = re.compile(r"(?:\\\w+\{)?(?:[uvwxyz]|\\theta)\}?'?")
+
 
 def _indices(expr: Expr) -> set[Expr]:
     names = [part for part in parts_of(expr) if part.head is Head.NAME]
@@ -37,7 +41,8 @@ def quantified(fact: Fact) -> set[Expr]:
     marks = [place for place, mention in enumerate(sentence.mentions) if re.search(_EXISTS, mention.lead)]
     if sentence.is_hedged or (sentence.says(_EXISTS) and not marks):
         return set()
-    names = set()
+    is_of_each = not marks and re.search(_EACH, fact.mention.lead) and fact.expr.head is Head.PROPERTY
+    names = _indices(fact.expr.args[0]) if is_of_each else set()
     for governor in fact.mention.governors:
         is_inner = not marks or (
             governor.sentence is sentence and sentence.mentions.index(governor) > marks[-1]
@@ -77,6 +82,16 @@ def parameters(fact: Fact) -> set[Expr]:
     return own & value.free
 
 
+def placeholders(fact: Fact) -> set[Expr]:
+    """The bare letters at which a supposition takes a function: x in `|f(x)| <= B`."""
+    if fact.sentence.is_hedged or (fact.sentence.says(_EXISTS) and not fact.sentence.says(_CONSTANT_EXISTS)):
+        return set()
+    calls = [part for part in parts_of(fact.expr) if part.head is Head.NAME and part.letter]
+    spoken_of = {mention.expr for mention in fact.sentence.mentions}
+    names = {arg for call in calls for arg in call.arguments if arg.is_plain and _POINT.fullmatch(arg.text)}
+    return (names & fact.expr.free) - spoken_of
+
+
 def fixed_names(passages: Sequence[Passage]) -> set[Expr]:
     """The names that the text gives a particular value, or supposes something of."""
     fixed: set[Expr] = set()
@@ -95,7 +110,8 @@ def running_indices(fact: Fact, passages: Sequence[Passage], fixed: set[Expr]) -
     is_inductive = any(re.search(r"\binducti", passage.words) for passage in passages)
     if is_inductive or fact.sentence.is_hedged or fact.sentence.says(_EXISTS):
         return set()
-    if fact.role is Role.ASSERTION and not fact.mention.is_displayed:
+    is_deduced = fact.mention.is_displayed or fact.mention.cue is Cue.THEN or fact.expr.head is Head.PROPERTY
+    if fact.role is Role.ASSERTION and not is_deduced:
         return set()
     named = {m.expr for m in fact.sentence.mentions if m.role is not Role.QUANTIFIER}
     ranges = (part for passage in passages for expr in passage.exprs for part in parts_of(expr))

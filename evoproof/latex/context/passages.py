@@ -30,6 +30,11 @@ _WORDS = {
     "other norm": r"\b(?:any|arbitrary|a|some|general|dual|given) norm\b|\b(?:banach|normed) space",
     "integer part": r"\b(?:integer|integral|fractional) part|\bequivalence class",
     "composition": r"\bcompos(?:ition|ed|ing)\b|\biterates? of\b|\biterated\b|\bself-map",
+    "convolution": r"\bconvol",
+    "congruence": r"\bcongruen|\bmodulo\b|\bequivalence (?:relation|class)|\bisomorph",
+    "constraints": r"\bconstrain|\bproject(?:ion|ed)|\bproximal|\bfeasible|\bsubgradient",
+    "convexity": r"\bconvex\b",
+    "projections": r"\bproject(?:ion|ed)",
     "matrices": r"\bmatri(?:x|ces)\b",
     "vectors": r"\bvectors?\b",
     "generic constants": r"(?:from|between) (?:line|place|one line|one occurrence) to",
@@ -113,7 +118,7 @@ class Context:
             scope: Passage(scope, sentences, Habits(self.habits)) for scope, sentences in sentences_of(paper)
         }
         self.links: dict[Link, LinkReading] = {}
-        self._seen: set[str] = set()
+        self.first_use: dict[str, Sentence] = {}
         for passage in self.passages.values():
             self._study(passage)
         for passage in self.passages.values():
@@ -224,7 +229,7 @@ class Context:
                 is_stated = mention.role is Role.ASSERTION and mention.cue is Cue.NONE
                 is_recalled = passage.is_running_text or mention.sentence.says(r"\brecall")
                 is_step = name.indices and mention.sentence.says(_UPDATE) and is_recalled
-                is_new = name.text not in self._seen and not name.text.startswith("\\nabla")
+                is_new = name.text not in self.first_use and not name.text.startswith("\\nabla")
                 if (
                     is_box
                     or (passage.is_definition and mention.cue is not Cue.SUPPOSE)
@@ -234,7 +239,8 @@ class Context:
             if is_box and name:
                 is_updated = any(part == name for part in list(parts_of(mention.expr))[2:])
                 mention.is_doubtful |= assigned[name] > 1 or is_updated or _is_in_branch(passage, mention)
-            self._seen |= mention.expr.symbols
+            for text in mention.expr.symbols:
+                self.first_use.setdefault(text, mention.sentence)
 
 
 def _is_in_branch(box: Passage, mention: Mention) -> bool:

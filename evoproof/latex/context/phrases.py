@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from evoproof.latex.context.sentences import Mention, Sentence
 from evoproof.latex.context.subjects import subjects
-from evoproof.latex.expressions.model import NOTHING, ORDERS, Expr, Head, conjuncts, number, relation
+from evoproof.latex.expressions.model import (
+    HOLE,
+    NOTHING,
+    ORDERS,
+    Expr,
+    Head,
+    conjuncts,
+    number,
+    plain,
+    relation,
+)
+from evoproof.latex.expressions.writing import lifted
 
 
 class Sort(Enum):
@@ -71,15 +82,21 @@ _END = re.compile(r"\b(?:then|we|let|so|hence|thus|if|it|and (?:that|assume|supp
 _BEFORE = re.compile(r"\b(?:an?|any|all|every|each|the|some|two|for|given)\s((?:(?:◻-)?[\w.-]+,?\s+){1,5})$")
 _FUNCTIONAL = {
     "strongly_convex": r"◻[- ]strongly[- ]convex",
-    "smooth": r"◻[- ](?:lipschitz[- ])?smooth|◻[- ]lipschitz(?: continuous)? gradients?",
-    "lipschitz": r"◻[- ]lipschitz(?![- ]smooth|(?: continuous)? (?:gradient|hessian|derivative))",
+    "smooth": r"◻[- ](?:lipschitz[- ])?smooth|◻[- ]lipschitz(?:ian)?(?:[- ]continuous)? gradients?",
+    "lipschitz": r"◻[- ]lipschitz\b(?![- ]smooth|(?:[- ]continuous)? (?:gradient|hessian|derivative))",
 }
+_WITH_CONSTANT = re.compile(
+    r"((?:lipschitz[- ])?smooth|strongly[- ]convex|lipschitz(?:[- ]continuous)?(?: gradients?)?)"
+    r"(?: function)? with (?:an? |the )?(?:[\w-]+ ){0,2}(?:constant|parameter|modulus)\s*$"
+)
+_HAS_GRADIENT = re.compile(r"(?:'s)?\s*(?:has|have|(?:is|are) with) (?:an? )?")
+_OF_GRADIENT = re.compile(r"\b(gradient|derivative|hessian|jacobian)s? of (?:[\w-]+ ){0,3}$")
 _PLAIN = {
     "convex": (
         r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body"
         r"|conjugate))"
     ),
-    "concave": r"(?<![-\w])(?<!log )(?<!exp )concave\b",
+    "concave": r"(?<![-\w])(?<!log )(?<!exp )(?<!ically )(?<!tially )(?<!quasi )concave\b",
     "increasing": r"(?<![-\w])increasing|non-?decreasing",
     "decreasing": r"(?<![-\w])decreasing|non-?increasing",
     "pd": r"positive[- ]definite",
@@ -102,10 +119,16 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
             if is_signature or not mention.is_statement:
                 continue
         names = [name for one in group if one.expr and one.expr.text != r"\to" for name in subjects(one.expr)]
+        if mention.expr.text.startswith(r"\nabla (") and len(mention.expr.args) == 1:
+            names = [replace(mention.expr, text=rf"\nabla {HOLE}")]
         if names:
             yield from _before(mentions, group[0], names)
             if (verb := _VERB.match(mention.trail)) and (verb[0].strip() or "and" in group[0].lead):
-                yield _after(mentions[place:], names, verb.end())
+                yield _of_gradient(_after(mentions[place:], names, verb.end()), group[0].lead)
+            elif has := _HAS_GRADIENT.match(mention.trail):
+                found = _after(mentions[place:], names, has.end())
+                if re.match(_FUNCTIONAL["smooth"], found.words) and "gradient" in found.words:
+                    yield found
         group = []
 
 
@@ -114,20 +137,51 @@ def _before(mentions: list[Mention], first: Mention, names: list[Expr]) -> Itera
     while place and (earlier := mentions[place - 1]).is_parameter and earlier.expr:
         words, parameters, place = f"{earlier.lead}◻{words}", [earlier.expr, *parameters], place - 1
     found = _BEFORE.search(words)
-    if found and not _HEAD_END.search(found[1]) and not _END.search(found[1]):
+    if (
+        found
+        and not re.search(r", and\s+$", words)
+        and not _HEAD_END.search(found[1])
+        and not _END.search(found[1])
+    ):
         kept = found[1].count("◻")
         yield Description(first, names, found[1].strip(), parameters[len(parameters) - kept :])
 
 
 def _after(mentions: list[Mention], names: list[Expr], start: int) -> Description:
-    words, parameters = mentions[0].trail[start:], []
+    words, parameters = mentions[0].trail[start:], list[Expr]()
     for mention in mentions[1:]:
+        if (phrase := _WITH_CONSTANT.search(words)) and (constant := subjects(mention.expr)[:1]):
+            parameters.insert(words[: phrase.start()].count("◻"), constant[0])
+            words = f"{words[: phrase.start()]}◻-{phrase[1]}{mention.trail}"
+            continue
         is_size = mention.expr is not None and mention.expr.text == r"\times"
         if _END.search(words) or mention.expr is None or not (mention.is_parameter or is_size):
             break
         words += "◻" + mention.trail
         parameters.append(mention.expr)
     return Description(mentions[0], names, _END.split(words)[0].strip(), parameters)
+
+
+def _of_gradient(description: Description, lead: str) -> Description:
+    """A function is smooth if its gradient is Lipschitz. Nothing else said of that is true of it."""
+    spoken_of = _OF_GRADIENT.search(lead)
+    gradients = [
+        name for name in description.names if name.text.startswith(r"\nabla ") and "^" not in name.text
+    ]
+    if spoken_of is None and not gradients:
+        return description
+    if (spoken_of and spoken_of[1] != "gradient") or not re.match(
+        _FUNCTIONAL["lipschitz"], description.words
+    ):
+        return replace(description, words="") if spoken_of else description
+    functions = [
+        name.args[0]
+        if name.text == rf"\nabla {HOLE}"
+        else replace(name, text=name.text.removeprefix("\\nabla "))
+        for name in gradients
+    ]
+    words = re.sub(r"lipschitz(?:[- ]continuous)?", "smooth", description.words, count=1)
+    return replace(description, names=functions or description.names, words=words)
 
 
 def _head(description: Description) -> str:
@@ -184,9 +238,29 @@ def described_formulas(description: Description) -> Iterator[Expr]:
         for pattern, sign in _SIGNS.items():
             if re.search(pattern, head) and not is_partial:
                 yield relation(name, sign, number(0))
+        if re.search(r"\b(?:orthogonal|orthonormal) matri(?:x|ces)$", description.words):
+            gram = Expr(Head.TIMES, (Expr(Head.TRANSPOSE, (name,)), name))
+            yield relation(gram, "=", plain("I"))
         if re.search(r"\bunit vectors?\b", head):
             yield relation(Expr(Head.NORM, (name,)), "=", number(1))
     yield from _of_randomness(description, head)
+    yield from _minimised(description)
+
+
+def _minimised(description: Description) -> Iterator[Expr]:
+    """A minimiser of f, as `x = argmin f`, if no range is in sight."""
+    mentions = description.mention.sentence.mentions
+    later = mentions[mentions.index(description.mention) + 1 :]
+    if (
+        not re.fullmatch(r"(?:an?|the|any) (?:unique |global )*minimi[sz]er of", description.words)
+        or not later
+    ):
+        return
+    function, point = later[0].expr, plain(r"\mathrm{point}")
+    if function and function.is_plain and not later[0].trail.strip(" ,") and not later[1:]:
+        call = replace(function, args=(point,), text=f"{function.text}({HOLE})", calls=1)
+        problem = Expr(Head.OVER, (call, NOTHING), "argmin", (point,))
+        yield relation(description.names[0], r"\in", replace(lifted(problem, [point]), listed=(problem,)))
 
 
 def _of_randomness(description: Description, head: str) -> Iterator[Expr]:

@@ -18,7 +18,7 @@ from evoproof.latex.context.hedges import mark_doubts
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import defined_by, gives_a_numeral, subjects
 from evoproof.latex.document.model import Kind
-from evoproof.latex.expressions.model import Expr, conjuncts
+from evoproof.latex.expressions.model import INDEX_LETTERS, ORDERS, Expr, conjuncts, parts_of
 
 _ROLES = {Cue.GOAL: Role.GOAL, Cue.IF: Role.CONDITION}
 _ROLES |= dict.fromkeys(RANGES, Role.QUANTIFIER) | dict.fromkeys(SUPPOSITIONS, Role.SUPPOSITION)
@@ -48,10 +48,25 @@ def _assign(sentence: Sentence, mode: Cue) -> None:
             has_formula = False
         elif mode in CONDITIONS | SUPPOSITIONS and _ends_introduction(mention, mode, has_formula):
             mode = outer
+        if cue is Cue.NONE and mode not in CONDITIONS and _is_a_bare_range(mention):
+            mention.cue, mention.role = Cue.FOR, Role.QUANTIFIER
+            continue
         has_formula |= mention.is_statement or (mode in RANGES and not mention.is_parameter)
         mention.cue, mention.role = mode, _ROLES.get(mode, Role.ASSERTION)
         if mention.is_statement:
             _refine(mention)
+
+
+def _is_a_bare_range(mention: Mention) -> bool:
+    """As `t >= 1` is after a comma in a display about `x_t`."""
+    before, clause, names = mention.before, mention.clause, subjects(mention.expr)
+    if before is None or before.expr is None or mention.expr is None or before.item is not mention.item:
+        return False
+    indices = {name for part in parts_of(before.expr) for index in part.indices for name in index.free}
+    are_limits = all(part.text in (*ORDERS, r"\in") for part in conjuncts(mention.expr))
+    is_aside = mention.is_displayed and clause.joint in (",", r"\quad") and clause.words is None
+    are_indices = bool(names) and all(name in indices and name.text in INDEX_LETTERS for name in names)
+    return is_aside and are_limits and are_indices and before.is_statement
 
 
 def _follows_a_wordy_condition(mention: Mention) -> bool:

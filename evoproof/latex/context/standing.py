@@ -24,6 +24,7 @@ _RECALLING = (
     r"\b(?:iterates?|generated|produced|computed|output|returned|algorithm|as (?:defined|in|above|before))\b"
 )
 _CHOOSING = r"\b(?:choos\w+|choice|setting|taking|pick\w*|substitut\w+|plugging)\b"
+_LETTER = re.compile(r"\\?[a-zA-Z]+")
 _MOST_SECTIONS = 16
 _PARAGRAPHS_REACHED = 2
 _SETTING = re.compile(
@@ -43,6 +44,19 @@ def _is_choice(fact: Fact) -> bool:
     return expr.head is Head.RELATION and expr.text in EQUALS and not all(arg.symbols for arg in expr.args)
 
 
+def _is_supposed(fact: Fact) -> bool:
+    """Also "The losses are convex", which describes the setting."""
+    is_described = fact.expr.head is Head.PROPERTY and fact.mention.cue is Cue.NONE
+    return fact.role is Role.SUPPOSITION or (
+        is_described and fact.sentence.says(r"^\W*(?:the|each|all|every) ")
+    )
+
+
+def _is_closed(passage: Passage) -> bool:
+    """Whether what it says is, as a rule, for itself alone."""
+    return passage.is_result or passage.is_assumption or passage.scope.kind is Kind.PROOF
+
+
 class Standing:
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -58,6 +72,7 @@ class Standing:
             self.meanings.update(text for text, _ in defining)
             is_box = passage.scope.kind is Kind.ALGORITHM
             if not (passage.is_running_text or passage.is_definition or is_box):
+                self.definitions += [(fact, passage) for fact in passage.facts if self._coins(fact, passage)]
                 continue
             for fact in passage.facts:
                 if fact.sentence.says(_PASSING) or (fact.sentence.is_hedged and not is_box):
@@ -68,9 +83,13 @@ class Standing:
                     and "nabla" not in fact.defined.text
                 ):
                     self.definitions.append((fact, passage))
-                elif fact.role is Role.SUPPOSITION and passage.is_running_text and not _is_choice(fact):
+                elif _is_supposed(fact) and passage.is_running_text and not _is_choice(fact):
                     self.suppositions.append((fact, passage))
+        self.definitions = [
+            (fact, home) for fact, home in self.definitions if not _is_closed(home) or self._is_unique(fact)
+        ]
         self.definitions.sort(key=lambda pair: pair[0].place)
+        self.defined_names = {name for fact, _ in self.definitions if (name := fact.defined)}
         divisions = dict.fromkeys(division(passage.scope) for passage in passages)
         sections = [scope for scope in divisions if scope.kind is Kind.SECTION]
         # In an article, the setting is told at the start. Notes and books start afresh in each part.
@@ -81,6 +100,17 @@ class Standing:
             for scope in self._cited_by(passage) if context.served_by(passage) else ():
                 self.users.setdefault(scope, []).extend(context.served_by(passage))
         self.cited = {scope for p in passages if p.is_result for scope in self._cited_by(p)}
+
+    def _coins(self, fact: Fact, home: Passage) -> bool:
+        """Whether a theorem or a proof defines a symbol there that the paper has not used before."""
+        name, mention = fact.defined, fact.mention
+        if name is None or not _is_closed(home) or _is_choice(fact) or fact.sentence.is_hedged:
+            return False
+        is_plain = (
+            mention.cue is Cue.DEFINE or fact.expr.text in (":=", "=:") or not _LETTER.fullmatch(name.text)
+        )
+        is_first = self.context.first_use.get(name.text) is mention.sentence
+        return is_first and is_plain and fact.until >= home.scope.end and not mention.governors
 
     def _cited_by(self, passage: Passage) -> set[Scope]:
         scopes = [cited_scope(self.context, label) for label in passage.references]
@@ -213,7 +243,7 @@ class Standing:
         )
         is_article = division(home.scope) in self.opening or division(home.scope) is division(anchor)
         if fact.sentence.says(_LASTING) or (is_setting and is_article and not fact.sentence.says(_CHOOSING)):
-            return fact.mention.cue in (Cue.SUPPOSE, Cue.LET, Cue.WHERE, Cue.DEFINE)
+            return fact.mention.cue in (Cue.SUPPOSE, Cue.LET, Cue.WHERE, Cue.DEFINE, Cue.NONE)
         if not home.scope.first <= anchor.first < home.scope.end:
             return False
         paragraphs = self.context.paper.items[anchor.first].paragraph - fact.sentence.paragraph

@@ -21,6 +21,8 @@ from evoproof.latex.expressions.writing import lifted
 from evoproof.latex.formula.printing import latex
 from evoproof.latex.formula.tree import (
     BigOperator,
+    Blank,
+    Bracket,
     Chain,
     Infix,
     Node,
@@ -68,9 +70,17 @@ def _split(reading: Reading, node: BigOperator, names: list[Node]) -> tuple[Node
             reading.doubt(node, "brackets round the product's body", "the factor in front")
             return body.left, body.right, body.operator
     if isinstance(body, Product) and is_apart(body.factors[-1]):
-        front = body.factors[:-1]
-        return (Product(front) if front[1:] else front[0]), body.factors[-1], r"\cdot"
+        return _product(body.factors[:-1]), body.factors[-1], r"\cdot"
+    if isinstance(body, Product) and node.name == "prod" and isinstance(body.factors[0], Bracket):
+        count = max((at + 1 for at, part in enumerate(body.factors) if mentions(part, names)), default=0)
+        if 0 < count < len(body.factors) and isinstance(body.factors[count - 1], Bracket):
+            reading.doubt(node, "brackets round the product's body", "the factor in front")
+            return _product(body.factors[:count]), _product(body.factors[count:]), r"\cdot"
     return body, None, ""
+
+
+def _product(factors: tuple[Node, ...]) -> Node:
+    return Product(factors) if factors[1:] else factors[0]
 
 
 def _only_index(reading: Reading, body: Node) -> Node | None:
@@ -83,11 +93,27 @@ def _only_index(reading: Reading, body: Node) -> Node | None:
     return letters.pop() if is_clear else None
 
 
+def _with_usual_range(reading: Reading, node: BigOperator) -> BigOperator:
+    r"""`\sum_i` is short for the one range that the paper's sums give i."""
+    if reading.alone or node.sub is None or node.sup is not None or node.name not in _KINDS:
+        return node
+    limits = reading.habits.usual_range(node.sub)
+    if limits is None:
+        return node
+    letters = {part for limit in limits if limit for part in walk(limit) if isinstance(part, Symbol)}
+    if any(letter.name in ("i", "j", "s", "t", "k") for letter in letters.difference(walk(node.sub))):
+        return node  # a partial sum
+    full = replace(node, sub=limits[0], sup=limits[1])
+    reading.doubt(latex(replace(node, body=Blank())), latex(replace(full, body=Blank())), "another range")
+    return full
+
+
 def read_binder(reading: Reading, node: BigOperator) -> Expr:
     if node.name in ("int", "iint", "oint"):
         return read_integral(reading, node)
     if node.sub is None and node.sup is None and node.name in ("sum", "prod"):
         node = replace(node, sub=_only_index(reading, node.body))
+    node = _with_usual_range(reading, node)
     nodes = _bound_names(reading, node)
     body, after, joint = _split(reading, node, nodes)
     value = _over(reading, replace(node, body=body), nodes)
@@ -123,7 +149,8 @@ def _over(reading: Reading, node: BigOperator, nodes: list[Node]) -> Expr:
         condition = unknown(f"{HOLE}}}^{{{HOLE}", condition, reading.expr(node.sup))
     if kind:
         return Expr(Head.OVER, (body, condition), kind, tuple(names))
-    return lifted(Expr(Head.OVER, (body, condition), node.name, tuple(names)), names)
+    whole = Expr(Head.OVER, (body, condition), node.name, tuple(names))
+    return replace(lifted(whole, names), listed=(whole,))
 
 
 def _without_index(reading: Reading, node: BigOperator, body: Expr) -> Expr:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from evoproof.latex.expressions.habits import Habits, bracket_of, is_mark, peeled, use_of
+from evoproof.latex.expressions.words import is_a_word, tight_runs
 from evoproof.latex.formula.printing import latex
 from evoproof.latex.formula.tree import (
     BigOperator,
@@ -78,6 +79,9 @@ def _in_product(node: Product, declared: Collection[str], habits: Habits) -> Ite
         letters = "".join(map(latex, run))
         if is_letter and letters in _WORDS and not set(letters) <= set(declared):
             yield _two_ways(letters, rf"\mathrm{{{letters}}}", r" \cdot ".join(letters))
+    for _, word in tight_runs(factors):
+        if word not in _WORDS and is_a_word(word) and not set(word) <= set(declared):
+            yield _two_ways(word, rf"\mathrm{{{word}}}", r" \cdot ".join(word))
     for place, (first, second) in enumerate(pairwise(factors)):
         shown, core = f"{latex(first)} {latex(second)}", peeled(second).base
         yield from _at_gap(first, second)

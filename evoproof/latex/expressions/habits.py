@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from evoproof.latex.expressions.words import tight_runs
 from evoproof.latex.formula.tree import (
     Accent,
     BigOperator,
@@ -32,6 +33,11 @@ MARKS = frozenset({"*", r"\ast", r"\star", "+", "-", r"\pm", r"\dagger", r"\circ
 MARKS |= {r"\perp", r"\bullet", r"\prime", r"\diamond", r"\uparrow", r"\downarrow", r"\natural"}
 DOTS = frozenset({r"\dots", r"\ldots", r"\cdots", r"\dotsb", r"\dotsc", r"\dotsm", "..."})
 EULER, PI, DELTA = Symbol("e"), Symbol(r"\pi"), Symbol(r"\Delta")
+
+
+_ITERATES = {*"uvwxyzFQVWXYZ", r"\theta", r"\pi"}
+
+Limits = tuple[Node, Node | None]
 
 
 class Use(NamedTuple):
@@ -114,6 +120,9 @@ class Habits:
     names: set[Node] = field(default_factory=set)  # e and pi, where they are introduced as names
     constants: set[Node] = field(default_factory=set)  # e, pi and Delta, where they are used as numbers
     words: set[str] = field(default_factory=set)  # those of the prose that bear on notation
+    letters: set[str] = field(default_factory=set)  # those that also stand outside every run of letters
+    firsts: set[Use] = field(default_factory=set)  # names with the superscript 1, so that 2 is no square
+    ranges: dict[Node, set[Limits]] = field(default_factory=dict)  # the limits of the sums over a letter
     chosen: dict[Use, str] = field(default_factory=dict)  # by the user: call, product, index or power
 
     @property
@@ -132,6 +141,11 @@ class Habits:
             return self.chosen[use] == "index"
         return use in self.whole.iterates
 
+    def usual_range(self, letter: Node) -> Limits | None:
+        """The limits that every sum over this letter has, if it has any."""
+        found = self.ranges.get(letter) or self.whole.ranges.get(letter, set())
+        return next(iter(found)) if len(found) == 1 else None
+
     def is_constant(self, letter: Node) -> bool:
         return letter not in self.names and (letter in self.constants or letter not in self.whole.names)
 
@@ -143,13 +157,23 @@ class Habits:
         self.iterates |= other.iterates
         self.names |= other.names
         self.words |= other.words
+        self.letters |= other.letters
+        self.firsts |= other.firsts
+        for letter, limits in other.ranges.items():
+            self.ranges.setdefault(letter, set()).update(limits)
 
     def study(self, formulas: Iterable[Node]) -> None:
         for formula in formulas:
             if formula == PI:
                 self.names.add(formula)
+            letters = Counter[str]()
             for node in walk(formula):
                 self._note(node)
+                if isinstance(node, Symbol) and not node.font:
+                    letters[node.name] += 1
+                elif isinstance(node, Product):
+                    letters.subtract("".join(word for _, word in tight_runs(node.factors)))
+            self.letters.update(+letters)
 
     def _note(self, node: Node) -> None:
         match node:
@@ -165,6 +189,16 @@ class Habits:
                 self._note_vectors(node.body)
             case BigOperator(sub=Node() as limit):
                 self._note_index(limit, node.body)
+                if (
+                    node.name == "sum"
+                    and isinstance(limit, Chain)
+                    and limit.relations[0].sign in ("=", r"\in")
+                ):
+                    self.ranges.setdefault(limit.sides[0], set()).add((limit, node.sup))
+            case Accent(base=Scripts(sub=Node(), sup=None) as inner):
+                self._note_scripts(replace(inner, base=Accent(node.accent, inner.base)))
+            case Infix(operator=r"\pmod" | r"\bmod" | r"\mod"):
+                self.words.add("congruence")
             case Symbol(name="ln" | "log", font="rm"):
                 self.words.add(rf"\{node.name}")
 
@@ -193,14 +227,19 @@ class Habits:
             self.constants.add(EULER)
         if isinstance(node.sup, Symbol) and (exponent := use_of(node.sup)) and not is_mark(node.sup):
             self.numbers[exponent] += 1
-        if (use := use_of(node)) is None or node.sub is None:
+        if (use := use_of(node)) is None:
+            return
+        is_numbered = node.sub is not None or (isinstance(node.base, Symbol) and node.base.name in _ITERATES)
+        if is_numbered and node.sup in (Number("0"), Number("1")):
+            self.iterates.add(use)
+        if is_numbered and node.sup == Number("1"):
+            self.firsts.add(use)
+        if node.sub is None:
             return
         if not isinstance(node.sub, Number) and not is_mark(node.sub):
             self.sequences.add(node.base)
         if any(isinstance(part, Sum | Number) for part in children(node.sub)) or isinstance(node.sub, Sum):
             self.running.add(node.base)
-        if node.sup in (Number("0"), Number("1")):
-            self.iterates.add(use)
 
     def _note_chain(self, chain: Chain) -> None:
         left, sign = chain.sides[0], chain.relations[0].sign

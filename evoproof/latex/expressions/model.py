@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 HOLE = "◻"
+ITERATED = "or iterated"  # the text of a power that is written `f^2(x)`
 CONJUGATE = r"\overline{◻}"
 
 
@@ -59,7 +60,9 @@ class Expr:
     bound: tuple[Expr, ...] = ()
     letter: str = ""
     calls: int = 0
-    listed: tuple[Expr, ...] = field(default=(), compare=False)  # x_1 and x_n, in `x_1, \dots, x_n`
+    listed: tuple[Expr, ...] = field(
+        default=(), compare=False
+    )  # x_1 and x_n, in `x_1, \dots, x_n`; or an argmin
 
     @cached_property
     def _hash(self) -> int:
@@ -201,3 +204,21 @@ def replaced(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
     if expr.head in (Head.RANGED, Head.LIMIT):
         args[1:] = [replaced(arg, values) for arg in expr.args[1:]]
     return replace(expr, args=tuple(args))
+
+
+def with_binders(expr: Expr, binders: tuple[Expr, ...] = ()) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
+    """Each part that must have a value for `expr` to have one, with the sums and extrema round it."""
+    yield expr, binders
+    if expr.head is Head.OVER or (expr.head is Head.RANGED and expr.text != "integral"):
+        yield from with_binders(expr.args[0], (*binders, expr))
+    elif not expr.bound and expr.head not in (Head.IMPLIES, Head.OR, Head.FIELD):
+        for arg in expr.args:
+            yield from with_binders(arg, binders)
+
+
+def throughout(binders: Iterable[Expr], formula: Expr) -> Expr:
+    """`formula` for all that these operators run through, outermost first."""
+    for binder in reversed(list(binders)):
+        if not formula.free.isdisjoint(binder.bound):
+            formula = replace(binder, args=(formula, *binder.args[1:]), text="all")
+    return formula

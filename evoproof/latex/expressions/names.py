@@ -15,7 +15,7 @@ from evoproof.latex.expressions.habits import (
     peeled,
     use_of,
 )
-from evoproof.latex.expressions.model import CONJUGATE, HOLE, Expr, Head, function, number, unknown
+from evoproof.latex.expressions.model import CONJUGATE, HOLE, ITERATED, Expr, Head, function, number, unknown
 from evoproof.latex.expressions.state import Factors, Reading
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.formula.printing import latex
@@ -116,6 +116,22 @@ def _is_bound(reading: Reading, node: Node) -> bool:
     return any(name.text == latex(node) for name in reading.bound)
 
 
+def _is_superscript_a_label(reading: Reading, node: Scripts, use: Use) -> bool:
+    """Nobody raises to the power of a policy, a parameter vector or a set."""
+    if node.base == EULER or node.sup is None or reading.habits.chosen.get(use) == "power":
+        return False
+    if node.sup == Number("2"):
+        return use in reading.habits.firsts
+    first = node.sup.terms[0] if isinstance(node.sup, Sum) else node.sup
+    core = peeled(first.base if isinstance(first, Accent) else first).base
+    if not isinstance(core, Symbol):
+        return False
+    is_parameter = core.name == r"\theta" and latex(node.base).strip("}")[-1].isupper()
+    return (
+        core == PI or node.sup == EULER or is_parameter or (core.font in ("bf", "cal") and core.name != "T")
+    )
+
+
 def _is_label(reading: Reading, node: Scripts, use: Use) -> bool:
     """Whether the superscript belongs to the name."""
     above = node.sup
@@ -130,6 +146,8 @@ def _is_label(reading: Reading, node: Scripts, use: Use) -> bool:
             reading.doubt(node, "a subscript for a label", "no brackets for a power")
             return True
     if _is_word(reading, above) and node.base != EULER and not reading.alone:
+        return True
+    if not reading.alone and _is_superscript_a_label(reading, node, use):
         return True
     is_vector = isinstance(node.base, Accent | Symbol) and re.search(
         r"mathbf\W+(?:\w+\{)?[a-z]\}", latex(node.base)
@@ -211,6 +229,8 @@ def _is_call(reading: Reading, node: Scripts, use: Use, following: Node) -> bool
         return (
             node.sup != Symbol("T") and holds_arguments(following) and bool(reading.habits.is_function(use))
         )
+    if peeled(following).sup in _TRANSPOSES and reading.habits.is_function(use) is False:
+        return isinstance(bracket.body, Listing)
     if isinstance(node.base, Accent) and node.base.accent in ("dot", "ddot"):
         use = use._replace(core=node.base.base)
     known = reading.habits.is_function(use)
@@ -223,6 +243,8 @@ def _is_call(reading: Reading, node: Scripts, use: Use, following: Node) -> bool
         return known
     if any(part == node for part in walk(bracket.body)) or node.base in (EULER, PI):
         return False
+    if node.base == Symbol(r"\Pi") and node.sub is not None and "projections" in reading.habits.whole.words:
+        return True
     is_word = not isinstance(node.base, Symbol) or node.base.font in ("rm", "cal", "sf", "tt", "sc", "it")
     if is_word or not isinstance(bracket.body, Sum):
         return True
@@ -276,6 +298,7 @@ def read_name(reading: Reading, node: Scripts, rest: Factors, *, as_function: bo
         return prefixed(latex(node), operand)
     # Where functions are composed, f^2(x) may be f(f(x)).
     is_square = node.sup == Number("2") and "composition" not in reading.habits.whole.words
+    may_be_iterated = is_call and is_square and node.base != Symbol(r"\sigma")
     is_label = _is_label(reading, node, use) or (is_call and not is_square and node.sup not in _TRANSPOSES)
     name = _scripted(reading, node, is_index=is_label)
     above = None if is_label else node.sup
@@ -292,7 +315,11 @@ def read_name(reading: Reading, node: Scripts, rest: Factors, *, as_function: bo
         closing = bracket = rest[0]
         rest.popleft()
         name = called(reading, name, bracket)
-    return with_scripts(reading, raised(reading, _with_dependence(reading, name), above), closing)
+    value = raised(reading, _with_dependence(reading, name), above)
+    if may_be_iterated and value.head is Head.POWER and name.calls == 1:
+        reading.doubt(f"{latex(node)}{latex(bracket)}", "the power after the bracket", "two calls")
+        value = replace(value, text=ITERATED)
+    return with_scripts(reading, value, closing)
 
 
 def _is_prefix(reading: Reading, node: Scripts, rest: Factors) -> bool:

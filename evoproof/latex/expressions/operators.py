@@ -12,6 +12,7 @@ from evoproof.latex.expressions.model import (
     Head,
     function,
     joined,
+    number,
     replaced,
     unknown,
 )
@@ -42,7 +43,10 @@ _FUNCTIONS = {
 }
 _FUNCTIONS |= {"ln": "log", "log": "bare log", "arctan": "atan"}
 _FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
-_OTHERS = {"lg", "cot", "sec", "csc", "arcsin", "arccos", "coth", "sgn", "sign", "Re", "Im", "rank", "dim"}
+_QUOTIENTS = {"cot": ("cos", "sin"), "sec": ("", "cos"), "csc": ("", "sin"), "coth": ("cosh", "sinh")}
+_FUNCTIONS |= {name: name for name in _QUOTIENTS}
+_ANGULAR = {"sin", "cos", "tan", "sinh", "cosh", "tanh", *_QUOTIENTS}
+_OTHERS = {"lg", "arcsin", "arccos", "sgn", "sign", "Re", "Im", "rank", "dim"}
 _OTHERS |= {
     "diag",
     "deg",
@@ -143,6 +147,8 @@ def _is_simple(reading: Reading, rest: Factors) -> bool:
 
 def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr:
     name, opening, closing = _FUNCTIONS.get(word), _opening(rest), None
+    if word == "tan" and node.sup == Sum(("-",), (Number("1"),)):
+        name, node = "atan", replace(node, sup=None)
     is_wrapped = name in ("log", "bare log") and rest and isinstance(rest[0], Factorial)
     if opening and not is_wrapped:
         closing = rest.popleft()
@@ -155,7 +161,10 @@ def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr
         while rest and _is_simple(reading, rest) and factors[0].head is not Head.FUNCTION:
             factors.append(reading.factor(rest))
         text, args = HOLE, [joined(Head.TIMES, factors)]
-        if factors[1:] or is_wrapped or (rest and bracket_of(rest[0])):
+        is_multiple = name in _ANGULAR and all(
+            part.head in (Head.NUMBER, Head.CONSTANT) for part in factors[:-1]
+        )
+        if (factors[1:] and not is_multiple) or is_wrapped or (rest and bracket_of(rest[0])):
             shown = written(args[0])
             reading.doubt(rf"\{word} {shown} ...", rf"\{word}({shown})", "brackets round a smaller argument")
     is_inverse = isinstance(node.sup, Sum | Bracket) or is_mark(node.sup)
@@ -173,13 +182,19 @@ def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr
         and not is_inverse
         and (len(args) > 1) == (name in ("min", "max"))
     ):
-        value = function(name, *args)
+        value = _applied(name, args)
     else:
         head, parts = _scripts_text(reading, node if is_inverse else replace(node, sup=None))
         value = unknown(f"{head}({text})", *parts, *args)
     if not is_inverse:
         value = raised(reading, value, node.sup)
     return with_scripts(reading, value, closing) if closing else value
+
+
+def _applied(name: str, args: list[Expr]) -> Expr:
+    if name not in _QUOTIENTS:
+        return function(name, *args)
+    return Expr(Head.DIVIDE, tuple(function(part, *args) if part else number(1) for part in _QUOTIENTS[name]))
 
 
 def _scripts_text(reading: Reading, node: Scripts) -> tuple[str, list[Expr]]:

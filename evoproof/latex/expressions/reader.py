@@ -12,6 +12,7 @@ from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_do
 from evoproof.latex.expressions.integrals import has_differential
 from evoproof.latex.expressions.model import (
     HOLE,
+    INDEX_LETTERS,
     INFINITY,
     NOTHING,
     Expr,
@@ -32,7 +33,7 @@ from evoproof.latex.expressions.operators import is_statement, read_operator
 from evoproof.latex.expressions.ranges import index_nodes, mentions
 from evoproof.latex.expressions.relations import read_chain, read_relation
 from evoproof.latex.expressions.state import Factors, Reading
-from evoproof.latex.expressions.words import with_words
+from evoproof.latex.expressions.words import function_word, with_nouns
 from evoproof.latex.expressions.writing import lifted, written
 from evoproof.latex.formula import tree
 from evoproof.latex.formula.printing import latex
@@ -40,7 +41,16 @@ from evoproof.latex.formula.tree import BigOperator, Bracket, Infix, Listing, No
 
 _LOGIC = {r"\land": Head.AND, r"\lor": Head.OR, r"\implies": Head.IMPLIES}
 _EVENTS = _LOGIC | {r"\cap": Head.AND, r"\wedge": Head.AND, r"\cup": Head.OR, r"\vee": Head.OR}
+_EXTREMES = {r"\wedge": "min", r"\vee": "max"}
+_NUMERIC = {Head.NUMBER, Head.DIVIDE, Head.FUNCTION, Head.BARS, Head.NORM, Head.MOMENT}
 _NORMS = {"2": "2", "1": "1", r"\infty": r"\infty", "F": "F", r"\mathrm{F}": "F", r"\mathrm{op}": "2"}
+
+
+def _is_a_number(expr: Expr) -> bool:
+    """Whether its form alone shows that."""
+    if expr.head in (Head.TIMES, Head.CDOT, Head.ADD, Head.NEGATIVE):
+        return any(map(_is_a_number, expr.args))
+    return expr.head in _NUMERIC or (expr.is_plain and expr.text in INDEX_LETTERS)
 
 
 def _factors(node: Node) -> tuple[Node, ...]:
@@ -53,6 +63,14 @@ def _last_operator(node: Node) -> BigOperator | None:
     if isinstance(node, Infix):
         return _last_operator(node.right)
     return node if isinstance(node, BigOperator) else None
+
+
+def _is_a_gap(operator: BigOperator, following: Node, sign: str) -> bool:
+    r"""Whether `\sum_t f(x_t) - f(y)` adds up differences."""
+    body, other = _factors(operator.body), _factors(following)
+    is_call = len(body) == len(other) == 2 and all(holds_arguments(call[1]) for call in (body, other))
+    is_named = use_of(body[0]) is not None and peeled(body[0]).base != Symbol("E", "bb")
+    return operator.name == "sum" and sign == "-" and is_call and is_named and body[0] == other[0]
 
 
 def _extended(node: Node, signs: tuple[str, ...], terms: tuple[Node, ...]) -> Node:
@@ -150,7 +168,7 @@ class Reader(Reading):
                     ]
                     own = [] if has_differential(operator.body) else closing[:1]
                 else:
-                    own = self._own_terms(operator, terms, place)
+                    own = self._own_terms(operator, signs, terms, place)
                 if own:
                     inside = slice(place + 1, own[-1] + 1)
                     terms[place] = _extended(terms[place], tuple(signs[inside]), tuple(terms[inside]))
@@ -158,13 +176,15 @@ class Reader(Reading):
             place += 1
         return signs, terms
 
-    def _own_terms(self, operator: BigOperator, terms: list[Node], place: int) -> list[int]:
+    def _own_terms(self, operator: BigOperator, signs: list[str], terms: list[Node], place: int) -> list[int]:
         names = index_nodes(operator.sub)
         inner: BigOperator | None = operator
         while inner := _last_operator(inner.body) if inner else None:
             names += index_nodes(inner.sub)
         is_free = any(mentions(term, names) for term in terms[:place])
         own = [n for n in range(place + 1, len(terms)) if mentions(terms[n], names) and not is_free]
+        if not own and terms[place] is operator and _is_a_gap(operator, terms[place + 1], signs[place + 1]):
+            own = [place + 1]
         is_closed = bracket_of(_factors(operator.body)[-1]) and isinstance(operator.body, Bracket)
         if own or not (is_closed or _last_operator(terms[place + 1])):
             shown = f"{latex(operator)} + ..."
@@ -176,6 +196,9 @@ class Reader(Reading):
         terms = []
         for sign, term in zip(signs, nodes, strict=True):
             value = NOTHING if is_dots(term) else self.expr(term)
+            if isinstance(term, Infix) and term.operator in _EXTREMES and value.head is Head.FUNCTION:
+                # It is unclear how far its operands reach.
+                value = unknown(f"{HOLE} {term.operator} {HOLE}", *value.args)
             if sign in (r"\pm", r"\mp"):
                 raise Unreadable(rf"{sign} stands for two formulas")
             terms.append(negative(value) if sign == "-" and value is not NOTHING else value)
@@ -195,6 +218,10 @@ class Reader(Reading):
         if node.operator in (r"\cup", r"\cap", r"\setminus"):
             return unknown(f"{HOLE} {node.operator} {HOLE}", self._set(node.left), self._set(node.right))
         sides = self.expr(node.left), self.expr(node.right)
+        if node.operator in ("*", r"\ast") and self._is_product(sides):
+            return Expr(Head.CDOT, sides, r"\times")
+        if node.operator in _EXTREMES and not self.alone and any(map(_is_a_number, sides)):
+            return function(_EXTREMES[node.operator], *sides)
         if node.operator in (r"\cdot", r"\times"):
             if (
                 isinstance(node.left, Product)
@@ -204,6 +231,10 @@ class Reader(Reading):
                 self.doubt(node, "brackets round all of it", "round a part")
             return Expr(Head.CDOT, sides, node.operator)
         return unknown(f"{HOLE} {node.operator} {HOLE}", *sides)
+
+    def _is_product(self, sides: tuple[Expr, Expr]) -> bool:
+        """Between two names, a star may be a convolution or a group's operation."""
+        return "convolution" not in self.habits.whole.words and any(map(_is_a_number, sides))
 
     def _set(self, node: Node) -> Expr:
         """Here braces never just group."""
@@ -235,7 +266,7 @@ class Reader(Reading):
         return Expr(Head.DIVIDE, (top, self.expr(node.right)))
 
     def product(self, factors: Iterable[Node]) -> Expr:
-        rest, parts = deque(with_words(tuple(factors), alone=self.alone)), list[Expr]()
+        rest, parts = deque(self._with_words(factors)), list[Expr]()
         if len(rest) == 1 and is_dots(rest[0]):
             return unknown(r"\dots")
         while rest:
@@ -248,6 +279,23 @@ class Reader(Reading):
             self._check_neighbours(rest)
             parts.append(self.factor(rest))
         return joined(Head.TIMES, parts)
+
+    def _with_words(self, factors: Iterable[Node]) -> list[Node]:
+        """Also without a full stop that stands among them."""
+        done: list[Node] = []
+        for factor in factors:
+            has_arguments = holds_arguments(factor)
+            if bracket_of(factor) and (
+                count := function_word(done, has_arguments=has_arguments, alone=self.alone)
+            ):
+                word = "".join(letter.name for letter in done[-count:] if isinstance(letter, Symbol))
+                done[-count:] = [Symbol(word, "rm")]
+            if done[-1:] == [Symbol("arg", "rm")] and isinstance(factor, BigOperator):
+                done[-1] = replace(factor, name=f"arg{factor.name}")
+            elif factor != Symbol(".") or not done:
+                done.append(factor)
+        bound = [name.text for name in self.bound]
+        return done if self.alone else with_nouns(done, self.habits.whole.letters, bound)
 
     def _check_neighbours(self, rest: Factors) -> None:
         if len(rest) < 2:

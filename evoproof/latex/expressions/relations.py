@@ -125,12 +125,14 @@ def _sign(mark: Relation) -> str:
 
 def _members(node: Node) -> list[Node]:
     if isinstance(node, Listing) and node.separator == ",":
-        return [item for item in node.items if not is_dots(item)]
+        return [item for item in node.items if not is_dots(item) and not isinstance(item, Blank)]
     return [node]
 
 
 def read_relation(reading: Reading, left: Node, mark: Relation, right: Node) -> Expr:
     sign = _sign(mark)
+    if sign == r"\equiv" and not reading.alone and "congruence" not in reading.habits.whole.words:
+        sign = "="
     if is_dots(left) or is_dots(right):
         raise Unreadable("the dots stand for steps that are left out")
     if isinstance(right, Cases):

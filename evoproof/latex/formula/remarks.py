@@ -18,6 +18,7 @@ _LINKING_WORD = re.compile(_LINKING, re.IGNORECASE)
 _OPENS_A_REMARK = re.compile(
     rf"[(\[]|\W*(?:(?:{_LINKING})\b|s\.\s?t\.|a\.\s?[se]\.|w\.\s?p|i\.\s?e\.|$)", re.I
 )
+_GIVING_REASONS = ("due", "according", "recall", "note", "applying", "thanks")
 _MARK = re.compile(r"\(\w{1,4}\)")
 _NAME = re.compile(r"[^\W\d_]+(?:[-\d][^\W_]*)*")
 
@@ -91,4 +92,5 @@ def is_remark(group: Atom) -> bool:
     if group.role is not Role.GROUP or group.text not in "([" or not first:
         return False
     cites = any(references_of(atom) for atom in group.inside)
-    return cites or (first.role is Role.WORDS and is_linking(first.text.partition(" ")[0]))
+    word = first.text.partition(" ")[0]
+    return cites or (first.role is Role.WORDS and (is_linking(word) or word.lower() in _GIVING_REASONS))

@@ -10,11 +10,11 @@ from evoproof.language import text as text_of
 from evoproof.language.operators import BY_NAME
 from evoproof.language.terms import INFINITY, ONE, TWO, make
 from evoproof.language.types import REAL
-from evoproof.latex.expressions.model import Expr, Head, Unreadable, negative, plain
+from evoproof.latex.expressions.model import ITERATED, Expr, Head, Unreadable, negative, plain, relation
 from evoproof.latex.expressions.model import number as numeral
 from evoproof.latex.meaning.base import Elaboration
 from evoproof.latex.meaning.roots import radical
-from evoproof.latex.meaning.shapes import ARRAYS, Shape
+from evoproof.latex.meaning.shapes import ARRAYS, WEIGHTED_INNER, WEIGHTED_NORM, Shape
 
 _INVERSE = negative(numeral(1))
 _ORDERS = {"1": ONE, r"\infty": INFINITY}
@@ -78,6 +78,9 @@ def product(work: Elaboration, expr: Expr) -> Term:
 
 def inner_product(work: Elaboration, expr: Expr) -> Term:
     shapes = {work.shape(arg) for arg in expr.args if arg != numeral(0)}
+    if shapes == {Shape.MATRIX} and not work.is_complex(expr) and expr.head is Head.INNER:
+        left, right = (work.fitted(arg, Shape.MATRIX) for arg in expr.args)
+        return make(Op.TRACE, [_times([make(Op.TRANSPOSE, [left]), right])])
     if work.is_complex(expr) or shapes not in ({Shape.VECTOR}, {Shape.ROW}):
         return work.opaque("inner", work.parts(expr), Shape.SCALAR, expr)
     return make(Op.DOT, [work.fitted(arg, next(iter(shapes))) for arg in expr.args])
@@ -87,6 +90,8 @@ def power(work: Elaboration, expr: Expr) -> Term:
     base, exponent = expr.args
     shape = work.shape(base)
     terms = [work.value(base), work.fitted(exponent, Shape.SCALAR)]
+    if expr.text == ITERATED and work.shape(base.arguments[0]) is shape:
+        return work.opaque("square or iterate", [terms[0], *work.parts(base)], shape, expr)
     if shape is Shape.SCALAR and (terms[1].sort is Sort.INT or not work.is_complex(expr)):
         return make(Op.POW, terms)
     is_negative = exponent.head is Head.NEGATIVE
@@ -106,8 +111,27 @@ def transpose(work: Elaboration, expr: Expr) -> Term:
     return work.opaque("transpose", [term], shape, expr)
 
 
+def weighted(work: Elaboration, expr: Expr) -> Term | None:
+    r"""`x^T A y` for `\langle x, y \rangle_A`, and for the square of `\|x\|_A`, whose A is semidefinite."""
+    if (
+        expr.text not in (WEIGHTED_NORM, WEIGHTED_INNER)
+        or work.is_complex(expr)
+        or expr.text in work.types.hidden
+    ):
+        return None
+    *vectors, weight = expr.args
+    if work.shape(weight) is not Shape.MATRIX or any(work.shape(one) is not Shape.VECTOR for one in vectors):
+        return None
+    matrix = work.value(weight)
+    if weight.free.isdisjoint(work.bound):
+        work.implied[make(Op.PSD, [matrix])] = relation(weight, r"\succeq", numeral(0))
+    return make(Op.DOT, [work.value(vectors[0]), _times([matrix, work.value(vectors[-1])])])
+
+
 def size(work: Elaboration, expr: Expr) -> Term:
     """Bars and norms. An unknown norm is still not negative."""
+    if expr.text == "norm" and (square := weighted(work, expr.args[0])) is not None:
+        return make(Op.SQRT, [square])
     shape, term = work.shape(expr.args[0]), work.value(expr.args[0])
     is_vector = shape in (Shape.VECTOR, Shape.ROW)
     if not work.is_complex(expr.args[0]):
@@ -118,8 +142,8 @@ def size(work: Elaboration, expr: Expr) -> Term:
             return build(Op.NORM, [term])
         if is_vector and expr.text in _ORDERS:
             return build(Op.NORM, [term, _ORDERS[expr.text]])
-        if shape is Shape.MATRIX and expr.text == "F":
-            return make(Op.FROBENIUS, [term])
+        if shape in ARRAYS and expr.text == "F":
+            return build(Op.NORM if is_vector else Op.FROBENIUS, [term])
     text = "size" if expr.head is Head.BARS else f"norm {expr.text}"
     unknown = work.opaque(text, [term], Shape.SCALAR, expr)
     # Bars round a matrix may be its determinant.

@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from evoproof.language import Op, Sort, Term, build
+from evoproof.language import IllTyped, Op, Sort, Term, build
 from evoproof.language.operators import BY_NAME
 from evoproof.language.terms import INFINITY, MINUS_INFINITY, make
 from evoproof.language.types import INT, ITEM, REAL, type_of
 from evoproof.latex.expressions import model
-from evoproof.latex.expressions.model import FORMULAS, HOLE, NOTHING, Expr, Head, conjuncts, plain, unknown
+from evoproof.latex.expressions.model import (
+    FORMULAS,
+    HOLE,
+    NOTHING,
+    Expr,
+    Head,
+    Unreadable,
+    conjuncts,
+    parts_of,
+    plain,
+    unknown,
+)
 from evoproof.latex.expressions.writing import lifted, written
 from evoproof.latex.meaning.base import KINDS, Elaboration
 from evoproof.latex.meaning.shapes import ARRAYS, Shape
@@ -68,6 +80,8 @@ def over(work: Elaboration, expr: Expr) -> Term:
     body, condition = expr.args
     if not _is_expressible(work, expr):
         return _as_unknown(work, expr)
+    if (listed := _over_numbers(work, expr)) is not None:
+        return listed
     members, slots = _range(work, expr.bound, condition)
     work.unknown.append(rf"the range of \{expr.text}_{{{written(condition) or written(expr.bound[0])}}}")
     member = work.index(plain("member"), ITEM)
@@ -75,8 +89,56 @@ def over(work: Elaboration, expr: Expr) -> Term:
     for name, slot in zip(expr.bound, slots, strict=True):
         kind = work.kind(name)
         values[name] = work.applied(f"pick {slot}", [member], ITEM if kind.sort is Sort.FORMULA else kind)
+    is_closed = expr.free.isdisjoint(work.bound) and not members.random
     with work.binding(values):
+        if is_closed and all(part.head is Head.RELATION for part in conjuncts(condition)):
+            _note_range(work, expr, member, members)
         return make(_BINDERS[expr.text], [work.value(body), member, members])
+
+
+def _note_range(work: Elaboration, expr: Expr, member: Term, members: Term) -> None:
+    """The members meet the condition, and bars count them."""
+    condition, was_assumed = expr.args[1], work.is_assumed
+    work.is_assumed = True
+    with suppress(IllTyped, Unreadable):
+        met = work.formula(condition)
+        if member in met.free:
+            work.implied[make(Op.ALL, [met, member, members])] = model.for_all(expr.bound, condition)
+        if expr.text == "sum" and condition.text == r"\in" and condition.args[:1] == expr.bound:
+            count = Expr(Head.BARS, condition.args[1:])
+            if work.goal is not None and count in parts_of(work.goal):
+                term = make(Op.EQ, [work.value(count), make(Op.SIZE, [members])])
+                work.implied[term] = model.relation(
+                    count, "=", replace(expr, args=(model.number(1), condition))
+                )
+    work.is_assumed = was_assumed
+
+
+def _over_numbers(work: Elaboration, expr: Expr) -> Term | None:
+    """An extremum over some listed numbers, or over a closed interval."""
+    body, condition = expr.args
+    if expr.text not in ("sup", "inf") or condition.text != r"\in" or condition.args[:1] != expr.bound:
+        return None
+    name, where = condition.args
+    if work.shape(name) is not Shape.SCALAR or name in where.free:
+        return None
+    if (
+        where.head is Head.INTERVAL
+        and where.text == "[]"
+        and name.text not in model.INDEX_LETTERS - {"s", "t"}
+    ):
+        ends, index = [limit(work, end) for end in where.args], work.index(name, REAL)
+        if name.text in work.types.whole:
+            return None
+        with work.binding({name: index}):
+            return make(_BINDERS[expr.text], [work.value(body), index, *ends])
+    if where.head is not Head.CHOICES or len(where.args) < 2:
+        return None
+    terms = []
+    for choice in where.args:
+        with work.binding({name: work.fitted(choice, Shape.SCALAR)}):
+            terms.append(work.value(body))
+    return make(Op.MAX if expr.text == "sup" else Op.MIN, terms)
 
 
 def _range(work: Elaboration, names: tuple[Expr, ...], condition: Expr) -> tuple[Term, list[int]]:

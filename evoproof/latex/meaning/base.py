@@ -41,7 +41,11 @@ class Elaboration(ABC):
         self.symbols = Symbols()
         self.bound: dict[Expr, Term] = {}
         self.unknown: list[str] = []
+        self.implied: dict[
+            Term, Expr
+        ] = {}  # what the notation itself says, as that a sum's index is in range
         self.rates = Counter[Expr]()  # how often each O-term has been met
+        self.has_limit = False  # whether O-terms are the claim language's own
         self.goal: Expr | None = None
         self.is_assumed = False  # whether the formula at hand is relied on, rather than to be shown
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
 from evoproof.language import IllTyped, Op, Sort, Term, build
+from evoproof.language.operators import BY_NAME, O_TERMS
 from evoproof.language.syntax import MOST_DEPTH, MOST_DIGITS, MOST_NODES
 from evoproof.language.terms import PI, E, as_kind, make, number
 from evoproof.language.types import REAL, SHARED_SIZE
@@ -13,7 +15,7 @@ from evoproof.latex.expressions.model import FORMULAS, HOLE, NOTHING, Expr, Head
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning import algebra, averages, formulas
 from evoproof.latex.meaning.base import KINDS, Elaboration
-from evoproof.latex.meaning.shapes import ARRAYS, Shape
+from evoproof.latex.meaning.shapes import ARRAYS, EIGENVALUES, WEIGHTED_INNER, Shape
 
 _PARTS = {
     Head.TIMES: algebra.product,
@@ -101,6 +103,8 @@ class Elaborator(Elaboration):
                 return make(Op.INDICATOR, [self.formula(args[0])])
             case Head.GRADIENT:
                 return self._gradient(expr)
+            case Head.UNKNOWN if expr.text == WEIGHTED_INNER and (inner := algebra.weighted(self, expr)):
+                return inner
             case Head.GROWTH:
                 return self._rate(expr)
         holes = tuple(arg if arg is NOTHING else plain(HOLE) for arg in args)
@@ -110,8 +114,14 @@ class Elaborator(Elaboration):
         if name in self.bound:
             return self.bound[name]
         kind = self.kind(name)
-        if kind.sort is Sort.MATRIX and name.text in _IDENTITIES:
+        if kind.sort is Sort.MATRIX and _is_identity(name):
             return make(Op.IDENTITY, (), (SHARED_SIZE,))
+        if (
+            name.text in EIGENVALUES
+            and self.shape(name.args[0]) is Shape.MATRIX
+            and not self.is_complex(name)
+        ):
+            return make(BY_NAME[EIGENVALUES[name.text]], self.parts(name))
         if not name.letter:
             self.unknown.append(written(name))
         is_random = name.text in self.types.random
@@ -147,12 +157,20 @@ class Elaborator(Elaboration):
         return build(Op.GRAD, [body.args[0] if len(call.args) == 1 else make(Op.FUN, [body, hole]), point])
 
     def _rate(self, expr: Expr) -> Term:
-        """Each O-term is a quantity of its own, which may change with every bound name."""
+        """Without a limit, each O-term is a quantity of its own, which may change with every bound name."""
+        if self.has_limit:
+            return make(O_TERMS[expr.text], [self.fitted(expr.args[0], Shape.SCALAR)])
         self.unknown.append(written(expr))
         self.rates[expr] += 1
         text = f"{expr.text} {self.rates[expr]} {written(expr)}"
         kind = REAL.with_randomness(bool(self.types.random))
         return self.applied(text, list(self.bound.values()), kind)
+
+
+def _is_identity(name: Expr) -> bool:
+    """`I`, or `I_d` with its size."""
+    letter, _, size = written(name).partition("_")
+    return letter in _IDENTITIES and re.fullmatch(r"|\{[dnmpND](?: \\times [dnmpND])?\}", size) is not None
 
 
 def _quotient(top: Term, bottom: Term) -> Term:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,13 +20,14 @@ from evoproof.latex.expressions.model import (
     conjuncts,
     implies,
     number,
+    parts_of,
     plain,
     stretch_of,
     unknown,
 )
 from evoproof.latex.meaning.averages import field, limit
 from evoproof.latex.meaning.base import KINDS, Elaboration
-from evoproof.latex.meaning.shapes import Shape
+from evoproof.latex.meaning.shapes import Shape, is_capital
 
 RELATIONS = {"<": Op.LT, r"\le": Op.LE, ">": Op.GT, r"\ge": Op.GE, r"\ne": Op.NE, r"\gets": Op.EQ}
 RELATIONS |= dict.fromkeys(EQUALS, Op.EQ)
@@ -35,6 +38,17 @@ _OPPOSITES = {
     r"\ge": r"\le",
     ">": "<",
     r"\gtrsim": r"\lesssim",
+}
+_LAWS = {
+    (name, count): op
+    for op, count, names in (
+        (Op.NORMAL, 2, "N Normal"),
+        (Op.BERNOULLI, 1, "Ber Bern Bernoulli"),
+        (Op.BINOMIAL_LAW, 2, "Bin Binom Binomial"),
+        (Op.POISSON, 1, "Po Poi Pois Poisson"),
+        (Op.UNIFORM, 2, "U Unif Uniform"),
+    )
+    for name in names.split()
 }
 ALWAYS = make(Op.EQ, [ZERO, ZERO])
 
@@ -59,6 +73,8 @@ def relation(work: Elaboration, expr: Expr) -> Term:
         return _membership(work, expr)
     if sign in (r"\notin", r"\not\in"):
         return make(Op.NOT, [work.formula(replace(expr, text=r"\in"))])
+    if sign == r"\sim" and (law := _distributed(work, left, right)) is not None:
+        return law
     shapes = {work.shape(side) for side in expr.args if side != number(0)} or {Shape.SCALAR}
     shape = next(iter(shapes))
     op = RELATIONS.get(sign)
@@ -77,6 +93,21 @@ def relation(work: Elaboration, expr: Expr) -> Term:
     if sign in _OPPOSITES:
         sign, parts = _OPPOSITES[sign], parts[::-1]
     return work.opaque(f"is {sign}", parts, Shape.EVENT, expr)
+
+
+def _distributed(work: Elaboration, value: Expr, law: Expr) -> Term | None:
+    """A random number with a law whose parameters have one usual meaning."""
+    op = _LAWS.get((re.sub(r"\\math\w+|\W", "", law.letter), law.calls))
+    is_scalar = all(work.shape(part) is Shape.SCALAR for part in (value, *law.args))
+    if op is None or law.indices or not is_scalar or work.is_complex(value) or value.symbols & law.symbols:
+        return None
+    if op is Op.UNIFORM and (law.args != (number(0), number(1)) or value.text in work.types.whole):
+        return None
+    term, parameters = work.value(value), work.parts(law)
+    is_covariance = op is Op.NORMAL and any(is_capital(part) for part in parts_of(law.args[1]))
+    if not term.random or is_covariance or any(parameter.random for parameter in parameters):
+        return None
+    return make(Op.DISTRIBUTED, [term, make(op, parameters)])
 
 
 def _sides(work: Elaboration, expr: Expr, shape: Shape) -> list[Term]:
@@ -143,7 +174,7 @@ def quantified(work: Elaboration, expr: Expr) -> Term:
         term = work.formula(body)
         limits = [limit(work, end) for end in stretch or ()]
     if work.is_assumed and not work.alone:
-        term = where_defined(term)
+        term = where_defined(term, indices.values())
     for index in reversed(indices.values()):
         is_ranged = limits and index is indices[last]
         term = make(Op.ALL, [term, index, *_rounded(limits)]) if is_ranged else make(Op.EVERY, [term, index])
@@ -157,10 +188,24 @@ def _rounded(limits: list[Term]) -> list[Term]:
     ]
 
 
-def where_defined(term: Term) -> Term:
-    """A statement about all values, or under a condition, says nothing where it has no meaning."""
-    is_partial = any(map(_is_partial, subterms(term)))
+def where_defined(term: Term, general: Iterable[Term] = ()) -> Term:
+    """A statement about all values of the `general` names says nothing where it has no meaning.
+
+    Nor does one whose condition has none. Whatever else it mentions, its author takes to be defined.
+    """
+    names = set(general)
+    if names:
+        names.update(part.args[1] for part in subterms(term) if part.op.record.binds)
+    is_partial = any(_is_partial(part) and _varies(part, names) for part in subterms(term))
+    if term.op is Op.IMPLIES:
+        is_partial |= any(map(_is_partial, subterms(term.args[0])))
     return make(Op.IMPLIES, [make(Op.DEFINED, [term]), term]) if is_partial else term
+
+
+def _varies(partial: Term, names: set[Term]) -> bool:
+    """Whether the part that decides if it is defined has one of the names."""
+    deciding = partial.args[1] if partial.op is Op.DIV else partial
+    return not deciding.free.isdisjoint(names)
 
 
 def _is_partial(term: Term) -> bool:

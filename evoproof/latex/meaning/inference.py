@@ -9,7 +9,9 @@ from itertools import pairwise
 from evoproof.latex.expressions.model import CONJUGATE, EQUALS, ORDERS, Expr, Head, holds, parts_of
 from evoproof.latex.meaning.shapes import (
     ARRAYS,
+    EIGENVALUES,
     SET_OPERATIONS,
+    WEIGHTED_NORM,
     Lookup,
     Shape,
     is_bold,
@@ -79,6 +81,7 @@ class Solver:
         parts = self.parts
         self._demand(demand for part in parts for demand in self._faint(part))
         self._adopt(lambda text: shape if (shape := used_elsewhere(text)) in ARRAYS else None)
+        self._adopt(self._of_sibling)
         self.is_guessing = True
         self._demand(demand for part in parts for demand in self._likely(part))
         self._demand(
@@ -96,6 +99,18 @@ class Solver:
         for part in reversed(parts):
             if part.head in _SYMBOLS and self.shape(part) is None:
                 self.shapes[part.text] = self._default(part)
+
+    def _of_sibling(self, text: str) -> Shape | None:
+        r"""`\hat A` and `A^\dagger` are like `A`, and `x^*` is like `x_t`."""
+        name = self.symbols[text]
+        if name.calls or not name.letter or ("_" in text.partition("^")[0] and not name.args):
+            return None
+        shapes = {
+            self.shapes.get(other.text)
+            for other in self.symbols.values()
+            if other.letter == name.letter and not other.calls and len(other.args) >= len(name.args)
+        } - {None}
+        return shapes.pop() if len(shapes) == 1 and shapes <= set(ARRAYS) and text != name.letter else None
 
     def _arguments(self) -> Iterator[Demand]:
         """A function of a vector is so in each of its calls."""
@@ -134,6 +149,12 @@ class Solver:
             inside = part.args[0] if part.head is Head.NORM else part.args[0].args[0]
             if self.is_guessing or not is_capital(_core(inside)):
                 yield inside, Shape.MATRIX if part.text == "F" else _array_like(inside)
+            if (
+                part.text == "norm"
+                and part.args[0].text == WEIGHTED_NORM
+                and _is_weight(part.args[0].args[1])
+            ):
+                yield part.args[0].args[1], Shape.MATRIX
         elif part.head is Head.TRANSPOSE and not part.text:
             yield part.args[0], _array_like(part.args[0])
         elif (
@@ -245,6 +266,11 @@ class Solver:
             self._push(factor, wanted)
 
 
+def _is_weight(label: Expr) -> bool:
+    """Whether the subscript of a norm is plainly a matrix, as an inverse is."""
+    return label.head is Head.POWER and label.args[1].head is Head.NEGATIVE and is_capital(_core(label))
+
+
 def _is_equation(part: Expr) -> bool:
     return part.head is Head.RELATION and (part.text in EQUALS or part.text in (r"\ne", r"\gets"))
 
@@ -292,5 +318,8 @@ def _certain(part: Expr) -> Iterator[Demand]:
             yield args[0], Shape.MATRIX
         case Head.PROPERTY if part.text in ("smooth", "strongly_convex", "lipschitz"):
             yield args[1], Shape.SCALAR
+        case Head.NAME if part.text in EIGENVALUES:
+            yield part, Shape.SCALAR
+            yield args[0], Shape.MATRIX
         case Head.UNKNOWN if SET_OPERATIONS.search(part.text) and part.text.startswith("◻"):
             yield from ((arg, Shape.THING) for arg in args if arg.head is Head.NAME)

@@ -21,6 +21,12 @@ class Shape(Enum):
 Lookup = Callable[[str], Shape | None]
 ARRAYS = (Shape.VECTOR, Shape.ROW, Shape.MATRIX)
 SET_OPERATIONS = re.compile(r"^◻ \\(?:cup|cap|setminus|sqcup|triangle) ◻$|^\\\{|^\\(?:emptyset|varnothing)$")
+WEIGHTED_NORM, WEIGHTED_INNER = r"\| ◻ \|_{◻}", r"\langle ◻, ◻ \rangle_{◻}"
+EIGENVALUES = {
+    rf"\lambda_{{{label}}}(◻)": f"eig{end}"
+    for end in ("min", "max")
+    for label in (end, rf"\{end}", rf"\mathrm{{{end}}}")
+}
 _TRANSPOSED = {Shape.VECTOR: Shape.ROW, Shape.ROW: Shape.VECTOR}
 _SCALAR_HEADS = {Head.CONSTANT, Head.BARS, Head.NORM, Head.INNER, Head.INDICATOR, Head.GROWTH}
 
@@ -41,12 +47,10 @@ def transposed(shape: Shape) -> Shape:
     return _TRANSPOSED.get(shape, shape)
 
 
-def product_shape(shapes: Sequence[Shape]) -> Shape:
-    """A row, any matrices and a vector make a number."""
+def remaining_factors(shapes: Sequence[Shape]) -> list[Shape]:
+    """The arrays that are left of a product. A row, any matrices and a vector make a number."""
     left: list[Shape] = []
     for shape in shapes:
-        if shape in (Shape.THING, Shape.EVENT):
-            return Shape.THING
         if shape is Shape.VECTOR:
             while left and left[-1] is Shape.MATRIX:
                 left.pop()
@@ -54,6 +58,13 @@ def product_shape(shapes: Sequence[Shape]) -> Shape:
             left.pop()
         elif shape is not Shape.SCALAR:
             left.append(shape)
+    return left
+
+
+def product_shape(shapes: Sequence[Shape]) -> Shape:
+    if Shape.THING in shapes or Shape.EVENT in shapes:
+        return Shape.THING
+    left = remaining_factors(shapes)
     if not left:
         return Shape.SCALAR
     return Shape.MATRIX if left[0] is Shape.VECTOR and Shape.ROW in left else left[0]

@@ -10,8 +10,18 @@ from evoproof.latex.context.passages import Context, Passage
 from evoproof.latex.context.phrases import Declaration, Sort
 from evoproof.latex.context.standing import division
 from evoproof.latex.document.model import Kind, Scope
-from evoproof.latex.expressions.model import INDEX_LETTERS, ORDERS, Expr, Head, holds, number, parts_of
+from evoproof.latex.expressions.model import (
+    INDEX_LETTERS,
+    ORDERS,
+    Expr,
+    Head,
+    conjuncts,
+    holds,
+    number,
+    parts_of,
+)
 from evoproof.latex.meaning.inference import Solver
+from evoproof.latex.meaning.misfits import mend
 from evoproof.latex.meaning.randomness import Randomness
 from evoproof.latex.meaning.shapes import Shape, shape_of
 
@@ -23,7 +33,7 @@ SHAPES = {
     Sort.EVENT: Shape.EVENT,
 }
 _UNITS = frozenset({"i", r"\mathrm{i}", r"\imath", r"\mathbf{i}"})
-_DUAL_NORMS = (r"\|_{*}", r"\|_{\ast}", r"\|_{\star}")
+DUAL_NORMS = (r"\|_{*}", r"\|_{\ast}", r"\|_{\star}")
 _NEIGHBOURS_ASKED = 4
 
 
@@ -37,6 +47,7 @@ class Types:
     complex: set[str] = field(default_factory=set)
     arguments: dict[str, list[Shape]] = field(default_factory=dict)  # those of a first call
     hidden: dict[str, frozenset[Expr]] = field(default_factory=dict)  # i for u, after "let u = a_i"
+    mended: set[str] = field(default_factory=set)  # those whose first shape left formulas without meaning
     log: str = "e"
     is_euclidean: bool = True
 
@@ -209,6 +220,20 @@ class Typing:
         return next((shape for shape in shapes if shape and shape is not Shape.THING), None)
 
     @cached_property
+    def sizes(self) -> dict[str, set[Expr]]:
+        """The sizes of the spaces that each letter is said to lie in; under "", a size that all share."""
+        found: dict[str, set[Expr]] = {}
+        stated = [part for p in self.context.passages.values() for e in p.exprs for part in conjuncts(e)]
+        for name, space in (
+            part.args for part in stated if part.head is Head.RELATION and part.text == r"\in"
+        ):
+            is_space = space.head is Head.SPACE or (space.letter == r"\Delta" and not space.calls)
+            if is_space and len(space.args) == 1 and name.letter:
+                found.setdefault(name.letter, set()).add(space.args[0])
+        sizes = set[Expr]().union(*found.values())
+        return found | {"": sizes if len(sizes) == 1 else set()}
+
+    @cached_property
     def _randomness(self) -> Randomness:
         return Randomness([expr for passage in self.context.passages.values() for expr in passage.exprs])
 
@@ -232,6 +257,17 @@ class Typing:
             members,
             has_matrices="matrices" in words,
         )
+        declared = {
+            text: SHAPES[sorts[0]] for text in symbols if (sorts := [s for s in said[text] if s in SHAPES])
+        }
+        hinted = {d.symbol for scope in self.context.scopes_round(passage) for d in self.given.get(scope, ())}
+        guessed = dict(solver.shapes)
+        mend(
+            solver.parts,
+            solver.shapes,
+            declared,
+            members | {t for t in symbols if hinted & {*_declared_as(t)}},
+        )
         whole = counted_names(exprs) | index_names(exprs)
         for text in symbols:
             sort = next((sort for sort in (near[text] or said[text]) if sort in (Sort.INT, Sort.REAL)), None)
@@ -240,6 +276,7 @@ class Typing:
             elif sort is Sort.REAL and near[text] and text not in counted_names(own):
                 whole.discard(text)
         types = Types(solver.shapes, whole, log=self.log or _base(words))
+        types.mended = {text for text, shape in guessed.items() if solver.shapes[text] is not shape}
         types.note_calls(exprs)
         types.hidden = _hidden_names(defined)
         types.complex = {text for text in symbols if Sort.COMPLEX in said[text]} | imaginary_names(
@@ -255,7 +292,7 @@ class Typing:
         return types
 
     def _is_euclidean(self, passage: Passage, own: Sequence[Expr]) -> bool:
-        if any(part.text.endswith(_DUAL_NORMS) for expr in own for part in parts_of(expr)):
+        if any(part.text.endswith(DUAL_NORMS) for expr in own for part in parts_of(expr)):
             return False
         sections = [scope for scope in self.context.scopes_round(passage) if scope.kind is Kind.SECTION][:1]
         near = [passage, *(self.context.passages.get(scope) for scope in sections)]

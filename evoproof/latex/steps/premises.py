@@ -12,11 +12,13 @@ from evoproof.latex.context.passages import Passage
 from evoproof.latex.context.results import (
     hypotheses,
 )
-from evoproof.latex.context.sentences import GOVERNING, Mention, Role
+from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import Expr, conjuncts
 from evoproof.latex.formula.tree import Node, Text, walk
+from evoproof.latex.steps.chains import with_whole_chains, without_met_conditions
+from evoproof.latex.steps.induction import induction_hypotheses
 from evoproof.latex.steps.surroundings import Premise, Surroundings, sides_of
 
 MOST_EARLIER = 40
@@ -25,7 +27,17 @@ _BEFORE_CITED = 6
 _REASON = r"\b(?:since|because|using|use[sd]?|as|by|due to|from|fact|recall\w*|noting)\b"
 _EXPLANATION = (
     r"\b(?:first|second|third|fourth|last|final|above|this) (?:\w+ )?(?:(?:in)?equalit|step|line)|^\W*here\b"
+    r"|\((?:[a-h]|[ivx]+)\) (?:\w+ )?(?:follows|holds|uses|is|comes)"
+    r"|\b(?:in|step|(?:in)?equality) \((?:[a-h]|[ivx]+)\)"
 )
+
+
+def _explanations(sentence: Sentence, passage: Passage) -> Iterator[Sentence]:
+    """The sentences after a display that give the reasons for its steps."""
+    for following in passage.sentences[sentence.number + 1 : sentence.number + 6]:
+        if not following.says(_EXPLANATION) or following.scope is not sentence.scope:
+            return
+        yield following
 
 
 def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
@@ -40,6 +52,7 @@ def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
     nearby = [
         mention.sentence,
         *passage.sentences[number + 1 : number + 2],
+        *_explanations(mention.sentence, passage),
         *passage.sentences[:number][::-1],
     ]
     if passage.is_running_text:
@@ -63,10 +76,7 @@ def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
     """The definitions and reasons that come just after a display."""
     sentence = mention.sentence
     later = sentence.mentions[sentence.mentions.index(mention) + 1 :]
-    for following in passage.sentences[sentence.number + 1 : sentence.number + 4]:
-        if not following.says(_EXPLANATION) or following.scope is not sentence.scope:
-            break
-        later += following.mentions
+    later += [other for following in _explanations(sentence, passage) for other in following.mentions]
     is_explaining = False
     for other in later:
         is_new_step = other.is_displayed and other.item is not mention.item and other.role is Role.ASSERTION
@@ -139,7 +149,11 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
     for premise in (*conditions, *local[:_BEFORE_CITED], *cited, *local[_BEFORE_CITED:], *inherited):
         if premise and not _begs_the_question(premise, mention, chain, around):
             kept.setdefault(premise.fact, premise)
-    return list(kept.values())
+    own = [premise for premise in kept.values() if premise.fact.mention is mention]
+    others = [premise for premise in kept.values() if premise not in own]
+    # The earlier links of its own chain seldom help.
+    ranked = [*with_whole_chains(others), *own]
+    return without_met_conditions([*induction_hypotheses(mention, around), *ranked])
 
 
 def _begs_the_question(premise: Premise, mention: Mention, chain: set[Expr], around: Surroundings) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from evoproof.errors import InputError
 from evoproof.language import Claim, Op, Term
 from evoproof.language.terms import ONE, make
 from evoproof.language.types import REAL
@@ -16,18 +17,30 @@ from evoproof.latex.expressions.model import (
     Expr,
     Head,
     Unreadable,
+    conjuncts,
     for_all,
     holds,
     implies,
     number,
     parts_of,
 )
+from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.algebra import LOG_BASE
+from evoproof.latex.meaning.conventions import (
+    fixed_starts,
+    given_the_past,
+    known_values,
+    unwritten_step,
+)
 from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.formulas import ALWAYS, where_defined
+from evoproof.latex.meaning.norms import laws_of_norms
 from evoproof.latex.meaning.rates import as_rate, growing_name
+from evoproof.latex.steps.implied import coordinates, distributions, projections
+from evoproof.latex.steps.optima import bounds_of_extremes, consequences, is_whole_space
 from evoproof.latex.steps.settings import Setting, related
 from evoproof.latex.steps.surroundings import Premise
+from evoproof.latex.steps.unfolding import at_the_iterates, unfolded
 from evoproof.latex.tex.places import Span
 
 MOST_PREMISES = 80
@@ -49,6 +62,7 @@ class Problem:
     assumptions: list[Assumption]
     work: Elaborator
     limit: str | None = None
+    readings: list[str] = field(default_factory=list)
 
     def claim(self, assumed: Iterable[Term]) -> Claim:
         return Claim((), (*self.granted, *assumed), self.goal, self.limit)
@@ -61,18 +75,20 @@ def problem_of(
     work = Elaborator(setting.types)
     for text in setting.symbols:
         work.symbols.reserve(text)
-    rate = None if setting.has_point_limit else as_rate(work, expr)
-    if rate and len(rate.free) == 1 and (limit := growing_name(rate)):
-        return Problem(expr, rate, [], [], work, limit)
+    if not setting.has_point_limit and (growth := _about_growth(setting, expr)):
+        return growth
+    known, readings = setting.known, []
+    chain = setting.around.context.links[link].mention.expr or expr
+    if (step := unwritten_step(chain, setting.types)) is not None:
+        readings.append(f"a bare mean is taken given all before step {step.text}")
+        expr, premises = given_the_past(expr, step), [_given_the_past(one, step) for one in premises]
+        known = known_values([given_the_past(chain, step)], setting.rules, setting.types)
     goal = work.statement(expr, is_assumed=False)
     unknown = list(work.unknown)
     found = [_assumed(work, hint, span) for hint, span in hinted]
-    usable = [
-        premise for premise in related(premises, expr.symbols, setting.around) if setting.admits(premise)
-    ]
-    found += _instances(setting, work, expr, usable)
-    if holds(expr, Head.MOMENT):
-        found += [_assumed(work, convention, link.span) for convention in setting.conventions]
+    found += _premises(setting, work, expr, premises, known)
+    found += [_assumed(work, fact, link.span) for fact in _conventions(setting, expr, known)]
+    found += [Assumption(term, said, link.span) for term, said in work.implied.items()]
     work.unknown = unknown
     distinct: dict[Term, Assumption] = {}
     for assumption in filter(None, found):
@@ -82,7 +98,76 @@ def problem_of(
     base = work.symbols.variable(LOG_BASE, REAL)
     if base in goal.free.union(*(one.term.free for one in assumptions)):
         granted.append(make(Op.GT, [base, ONE]))
-    return Problem(expr, goal, granted, assumptions, work)
+    for start in fixed_starts(expr, setting.exprs, setting.rules, setting.types):
+        term = work.value(start)
+        granted.append(make(Op.EQ, [term, work.symbols.variable(f"{start.letter} start", work.kind(start))]))
+        readings.append(f"{written(start)} is not random")
+    return Problem(expr, goal, granted, assumptions, work, readings=readings)
+
+
+def _conventions(setting: Setting, link: Expr, known: Sequence[Expr]) -> Iterator[Expr]:
+    """What goes without saying."""
+    types = setting.types
+    yield from bounds_of_extremes(link)
+    yield from laws_of_norms(link, types)
+    yield from coordinates(link, types, setting.typing.sizes)
+    yield from distributions(link, types)
+    if holds(link, Head.MOMENT):
+        yield from (for_all([name for name in fact.free if name.text in types.whole], fact) for fact in known)
+
+
+def _premises(
+    setting: Setting, work: Elaborator, link: Expr, premises: Sequence[Premise], known: Sequence[Expr]
+) -> Iterator[Assumption | None]:
+    """Those that bear on the link, each after what it says of the link's own terms."""
+    usable = [one for one in related(premises, link.symbols, setting.around) if setting.admits(one)]
+    usable = [premise for one in usable for premise in (*_consequences(one, setting), one)]
+    definitions = {
+        one: setting.general(one) for one in usable if one.fact.defined and not _is_pathwise(one, setting)
+    }
+    instances = unfolded(link, definitions)
+    used = [link, *instances, *(one.fact.expr for one, general in definitions.items() if not general)]
+    later: list[Assumption | None] = []
+    for premise in usable:
+        own = [instance for instance, source in instances.items() if source is premise]
+        if {"projections", "convexity"} <= setting.around.context.habits.words and premise in definitions:
+            own += [fact for stated in own for fact in projections(stated, link, setting.types)]
+        if premise.fact.role is Role.SUPPOSITION and holds(link, Head.MOMENT):
+            own += at_the_iterates(premise, setting.general(premise), used, known, setting.types.random)
+        yield from (_assumed(work, instance, premise.fact.span) for instance in own)
+        first, *rest = _forms(setting, work, link, premise)
+        yield first
+        later += rest
+    if {"projections", "convexity"} <= setting.around.context.habits.words:
+        later += [
+            _assumed(work, fact, setting.around.passage.scope.span)
+            for fact in projections(link, link, setting.types)
+        ]
+    yield from later
+
+
+def _about_growth(setting: Setting, expr: Expr) -> Problem | None:
+    """Only with one name is it clear what the constant of an O-term may depend on."""
+    work = Elaborator(setting.types)
+    with suppress(InputError):
+        rate = as_rate(work, expr)
+        if rate and len(rate.free) == 1 and (limit := growing_name(rate)):
+            problem = Problem(expr, rate, [], [], work, limit)
+            problem.claim([])  # it refuses an O-term in a place where it has no meaning
+            return problem
+    return None
+
+
+def _given_the_past(premise: Premise, step: Expr) -> Premise:
+    return replace(premise, fact=replace(premise.fact, expr=given_the_past(premise.fact.expr, step)))
+
+
+def _consequences(premise: Premise, setting: Setting) -> Iterator[Premise]:
+    is_free = not any("constraints" in part.habits.words for part in (premise.home, *setting.around.own))
+    differentiated = setting.differentiated if is_free else ()
+    for said in consequences(premise.fact.expr, setting.general(premise), differentiated):
+        guards = tuple(guard for guard in premise.guards if not is_whole_space(guard))
+        yield replace(premise, fact=replace(premise.fact, expr=said, role=Role.SUPPOSITION), guards=guards)
 
 
 def _assumed(work: Elaborator, expr: Expr, span: Span) -> Assumption | None:
@@ -93,23 +178,29 @@ def _assumed(work: Elaborator, expr: Expr, span: Span) -> Assumption | None:
     return None
 
 
-def _instances(
-    setting: Setting, work: Elaborator, link: Expr, premises: Sequence[Premise]
-) -> Iterator[Assumption]:
-    """A general premise is given at the link's own indices too, which spares the search from matching it."""
-    has_mean, has_binder = holds(link, Head.MOMENT), any(part.bound for part in parts_of(link))
-    later = []
-    for premise in premises:
-        stated, general = implies(premise.guards, premise.fact.expr), setting.general(premise)
-        is_at_hand = general <= link.free and all(name.text in setting.types.whole for name in general)
-        first = _assumed(work, stated if is_at_hand else for_all(general, stated), premise.fact.span)
-        if first is None or (has_mean and premise.fact.is_pathwise and first.term.random):
-            continue
-        yield first
-        is_step = premise.fact.role is Role.ASSERTION and premise.home is setting.around.passage
-        if general and is_at_hand and (has_binder or not is_step):
-            later.append(_assumed(work, for_all(general, stated), premise.fact.span))
-    yield from filter(None, later)
+def _forms(setting: Setting, work: Elaborator, link: Expr, premise: Premise) -> list[Assumption | None]:
+    """A general premise comes at the link's own indices first, which spares the search from matching it."""
+    stated, general = implies(premise.guards, premise.fact.expr), setting.general(premise)
+    is_at_hand = general <= link.free and all(name.text in setting.types.whole for name in general)
+    first = _assumed(work, stated if is_at_hand else for_all(general, stated), premise.fact.span)
+    if first is None or (holds(link, Head.MOMENT) and first.term.random and _is_pathwise(premise, setting)):
+        return [None]
+    is_step = premise.fact.role is Role.ASSERTION and premise.home is setting.around.passage
+    if general and is_at_hand and (not is_step or any(part.bound for part in parts_of(link))):
+        return [first, _assumed(work, for_all(general, stated), premise.fact.span)]
+    return [first]
+
+
+def _is_pathwise(premise: Premise, setting: Setting) -> bool:
+    """Also what is said under a random condition that the link shares."""
+    shared = [
+        part
+        for governor in premise.fact.mention.governors
+        if governor.role is Role.CONDITION and governor.expr
+        for part in conjuncts(governor.expr)
+        if part not in premise.guards
+    ]
+    return premise.fact.is_pathwise or any(part.symbols & setting.types.random for part in shared)
 
 
 def _without_idle(assumptions: list[Assumption], goal: Term) -> list[Assumption]:

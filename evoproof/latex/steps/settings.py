@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import FORMULAS, INFINITY, Expr, Head, holds, implies, parts_of
-from evoproof.latex.meaning.conventions import known_iterates
+from evoproof.latex.meaning.conventions import known_values
 from evoproof.latex.meaning.shapes import Shape
 from evoproof.latex.meaning.types import Types, Typing
+from evoproof.latex.steps.optima import consequences
 from evoproof.latex.steps.surroundings import Premise, Surroundings
 
 
@@ -53,11 +54,19 @@ class Setting:
         facts = [*(fact for passage in around.own for fact in passage.facts), *(p.fact for p in borrowed)]
         definitions = [(name, fact.expr) for fact in facts if (name := fact.defined)]
         exprs = [*hinted, *(expr for premise in borrowed for expr in (premise.fact.expr, *premise.guards))]
+        exprs += [fact.expr for fact in facts if fact.expr.args[-1:] and fact.expr.args[-1].listed]
+        exprs += [said for fact in facts for said in consequences(fact.expr, (), ())]
         self.types: Types = typing.types(around.passage, link.display.index, exprs, definitions)
         parts = [part for expr in own if expr.head in FORMULAS for part in parts_of(expr)]
         uses = Counter(part.text for part in parts if part.head is Head.NAME)
         self.symbols = [text for text, _ in uses.most_common()]
-        self.conventions = list(known_iterates(own, self.types))
+        self.rules = [rule for _, rule in definitions]
+        self._firm = {
+            text: shape for text, shape in self.types.shapes.items() if text not in self.types.mended
+        }
+        self.exprs = own
+        self.known = known_values(own, self.rules, self.types)
+        self.differentiated = {part.args[0].text for part in parts if part.head is Head.GRADIENT}
         # Where something tends to a number, an O-term need not be about large values.
         arrows = [part.args for part in parts if part.head is Head.RELATION and part.text == r"\to"]
         self.has_point_limit = any(name.is_plain and point.head is Head.NUMBER for name, point in arrows)
@@ -68,7 +77,7 @@ class Setting:
         if not expr.symbols <= self.types.shapes.keys() or any(map(_compares_infinity, parts_of(expr))):
             return False
         is_averaged = holds(expr, Head.MOMENT) and not self.types.random
-        return not is_averaged and self._agrees(premise, self.types.shapes)
+        return not is_averaged and self._agrees(premise, self._firm)
 
     def _agrees(self, premise: Premise, shapes: Mapping[str, Shape]) -> bool:
         """Whether its symbols mean here what they mean where it stands."""

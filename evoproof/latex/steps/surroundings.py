@@ -12,6 +12,7 @@ from evoproof.latex.context.generality import (
     arbitrary_names,
     fixed_names,
     parameters,
+    placeholders,
     quantified,
     running_indices,
 )
@@ -40,6 +41,10 @@ class Premise:
     home: Passage
     guards: tuple[Expr, ...] = ()
     general: frozenset[Expr] = frozenset()
+
+    @property
+    def names(self) -> frozenset[Expr]:
+        return self.fact.expr.free.union(*(guard.free for guard in self.guards))
 
 
 class Surroundings:
@@ -90,8 +95,20 @@ class Surroundings:
             general = parameters(fact) | quantified(fact)
             if fact.role is not Role.DEFINITION:
                 general |= running_indices(fact, [], self.standing.particular(home))
+                general |= self._points(fact, home)
             found.append(_premise(fact, home, general))
         return [premise for premise in found if premise]
+
+    def _points(self, fact: Fact, home: Passage) -> set[Expr]:
+        """The arguments in a supposition that can only stand for all points."""
+        in_use = set() if home.is_assumption else self._in_derivation
+        return placeholders(fact) - self.standing.particular(home) - self.standing.defined_names - in_use
+
+    @cached_property
+    def _in_derivation(self) -> set[Expr]:
+        claimed = [fact.expr for theorem in self.theorems for fact in conclusions(theorem)]
+        exprs = [*claimed, *(expr for proof in self.proofs for expr in proof.exprs)]
+        return {name for expr in exprs for name in expr.free}
 
     def stated(self, fact: Fact, home: Passage, active: Sequence[Mention]) -> Premise | None:
         """A fact of the passage or of its theorem. `active` are the conditions of the link."""
@@ -102,7 +119,7 @@ class Surroundings:
             ranges = [other.expr for other in self._ranges if other.expr.free & running]
             general |= running
         elif home in self.theorems and fact.role is Role.SUPPOSITION:
-            general |= running_indices(fact, [], self.standing.particular(home))
+            general |= running_indices(fact, [], self.standing.particular(home)) | self._points(fact, home)
         return _premise(fact, home, general, ranges, () if general else active)
 
     @cached_property
