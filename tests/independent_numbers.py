@@ -13,6 +13,7 @@ import mpmath  # type: ignore[import-untyped]
 
 iv = mpmath.ctx_iv.MPIntervalContext()
 iv.snaps = False
+iv.tolerance = 0.0  # with `snaps`, the width up to which what rests on samples is taken for a tie
 _EXACT_BITS = 60_000
 _EXACT_COUNT = 1_500
 
@@ -30,6 +31,7 @@ def precision(bits: int, *, snaps: bool = False) -> Iterator[None]:
     """With `snaps`, a very narrow interval around 0 or around an integer is taken for that number."""
     before = iv.prec, iv.snaps
     iv.prec, iv.snaps = bits, snaps
+    iv.tolerance = 0.0
     try:
         yield
     finally:
@@ -58,7 +60,7 @@ def sign(x: Any) -> int:
         return 1 if low > 0 else -1
     if low > 4 * width or high < -4 * width:
         return 1 if low > 0 else -1
-    if width == 0 or (iv.snaps and mpmath.mag(width) < 150 - iv.prec):
+    if width == 0 or (iv.snaps and (mpmath.mag(width) < 150 - iv.prec or width < iv.tolerance)):
         return 0
     raise Unsure
 
@@ -208,6 +210,14 @@ def _factorial(x: Any) -> Any:
     return Fraction(math.factorial(n)) if n < _EXACT_COUNT else _exp(_roughly(mpmath.loggamma, n + 1))
 
 
+def _gamma(x: Any) -> Any:
+    if sign(x) <= 0:
+        raise Undefined
+    if not _inexact(x).b < 10**6:
+        raise Unsure
+    return _factorial(x - 1) if _is_exact(x) and x.denominator == 1 else iv.gamma(_inexact(x))
+
+
 def _binomial(x: Any, y: Any) -> Any:
     n, k = _natural(x), whole(y)
     if k < 0:
@@ -275,6 +285,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "floor": _floor,
     "ceil": lambda x: -_floor(-x),
     "factorial": _factorial,
+    "Gamma": _gamma,
     "binomial": _binomial,
     "harmonic": _harmonic,
     "sinh": _sinh,

@@ -163,6 +163,18 @@ def _increasing(f: Function, samples: list[Any]) -> bool:
     return all(sure(keeps_order, _pairs(sure(lambda x: (x, f(x)), samples))))
 
 
+def _continuous(f: Function, samples: list[Any]) -> bool:
+    """A jump shows at a sample, or at a small whole number, which is where tables have their exceptions."""
+    step = Fraction(1, 2**80)
+    places = samples if isinstance(samples[0], tuple) else [*samples, *map(Fraction, range(-1, 5))]
+    for x in places:
+        for side in (step, -step):
+            near = tuple(numbers.add(c, side) for c in x) if isinstance(x, tuple) else numbers.add(x, side)
+            if sign(subtract(_square(subtract(f(near), f(x))), Fraction(1, 10**12))) > 0:
+                return False
+    return True
+
+
 PROPERTIES: dict[str, Callable[..., bool]] = {
     "convex": _strongly_convex,
     "concave": lambda f, samples: _strongly_convex(lambda x: -f(x), samples),
@@ -170,6 +182,7 @@ PROPERTIES: dict[str, Callable[..., bool]] = {
     "increasing": _increasing,
     "decreasing": lambda f, samples: _increasing(lambda x: -f(x), samples),
     "lipschitz": _lipschitz,
+    "continuous": _continuous,
     "differentiable": _smooth,
     "smooth": _smooth,
 }

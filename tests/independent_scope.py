@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,11 +11,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from tests import independent_calculus as calculus
 from tests import independent_chance as chance
 from tests import independent_numbers as numbers
 from tests import independent_sampling as sampling
 from tests import independent_sets as sets
-from tests.independent_numbers import Undefined, Unsure, sign, whole
+from tests.independent_numbers import Undefined, Unsure, precision, sign, whole
 from tests.independent_parser import RELATIONS, Tree, negative, parse
 
 PREFIX = 128
@@ -137,6 +139,8 @@ class Scope:
                 return self.quantifier(op, body, index, limits)
             case ("sum" | "prod" | "inf" | "sup", body, ("name", index), low, high):
                 return self.total(op, body, index, low, high)
+            case ("integral" | "lim" | "diff", body, ("name", index), *places):
+                return self.of_calculus(op, body, index, places or [("name", index)])
             case ("implies", premise, consequence):
                 return self.of(("or", ("not", premise), consequence))
             case ("cases", condition, one, other):
@@ -162,6 +166,21 @@ class Scope:
                 compute, domain = self.section(function)
                 return sampling.PROPERTIES[op](compute, self.samples(domain), *each(self.of, constants))
         return (sets.FUNCTIONS.get(op) or numbers.FUNCTIONS[op])(*each(self.of, parts))
+
+    def of_calculus(self, op: str, body: Tree, index: str, places: list[Tree]) -> Any:
+        def compute(x: Any) -> Any:
+            self.integers(0, 1)
+            with precision(200):
+                return self.at(index, x).of(body)
+
+        def place(tree: Tree) -> Any:
+            found = self.end(tree)
+            return found if found is not None else math.inf if tree in _INFINITY else -math.inf
+
+        ends = each(place, places)
+        if op == "integral":
+            return calculus.integral(compute, *ends)
+        return (calculus.limit if op == "lim" else calculus.derivative)(compute, *ends)
 
     def signature(self, name: str) -> tuple[list[str], str]:
         """The types of a function's arguments and of its value. Undeclared, they are real."""

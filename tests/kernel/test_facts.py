@@ -16,7 +16,11 @@ OTHERS = {
     INT: ["4", "5", "9", "16", "-4", "25"],
 }
 NAMES = {name: tuple(parameters(readings(name)[0])) for name in FACTS}
-ON_NUMBERS = [name for name in FACTS if all(each.type in EDGES for each in NAMES[name])]
+# Quadrature needs moderate values, so test_integrals.py has these.
+INTEGRALS = [
+    name for name in FACTS if FACTS[name]["theory"] == "calculus" and "integral(" in FACTS[name]["show"]
+]
+ON_NUMBERS = [n for n in FACTS if n not in INTEGRALS and all(each.type in EDGES for each in NAMES[n])]
 SERIES = [name for name in ON_NUMBERS if FACTS[name]["theory"] == "series"]
 
 

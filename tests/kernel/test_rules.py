@@ -10,7 +10,7 @@ from evoproof.kernel.rules import RULES, apply_rule, registry
 from tests.kernel.notation import fails, goal, term, unscoped
 
 CASES = tomllib.loads(Path(__file__).with_name("rule_cases.toml").read_text("utf-8"))
-TESTED_ELSEWHERE = ("expectations", "growth", "information", "vectors")
+TESTED_ELSEWHERE = ("expectations", "growth", "integrals", "information", "vectors")
 
 
 def _read(kind, argument):

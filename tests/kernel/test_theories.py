@@ -10,6 +10,7 @@ from evoproof.language.types import INT, REAL
 from tests.fuzzer.coins import THEORIES
 from tests.fuzzer.points import of_types
 from tests.independent import check
+from tests.kernel.test_facts import INTEGRALS
 
 STRUCTURED = [
     name
@@ -17,6 +18,7 @@ STRUCTURED = [
     if FACTS[name]["theory"] not in THEORIES
     and any(each.type not in (INT, REAL) for each in readings(name)[0].names)
 ]
+STRUCTURED = [name for name in STRUCTURED if name not in INTEGRALS]
 POINTS = 40
 MOST_POINTS = 1_500
 CONSTANTS = ["0", "1", "1", "1/2", "2", "-1"]

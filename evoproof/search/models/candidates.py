@@ -18,6 +18,7 @@ from evoproof.search.engine.oracle import Oracle
 from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import formulas_of
 from evoproof.search.models import coins, named_laws
+from evoproof.search.models.calculus import ClosedForms, is_about_calculus
 from evoproof.search.models.instances import Instances
 from evoproof.search.models.limits import Sequences
 from evoproof.search.models.numbers import Hunt
@@ -40,11 +41,17 @@ class Candidates:
         )
         self.hunt = Hunt(self.goal, list(claim.names), oracle.effort) if is_plain else None
         self.sequences = Sequences(oracle, claim, failing=failing) if claim.limit else None
+        is_calculus = claim.limit is None and within is None and is_about_calculus(claim, self.goal)
+        self._closed_forms = ClosedForms(oracle, claim, self.goal) if is_calculus else None
         self._within = within
         self._instances: Instances | None = None
 
     def at_depth(self, depth: int) -> Iterator[Candidate]:
         """Depth 0 is quick, and depths 1 and 2 look harder."""
+        if self._closed_forms is not None:
+            yield from self._closed_forms.found(depth)
+            if depth == 0:
+                return
         if self.hunt is not None:
             late = 1 if self.claim.names else 0
             for values in chain(self.hunt.found(depth), self._with_series_cut() if depth == late else ()):

@@ -1,0 +1,1 @@
+"""Tactics for integrals, derivatives, limits and Gamma."""

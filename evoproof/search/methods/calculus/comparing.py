@@ -1,0 +1,351 @@
+"""Tactics for integrals without closed forms: compare their bodies, move their ranges, and join them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations, product
+
+from evoproof.kernel.algebra import (
+    add,
+    divide,
+    exp,
+    expand,
+    factors,
+    minus,
+    mul,
+    negative,
+    power,
+    scaled,
+    summands,
+)
+from evoproof.kernel.errors import ProofError
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare
+from evoproof.kernel.goal import Goal
+from evoproof.kernel.normal import bind, instance, normal, put
+from evoproof.kernel.rings import is_zero
+from evoproof.kernel.rules.integrals import between
+from evoproof.language.operators import Op
+from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, Term, fresh, make, subterms
+from evoproof.language.types import INT, NUMBERS, Sort
+from evoproof.search.engine.oracle import Oracle, Proposals
+from evoproof.search.engine.plan import Plan, by
+from evoproof.search.forms.antiderivatives import constant_ratio
+from evoproof.search.forms.factoring import factored
+from evoproof.search.forms.integrating import line, primitive_of, slope_of
+from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts
+from evoproof.search.methods.calculus.guessing import (
+    ends_of,
+    has_calculus,
+    outermost,
+    potential_for,
+    side_of,
+)
+from evoproof.search.methods.calculus.steps import (
+    defining,
+    integrating,
+    new_name,
+    rewriting,
+    settled,
+    without_routine,
+)
+from evoproof.search.methods.reductions import as_names
+
+_RELATIONS = (*INEQUALITIES, Op.EQ)
+
+
+def integrals_of(goal: Goal) -> list[Term]:
+    """Those that the conclusion compares."""
+    is_suited = goal.show.op in COMPARISONS and has_calculus(goal.show)
+    return [term for term in outermost(goal.show) if term.op is Op.INTEGRAL] if is_suited else []
+
+
+def _potentials(
+    oracle: Oracle, inside: Goal, body: Term, rest: Term, x: Term, limits: tuple[Term, ...]
+) -> Iterator[Term | None]:
+    """Functions F such that the body may be at least F', while the rest makes up for the increase of F."""
+    low, high = limits
+    if rest is ZERO:
+        yield ZERO
+    yield potential_for(oracle, inside, body, x)
+    for end, sign in ((high, -1), (low, 1)):
+        for name in (name for name in end.free if name in rest.free and name.sort in NUMBERS):
+            if len(end.free) == 1 and (found := line(end, name)):
+                yield scaled(sign, put(rest, {name: divide(minus(x, found[1]), found[0])}))
+    explicit = [piece for piece in summands(expand(body)) if primitive_of(piece, x) is not None]
+    yield potential_for(oracle, inside, add(*explicit), x)
+    if Sort.INFINITE not in (low.sort, high.sort) and not has_calculus(rest):
+        share = divide(minus(x, low), minus(high, low))
+        even, rising = (
+            divide(mul(negative(rest), x), minus(high, low)),
+            mul(negative(rest), power(share, TWO)),
+        )
+        yield from (rising, even) if put(body, {x: low}) is ZERO else (even, rising)
+    yield from (potential_for(oracle, inside, bound, x) for bound in _bounds_on(inside, body, x))
+    yield ZERO
+
+
+def _bounds_on(goal: Goal, body: Term, x: Term) -> Iterator[Term]:
+    """The body, with a value of an unknown function replaced by what a hypothesis compares it with."""
+    for hypothesis in (h for h in goal.given if h.op is Op.EVERY and h.args[1].type is x.type):
+        there = instance(hypothesis, x)
+        there = there.args[-1] if there.op is Op.OR else there
+        for atom in parts(there) if there.op in _RELATIONS else ():
+            linear = (
+                coefficients(there.args[0], [atom]) if not is_scalar(atom) and atom in parts(body) else None
+            )
+            if linear and atom in linear[0] and x in atom.free:
+                bound = negative(divide(linear[1], linear[0][atom]))
+                yield put(body, {atom: bound})
+                if atom.op is Op.ABS:
+                    yield from (put(body, {atom.args[0]: scaled(side, bound)}) for side in (1, -1))
+
+
+def compare_bodies(oracle: Oracle, goal: Goal) -> Proposals:
+    """Linearity, monotonicity, the fundamental theorem and parts, for the integrals over one range."""
+    totals = integrals_of(goal) if goal.show.op in _RELATIONS else []
+    for limits in dict.fromkeys(total.args[2:] for total in totals):
+        own = [total for total in totals if total.args[2:] == limits]
+        linear = coefficients(goal.show.args[0], own) or coefficients(expand(goal.show.args[0]), own)
+        if linear is None or (len(own) < len(totals) and len(own) < 2):
+            continue
+        side, x = side_of(oracle, goal, *limits), new_name(goal)
+        if not side and goal.show.op is not Op.EQ:
+            yield 0.3, by(goal, "cases", at_least(limits[1], limits[0]))
+            continue
+        flip = side if goal.show.op is not Op.EQ else 1
+        weighted = [(scaled(flip, weight), total) for total, weight in linear[0].items()]
+        body = add(*(mul(weight, instance(total, x)) for weight, total in weighted))
+        inside = goal.assuming(between(x, limits[0], limits[1], side))
+        potentials = filter(None, _potentials(oracle, inside, body, scaled(flip, linear[1]), x, limits))
+        for place, potential in enumerate(dict.fromkeys(potentials)):
+            with suppress(ProofError):
+                yield from _integrated(oracle, goal, weighted, potential, limits, 0.15 * place)
+
+
+def _integrated(
+    oracle: Oracle,
+    goal: Goal,
+    weighted: list[tuple[Term, Term]],
+    potential: Term,
+    limits: tuple[Term, ...],
+    cost: float,
+) -> Proposals:
+    for op in dict.fromkeys([Op.EQ if goal.show.op is Op.EQ else Op.GE, goal.show.op]):
+        plan = Plan(goal)
+        if (arguments := integrating(oracle, plan, weighted, potential, op, limits)) is None:
+            return
+        onward = plan.apply("integrate", *arguments)
+        if onward.goal == goal:
+            continue
+        without_routine(plan.premises[-2], goal)
+        # What is left is algebra, and mostly shows at once whether this potential can do.
+        if oracle.is_evident(onward.goal) or oracle.proves(as_names(onward).goal):
+            yield cost, plan
+        elif not oracle.is_false(onward.last().goal):
+            yield cost + 0.8, plan
+
+
+def without_bars(oracle: Oracle, goal: Goal) -> Proposals:
+    """The triangle inequality comes from comparing bodies, once for each sign."""
+    for bars in parts(goal.show, ops=(Op.ABS,)) if integrals_of(goal) else ():
+        if outermost(bars):
+            plan = by(goal, "cases", at_least(bars.args[0]))
+            for branch, side in zip(plan.premises[1:], (1, -1), strict=True):
+                branch.apply("simplify", (at_least(scaled(side, bars.args[0])),), False)
+            yield 0, plan
+            return
+
+
+def join(oracle: Oracle, goal: Goal) -> Proposals:
+    """Two integrals of one body whose ranges meet, if that leaves fewer integrals."""
+    totals = integrals_of(goal)
+    for (first, second), one, other in product(permutations(totals, 2), (1, -1), (1, -1)):
+        (start, middle), (again, stop) = first.args[2:][::one], second.args[2:][::other]
+        if first.args[0] is not second.args[0] or middle is not again:
+            continue
+        whole = bind(Op.INTEGRAL, *first.args[:2], start, stop)
+        new = scaled(one, minus(whole, scaled(other, second)))
+        left = put(goal.show, {first: new})
+        left = compare(left.op, expand(left.args[0])) if left.op in COMPARISONS else left
+        is_reversed = whole not in totals and whole is not ZERO and side_of(oracle, goal, start, stop) < 0
+        if len(outermost(left)) < len(totals) and not is_reversed:
+            plan = Plan(goal)
+            onward = settled(oracle, plan, "join_ranges", first, one, second, other)
+            if onward and (onward := rewriting(oracle, goal, onward, first, new)):
+                yield 0, plan
+                return
+
+
+def _maps(total: Term, other: Term, x: Term) -> Iterator[Term]:
+    """Substitutions that may turn one integral into one over the other's range."""
+    (a, b), (c, d) = total.args[2:], other.args[2:]
+    body, target = instance(total, x), instance(other, x)
+    if all(end.sort is not Sort.INFINITE for end in (a, b, c, d)):
+        for first, last in ((a, b), (b, a)):
+            stretch = factored(divide(minus(last, first), minus(d, c)))
+            yield add(first, mul(stretch, minus(x, c)))
+    elif b is d is INFINITY and c.sort is a.sort is not Sort.INFINITE:
+        yield from ([mul(divide(a, c), x)] if ZERO not in (a, c) else [])
+        yield add(x, minus(a, c))
+    yield negative(x)
+    ours, theirs = (
+        [arg for call in parts(t, ops=(Op.APPLY, Op.EXP)) for arg in call.args if x in arg.free]
+        for t in (body, target)
+    )
+    for inner, wanted in product(ours[:2], theirs[:2]):
+        if found := line(inner, x):
+            yield divide(minus(wanted, found[1]), found[0])
+        elif (ratio := constant_ratio(wanted, inner, x)) and (
+            degree := constant_ratio(mul(x, slope_of(inner, x)), inner, x)
+        ):
+            yield mul(power(ratio, divide(ONE, degree)), x)
+
+
+def change_variable(oracle: Oracle, goal: Goal) -> Proposals:
+    """Bring an integral to the range of another, or at least its body to the other's."""
+    totals, x, cost = integrals_of(goal), new_name(goal), 0.0
+    for total, other in permutations(totals[:3], 2):
+        for inner in dict.fromkeys(_maps(total, other, x)):
+            with suppress(ProofError):
+                if inner is not x and (plan := _substituted(oracle, goal, total, other, inner)):
+                    yield cost, plan
+                    cost += 0.3
+
+
+def _substituted(oracle: Oracle, goal: Goal, total: Term, other: Term, inner: Term) -> Plan | None:
+    x, plan = new_name(goal), Plan(goal)
+    body = mul(instance(total, inner), slope_of(inner, x))
+    calls = (
+        {call for call in parts(t, ops=(Op.APPLY,)) if x in call.free} for t in (body, instance(other, x))
+    )
+    is_alike = constant_ratio(_opened_up(body), _opened_up(instance(other, x)), x) is not None
+    if not is_alike and not (next(calls) & next(calls)):
+        return None
+    side = side_of(oracle, goal, *other.args[2:])
+    ends = ends_of(oracle, goal, inner, x, other.args[2:], side)
+    values = [value for value, _ in ends or ()]
+    for way in (1, -1) if ends else ():
+        pairs = zip(values[::way], total.args[2:], strict=True)
+        if ends and all(
+            p is q or (Sort.INFINITE not in (p.sort, q.sort) and is_zero(minus(p, q))) for p, q in pairs
+        ):
+            limits, attained = other.args[2:][::way], tuple(is_attained for _, is_attained in ends)[::way]
+            break
+    else:
+        if (
+            not is_alike
+            or not (found := line(inner, x))
+            or any(end.sort is Sort.INFINITE for end in total.args[2:])
+        ):
+            return None
+        limits, attained, side, way = (
+            tuple(divide(minus(end, found[1]), found[0]) for end in total.args[2:]),
+            (True, True),
+            1,
+            1,
+        )
+    onward = settled(oracle, plan, "substitute", total, x, inner, limits, (side or 1) * way, attained, False)
+    new = bind(Op.INTEGRAL, body, x, *limits)
+    if onward and way < 0:
+        turned = bind(Op.INTEGRAL, body, x, *limits[::-1])
+        onward = defining(oracle, onward, turned)
+        onward = onward and settled(oracle, onward, "join_ranges", new, 1, turned, 1)
+        new = negative(turned)
+    return plan if onward and rewriting(oracle, goal, onward, total, new) else None
+
+
+def _opened_up(term: Term) -> Term:
+    return mul(*(exp(expand(factor.args[0])) if factor.op is Op.EXP else factor for factor in factors(term)))
+
+
+def periods(oracle: Oracle, goal: Goal) -> Proposals:
+    x = new_name(goal)
+    for first, second in permutations(integrals_of(goal), 2):
+        (a, b), (c, d) = first.args[2:], second.args[2:]
+        is_finite = all(end.sort in NUMBERS for end in (a, b, c, d))
+        if first.args[0] is second.args[0] and is_finite and is_zero(minus(minus(b, a), minus(d, c))):
+            values = a, c, bind(Op.FUN, instance(first, x), x), expand(minus(b, a))
+            yield 0, by(goal, "cite", "an integral over a period does not depend on where it starts", values)
+            return
+
+
+def cauchy_schwarz(oracle: Oracle, goal: Goal) -> Proposals:
+    """An integral is squared, or compared with roots of others."""
+    totals, x = integrals_of(goal), new_name(goal)
+    if (
+        goal.show.op not in INEQUALITIES
+        or coefficients(goal.show.args[0], totals)
+        or len(totals) not in (2, 3)
+    ):
+        return
+    for mixed, first, *others in permutations(totals):
+        limits = mixed.args[2:]
+        h, f = instance(mixed, x), instance(first, x)
+        g = divide(mul(h, h), f)
+        if any(t.args[2:] != limits or t.args[3].sort is Sort.INFINITE for t in totals):
+            return
+        g = instance(others[0], x) if others and constant_ratio(g, instance(others[0], x), x) is ONE else g
+        second = bind(Op.INTEGRAL, g, x, *limits)
+        if second in others or (not others and is_scalar(g)):
+            plan = Plan(goal)
+            functions = [bind(Op.FUN, body, x) for body in (f, g, h)]
+            if onward := defining(oracle, plan, second):
+                onward.apply("cite", "the Cauchy-Schwarz inequality for integrals", (*limits, *functions))
+                yield 0, plan
+                return
+
+
+def sum_and_integral(oracle: Oracle, goal: Goal) -> Proposals:
+    """Compare each term of a sum with the piece that it adds to an integral."""
+    totals = integrals_of(goal) if goal.show.op in INEQUALITIES else []
+    sums = (
+        [t for t in parts(goal.show, ops=(Op.SUM,)) if t.args[3] is not INFINITY] if len(totals) == 1 else []
+    )
+    for total in sums:
+        (low, high), k = total.args[2:], fresh("k", INT, goal.free)
+        linear = coefficients(goal.show.args[0], [total, *totals])
+        names = [
+            name for name in high.free if name in totals[0].args[3].free and minus(high, name).op is Op.NUM
+        ]
+        if linear and len(linear[0]) == 2 and names:
+            end = put(totals[0].args[3], {names[0]: add(k, minus(names[0], high))})
+            potential = mul(negative(linear[0][totals[0]]), bind(Op.INTEGRAL, *totals[0].args[:3], end))
+            yield 0, by(goal, "termwise", ((linear[0][total], total),), k, low, high, potential, Op.GE)
+
+
+def integrating_factor(oracle: Oracle, goal: Goal) -> Proposals:
+    """Integrate a given linear differential inequality between two places where the goal has the function."""
+    stated = [
+        h for h in goal.given if h.op is Op.EVERY and h.args[1].kind is not INT and h.args[1].sort in NUMBERS
+    ]
+    x = new_name(goal)
+    for there in (
+        instance(h, x)
+        for h in stated
+        if goal.show.op in _RELATIONS and Op.GRAD in (t.op for t in subterms(h))
+    ):
+        there = there.args[-1] if there.op is Op.OR else there
+        gradients = (
+            [g for g in parts(there, ops=(Op.GRAD,)) if g.args[1] is x] if there.op in _RELATIONS else []
+        )
+        if len(gradients) != 1:
+            continue
+        value = normal(make(Op.APPLY, gradients[0].args))
+        weights, rest = coefficients(there.args[0], [gradients[0], value]) or ({}, ZERO)
+        if gradients[0] not in weights or x in weights[gradients[0]].free:
+            continue
+        exponent = primitive_of(divide(weights.get(value, ZERO), weights[gradients[0]]), x)
+        source = exponent and primitive_of(mul(exp(exponent), rest), x)
+        if exponent is None or source is None:
+            continue
+        potential = negative(add(mul(weights[gradients[0]], exp(exponent), value), source))
+        calls = parts(*formulas_of(goal), ops=(Op.APPLY,))
+        places = [arg for call in calls for arg in call.args[1:] if put(value, {x: arg}) is call]
+        for limits in permutations(dict.fromkeys(places), 2):
+            plan, op = Plan(goal), Op.EQ if there.op is Op.EQ else Op.GE
+            arguments = side_of(oracle, goal, *limits) > 0 and integrating(
+                oracle, plan, [], potential, op, limits
+            )
+            if arguments and plan.apply("integrate", *arguments).goal != goal:
+                yield 0, plan

@@ -1,0 +1,221 @@
+"""Find the values of integrals, derivatives and limits, and show that they exist."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from evoproof.kernel.algebra import absolute, divide, extreme, minus, negative, scaled
+from evoproof.kernel.errors import ProofError
+from evoproof.kernel.formulas import conjuncts, negate, positive
+from evoproof.kernel.goal import Goal
+from evoproof.kernel.normal import bind, instance, put
+from evoproof.kernel.rules.integrals import between, in_order
+from evoproof.language.operators import Op
+from evoproof.language.terms import HALF, ONE, ZERO, Term, subterms
+from evoproof.language.types import NUMBERS, REAL, Sort
+from evoproof.search.engine.oracle import Oracle, Proposals
+from evoproof.search.engine.plan import Plan, by
+from evoproof.search.forms.integrating import line, slope_of
+from evoproof.search.forms.shapes import coefficients, formulas_of, mentions_functions, parts
+from evoproof.search.forms.solving import zeros
+from evoproof.search.methods.calculus.guessing import (
+    closed,
+    has_calculus,
+    limit_of,
+    near,
+    outermost,
+    plainly,
+    potential_for,
+    side_of,
+    simpler,
+)
+from evoproof.search.methods.calculus.special import by_textbook
+from evoproof.search.methods.calculus.steps import (
+    defining,
+    integrating,
+    is_defined,
+    new_name,
+    rewriting,
+    settled,
+)
+
+Found = tuple[Plan, Term] | None  # where to go on, and the value that is known there
+
+
+def _of_integral(oracle: Oracle, plan: Plan, total: Term) -> Found:
+    goal, x, limits = plan.goal, new_name(plan.goal), total.args[2:]
+    inside = goal.assuming(between(x, limits[0], limits[1], side_of(oracle, goal, *limits)))
+    potential = potential_for(oracle, inside, instance(total, x), x)
+    if potential is None or any(x in bars.free for bars in parts(potential, ops=(Op.ABS,))):
+        return by_textbook(oracle, plan, total) or _in_pieces(oracle, plan, total)
+    arguments = integrating(oracle, plan, [(ONE, total)], potential, Op.EQ, limits)
+    defined = arguments and defining(oracle, plan, total)
+    if not arguments or not defined or not (onward := settled(oracle, defined, "integrate", *arguments)):
+        return None
+    (first, _), (last, _) = arguments[5]
+    return onward, minus(last, first)
+
+
+def _in_pieces(oracle: Oracle, plan: Plan, total: Term) -> Found:
+    """Split the range at a corner or a jump of the body."""
+    goal, x, (low, high) = plan.goal, new_name(plan.goal), total.args[2:]
+    body = instance(total, x)
+    turning = [part.args[0] for part in parts(body, ops=(Op.ABS, Op.GE, Op.GT))]
+    turning += [minus(*part.args[:2]) for part in parts(body, ops=(Op.MIN, Op.MAX))]
+    for middle in (
+        simpler(oracle, goal, zero) for term in turning if x in term.free for zero in zeros(term, x)
+    ):
+        orders = in_order(low, middle, 1, strict=False), in_order(middle, high, 1, strict=False)
+        if middle in (low, high) or not all(plainly(oracle, goal, order) for order in orders):
+            continue
+        first, second = (bind(Op.INTEGRAL, body, x, *ends) for ends in ((low, middle), (middle, high)))
+        onward = defining(oracle, plan, first)
+        onward = onward and defining(oracle, onward, second)
+        onward = onward and settled(oracle, onward, "join_ranges", first, 1, second, 1)
+        return (onward, minus(first, negative(second))) if onward else None
+    return None
+
+
+def _of_limit(oracle: Oracle, plan: Plan, term: Term) -> Found:
+    goal, x, place = plan.goal, new_name(plan.goal), term.args[2]
+    body, at_place = instance(term, x), place.sort is not Sort.INFINITE
+    if at_place and (onward := settled(oracle, plan, "continuity", term, x)):
+        return onward, put(body, {x: place})
+    plain = rough = closed(oracle, near(goal, x, place), body)
+    onward = plan
+    others = [t for f in formulas_of(goal) for t in outermost(f) if t.op is Op.LIM and t.args[2] is place]
+    for other in dict.fromkeys(others) if mentions_functions(body) else ():
+        replaced = _with_limit(rough, instance(other, x), other, x) if other.size < term.size else rough
+        if replaced is not rough and is_defined(goal, other):
+            onward, rough = onward.apply("use_limit", other, x), replaced
+    value = limit_of(oracle, goal, rough, x, place, 1)
+    if value is None or value.sort not in NUMBERS:
+        return None
+    last = settled(oracle, onward, "take_limit", term, x, plain, value)
+    return (last, value) if last else None
+
+
+def _with_limit(term: Term, body: Term, limit: Term, x: Term) -> Term:
+    """The term with a limit in place of its body, or solved for a value of a function in that."""
+    if body in subterms(term):
+        return put(term, {body: limit})
+    for call in (part for part in parts(body, ops=(Op.APPLY,)) if x in part.free):
+        weights, rest = coefficients(body, [call]) or ({}, ZERO)
+        if call in weights and call in subterms(term):
+            return put(term, {call: divide(minus(limit, rest), weights[call])})
+    return term
+
+
+def _of_derivative(oracle: Oracle, plan: Plan, term: Term) -> Found:
+    x = new_name(plan.goal)
+    onward = settled(oracle, plan, "take_derivative", term, x)
+    return (onward, put(slope_of(instance(term, x), x), {x: term.args[2]})) if onward else None
+
+
+_FINDERS = {Op.INTEGRAL: _of_integral, Op.LIM: _of_limit, Op.DIFF: _of_derivative}
+
+
+def _evaluated(oracle: Oracle, goal: Goal, term: Term) -> Plan | None:
+    """A plan that puts its value in."""
+    if (key := ("no value", goal.given, term)) in oracle.dead_ends:
+        return None
+    # A side goal may have the same term in it.
+    oracle.dead_ends.add(key)
+    plan = Plan(goal)
+    with suppress(ProofError):
+        found = _FINDERS[term.op](oracle, plan, term)
+        if found and rewriting(oracle, goal, found[0], term, found[1]):
+            oracle.dead_ends.discard(key)
+            return plan
+    return None
+
+
+def _terms(goal: Goal) -> list[Term]:
+    if not any(map(has_calculus, formulas_of(goal))):
+        return []
+    given = (term for h in goal.given if h.op is not Op.CONVERGES for term in outermost(h))
+    return list(dict.fromkeys([*outermost(goal.show), *given]))
+
+
+def _is_to_be_compared(oracle: Oracle, goal: Goal, total: Term) -> bool:
+    """Whether another integral over its range has no closed form, so that their bodies should be compared."""
+    others = (t for t in outermost(goal.show) if t.op is Op.INTEGRAL and t.args[2:] == total.args[2:])
+    return total.op is Op.INTEGRAL and any(
+        other is not total and closed(oracle, goal, other) is other for other in others
+    )
+
+
+def evaluate(oracle: Oracle, goal: Goal) -> Plan | None:
+    terms = (term for term in _terms(goal) if not _is_to_be_compared(oracle, goal, term))
+    return next(filter(None, (_evaluated(oracle, goal, term) for term in terms)), None)
+
+
+def evaluate_any(oracle: Oracle, goal: Goal) -> Proposals:
+    yield from ((0, plan) for term in _terms(goal) if (plan := _evaluated(oracle, goal, term)))
+
+
+def convergence(oracle: Oracle, goal: Goal) -> Plan | None:
+    """Show that the integrals converge which the conclusion says do, and keep that for its other parts."""
+    onward = plan = Plan(goal)
+    for part in conjuncts(goal.show):
+        total = part.args[0] if part.op is Op.CONVERGES else ZERO
+        if (
+            total.op is Op.INTEGRAL
+            and total in outermost(part)
+            and ("diverges", goal.given, total) not in oracle.dead_ends
+        ):
+            oracle.dead_ends.add(("diverges", goal.given, total))
+            if defined := defining(oracle, onward, total):
+                oracle.dead_ends.discard(("diverges", goal.given, total))
+                onward = defined
+    return None if onward is plan else plan
+
+
+def inside_range(oracle: Oracle, goal: Goal) -> Plan | None:
+    """To show something between two limits, take them in each order; one order is mostly impossible."""
+    options = goal.show.args if goal.show.op is Op.OR else ()
+    outside = options[0].args if options and options[0].op is Op.AND else ()
+    if len(outside) != 2 or any(part.op is not Op.OR or len(part.args) != 2 for part in outside):
+        return None
+    plan = Plan(goal)
+    onward = plan.apply("choose", options[-1])
+    onward.apply("alternatives", negate(options[0]))
+    is_mirrored = {*map(negate, outside[0].args)} == {positive(part.args[0]) for part in outside[1].args}
+    return plan if is_mirrored else None
+
+
+def divergence(oracle: Oracle, goal: Goal) -> Proposals:
+    for denied in goal.show.args if goal.show.op is Op.OR else [goal.show]:
+        total = denied.args[0].args[0] if denied.op is Op.NOT and denied.args[0].op is Op.CONVERGES else ZERO
+        if total.op is Op.INTEGRAL and (side := side_of(oracle, goal, *total.args[2:])):
+            yield from (
+                (0, by(goal, "integral_diverges", total, new_name(goal), side, end)) for end in (0, 1)
+            )
+
+
+def neighbourhood(oracle: Oracle, goal: Goal) -> Proposals:
+    """For a body to be defined near a place: stay half way to each point where a condition turns."""
+    show = goal.show
+    inner = conjuncts(show.args[0]) if show.op is Op.SOME and show.args[1].type is REAL else ()
+    if (
+        len(inner) == 2
+        and inner[0].op is Op.GT
+        and inner[0].args[0] is show.args[1]
+        and inner[1].op is Op.EVERY
+    ):
+        yield from (
+            (0.1 * place, by(goal, "exhibit", reach)) for place, reach in enumerate(_reaches(goal, inner[1]))
+        )
+
+
+def _reaches(goal: Goal, nearby: Term) -> Iterator[Term]:
+    x = new_name(goal)
+    comparisons = parts(instance(nearby, x), ops=(Op.GE, Op.GT, Op.NE))
+    lines = [found for part in comparisons if (found := line(part.args[0], x))]
+    roots = [negative(divide(offset, slope)) for slope, offset in lines]
+    others = [zero for zero in roots if zero.free <= goal.free]
+    edges = [zero for zero in roots if zero not in others]
+    place = scaled(HALF.value, minus(edges[0], negative(edges[1]))) if len(edges) == 2 else ZERO
+    gaps = [absolute(minus(place, zero)) for zero in others if zero is not place]
+    yield extreme(Op.MIN, *gaps) if gaps and place.free <= goal.free else ONE
