@@ -15,7 +15,7 @@ from evoproof.kernel.proofs import Proof
 from evoproof.language.operators import Op
 from evoproof.search.engine.oracle import Oracle, Tactic
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import complexity, formulas_of, is_scalar
+from evoproof.search.forms.shapes import LARGEST, complexity, formulas_of, is_scalar
 
 Task = Callable[[], object]
 # No sample can prune a limit, so a plan that needs one without a short proof is probably wrong.
@@ -174,6 +174,8 @@ class Engine:
         """Whether the plan survives the samples and is under way."""
         holes = list(dict.fromkeys(plan.holes()))
         if any(map(self._is_ancestor(node), holes)):
+            return False
+        if any(formula.size > LARGEST for hole in holes for formula in formulas_of(hole)):
             return False
         if any(not self.oracle.is_evident(hole) and self.oracle.is_false(hole) for hole in reversed(holes)):
             return False

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from evoproof.kernel.algebra import add, expand, factors, mul, remembered, summands
 from evoproof.kernel.definedness import conditions
+from evoproof.kernel.errors import require
 from evoproof.kernel.goal import Goal
 from evoproof.language.operators import AVERAGING, BINDERS, OPERATORS, Op
 from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term, fresh, ordered, subterms
@@ -19,6 +20,7 @@ _TYPED = frozenset(
     {Op.EVERY, Op.SOME, Op.SUP, Op.INF, Op.INTEGRAL, Op.LIM, Op.DIFF, Op.MEAN, Op.ENTRY, Op.P_NORM}
 )
 _TYPED |= {Op.INDEPENDENT, Op.DISTRIBUTED}
+LARGEST = 100_000  # symbols, written out; substitution doubles that cheaply, but walking a term is not cheap
 _GREED = 1.2
 _UNSAMPLED = frozenset(
     {
@@ -118,6 +120,7 @@ def separate(term: Term, x: Term) -> tuple[Term, Term, Term]:
 
 def coefficients(term: Term, atoms: Iterable[Term]) -> tuple[dict[Term, Term], Term] | None:
     """The term as a linear combination of `atoms` plus a rest, if it is one."""
+    require(term.size <= LARGEST, "a term has grown too large")
     atoms = frozenset(atoms)
     found: dict[Term, Term] = {}
     rest = []

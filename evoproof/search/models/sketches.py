@@ -145,6 +145,7 @@ def _formulas_for(function: Term, goal: Goal) -> list[Term]:
         normal(parse_term(source)) for source, ops in FORMULAS.items() if is_map or stated.isdisjoint(ops)
     )
     allowed = [formula for formula in formulas if formula.free.isdisjoint(lacking)]
+    allowed = allowed or [variable("a")]
     allowed = allowed if is_map else [put(formula, {variable("w"): ZERO}) for formula in allowed]
     return sorted(allowed, key=lambda formula: is_map and variable("q") in formula.free)
 
