@@ -32,6 +32,7 @@ from evoproof.search.methods.aggregates.monotone import direction, replacing
 from evoproof.search.methods.aggregates.plausible import if_plausible
 from evoproof.search.methods.aggregates.steps import calls_at, citing, function
 from evoproof.search.methods.base import simplified
+from evoproof.search.methods.lemmas.rewriting import linearised
 from evoproof.search.methods.ranges import splits
 from evoproof.search.methods.sums.rearranging import exchanges
 
@@ -72,15 +73,24 @@ def _is_plainer(total: Term, other: Term, k: Term, otherwise: bool) -> bool:
 
 def _cut_down(oracle: Oracle, goal: Goal, total: Term, other: Term, k: Term) -> Proposals:
     (low, high), (first, last) = total.args[2:], other.args[2:]
+    is_near = INFINITY in (high, last) or not (minus(first, low).free or minus(high, last).free)
+    if not is_near and (shortened := list(_shortened(oracle, goal, total, other, k))):
+        yield from shortened
+        return
     ends = [] if last is high or last is INFINITY else [last]
     ends += [] if first is low else [minus(first, ONE)]
-    for middle in ends:
-        if splits(oracle, goal, total, middle):
-            yield 0, by(goal, "split_range", total, middle)
-            return
-    if INFINITY in (high, last) or goal.show.op not in INEQUALITIES:
-        return
-    is_longer = oracle.holds(goal, both(at_least(first, low), at_least(high, last)))
+    if (middle := next((end for end in ends if splits(oracle, goal, total, end)), None)) is not None:
+        yield 0, by(goal, "split_range", total, middle)
+    elif is_near and INFINITY not in (high, last):
+        yield from _shortened(oracle, goal, total, other, k)
+
+
+def _shortened(oracle: Oracle, goal: Goal, total: Term, other: Term, k: Term) -> Proposals:
+    """Do without the terms outside the other's range, if they are not negative."""
+    (low, high), (first, last) = total.args[2:], other.args[2:]
+    is_longer = goal.show.op in INEQUALITIES and oracle.holds(
+        goal, both(at_least(first, low), at_least(high, last))
+    )
     if is_longer and direction(oracle, goal, goal.show.args[0], total) == 1:
         plan, body = Plan(goal), instance(total, k)
         compared, onward = replacing(oracle, plan, total, bind(Op.SUM, body, k, first, last), 1)
@@ -101,6 +111,9 @@ def triangles(oracle: Oracle, goal: Goal) -> Proposals:
         for inner, i, j, outside, inside in exchanges(linear.goal, total):
             row = instance(total, i)
             is_freed = calls_at(j, instance(inner, j)) and not _has_calls_at(i, row)
+            is_window = all(i in end.free for end in inner.args[2:])
+            if is_window:
+                continue
             if is_freed or (outside, tuple(put(end, {j: i}) for end in inside)) in shapes:
                 linear.apply("exchange", total, inner, i, j, outside, inside)
                 yield 0, plan
@@ -130,3 +143,17 @@ def windows(oracle: Oracle, goal: Goal) -> Proposals:
                 outer = bind(Op.SUM, moved, i, *total.args[2:])
                 onward.apply("exchange", outer, fixed, i, j, (ZERO, length), total.args[2:])
                 yield 0, plan
+
+
+def telescopes(oracle: Oracle, goal: Goal) -> Proposals:
+    """Make the sums linear if some of their unknown values then cancel."""
+    k = fresh("i", INT, goal.free)
+
+    def functions(show: Term) -> set[Term]:
+        return {call.args[0] for call in calls_at(k, *(instance(total, k) for total in sums_in(show)))}
+
+    calls = calls_at(k, *(instance(total, k) for total in sums_in(goal.show)))
+    if goal.show.op in INEQUALITIES and len(calls) > len(before := functions(goal.show)):
+        plan = Plan(goal)
+        if functions(linearised(oracle, plan).goal.show) < before:
+            yield 0, plan

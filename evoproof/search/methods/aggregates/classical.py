@@ -142,18 +142,13 @@ def positive_mean(oracle: Oracle, goal: Goal) -> Proposals:
         return
     inner, body, k = within(goal, total)
     low, high = total.args[2:]
-    for weights in (other for other in _unknown_sums(*goal.given) if other.args[2:] == (low, high)):
-        w = instance(weights, k)
-        if weights is not total and oracle.holds(inner, positive(a := divide(body, w))):
-            plan = Plan(goal)
-            citing(
-                plan,
-                "a mean of positive numbers is positive",
-                a=function(a, k),
-                w=function(w, k),
-                m=low,
-                n=high,
-            )
+    known = (instance(other, k) for other in _unknown_sums(*goal.given) if other.args[2:] == (low, high))
+    for w in (ONE, *(weight for weight in known if weight is not body)):
+        if oracle.holds(inner, positive(a := divide(body, w))) and (
+            w is not ONE or oracle.holds(goal, at_least(high, low))
+        ):
+            plan, name = Plan(goal), "a mean of positive numbers is positive"
+            citing(plan, name, a=function(a, k), w=function(w, k), m=low, n=high)
             yield 0, plan
 
 

@@ -81,7 +81,8 @@ def _cleared(oracle: Oracle, plan: Plan) -> Plan:
 def term_by_term(oracle: Oracle, goal: Goal) -> Proposals:
     """Compare the sums over one range term by term. A sum that the hypotheses know may carry the rest."""
     sums = sums_in(goal.show) if goal.show.op in _LINEAR else []
-    if not sums or all(is_scalar(total.args[0]) for total in sums):
+    is_explicit = all(is_scalar(total.args[0]) for total in sums)
+    if is_explicit and len({total.args[2:] for total in sums}) == len(sums):
         return
     cleared = _cleared(oracle, Plan(goal)).goal
     gap, k = cleared.show.args[0], fresh("i", INT, goal.free)
@@ -89,7 +90,7 @@ def term_by_term(oracle: Oracle, goal: Goal) -> Proposals:
         linear = _linear(gap, [total for total in sums_in(gap) if total.args[2:] == limits])
         if linear is None or not linear[0]:
             continue
-        for extra, shares in _sharings(oracle, cleared, *linear, k):
+        for extra, shares in islice(_sharings(oracle, cleared, *linear, k), 1 if is_explicit else None):
             plan = Plan(goal)
             holes = _compared(_cleared(oracle, plan), *linear, k, shares)
             proposals = list(if_plausible(oracle, extra, plan, *holes))
@@ -142,8 +143,10 @@ def _sharings(
     yield from ((0, [(each, rest)]) for each in known if rest is not ZERO)
     if rest is not ZERO and high is not INFINITY and (ones := bind(Op.SUM, ONE, k, *limits)).op is Op.SUM:
         count = as_constraint(Instance(compare(Op.EQ, ones, add(high, negative(low), ONE))), ones)
-        # To share equally is a guess, unless the number of terms stands in the rest.
-        yield from [(0.2 if rest.free.isdisjoint(high.free) else 0, [(count, rest)])] if count else []
+        if count is not None:
+            # To share equally is a guess, unless the rest is a multiple of the number of terms.
+            is_even = factored(divide(rest, count.constant)).free.isdisjoint(high.free)
+            yield 0 if is_even else 0.6 if sums_in(rest) else 0.2, [(count, rest)]
     for first, second in combinations(known, 2):
         unit = min(weights.values(), key=lambda weight: (weight.size, abs(split(weight)[0])))
         for part in dict.fromkeys([scaled(Fraction(1, 2), rest), unit, negative(unit)]):

@@ -10,7 +10,7 @@ from itertools import islice
 from evoproof.kernel.algebra import scaled
 from evoproof.kernel.calculus import derivative
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, positive
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, conjuncts, negate, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, put
 from evoproof.kernel.rules.extrema import at_value, has_finite_range, set_of
@@ -62,6 +62,7 @@ def extrema(oracle: Oracle, goal: Goal) -> Proposals:
             bound.apply("extremum_at", extremum, value)
             extra = 0.5 if has_sums and not is_shared else 0
             yield from if_plausible(oracle, extra + 0.1 * place, plan, onward)
+        yield from _range_cases(oracle, goal, extremum)
         return
 
 
@@ -102,8 +103,8 @@ def _candidates(goal: Goal, extremum: Term) -> Iterator[Term]:
     yield from [] if limits else [ZERO]
 
 
-def _values(oracle: Oracle, goal: Goal, extremum: Term) -> list[tuple[bool, Term]]:
-    """Values in the range; first those at which the body has a term of the conclusion."""
+def _options(goal: Goal, extremum: Term) -> list[tuple[bool, Term, Term]]:
+    """Whether the body has a term of the conclusion at a value, the value, and that it is in range."""
     shown = {part for part in subterms(goal.show) if part.op in (Op.APPLY, Op.ENTRY)}
     shown -= {*subterms(extremum)}
     options: dict[Term, tuple[bool, Term, Term]] = {}
@@ -113,10 +114,24 @@ def _values(oracle: Oracle, goal: Goal, extremum: Term) -> list[tuple[bool, Term
             with suppress(ProofError):
                 inside, there = at_value(extremum, value)
                 options.setdefault(there, (not shown.isdisjoint(subterms(there)), value, inside))
-    ranked = sorted(options.values(), key=lambda option: not option[0])[:_MOST_TRIED]
-    usable = ((is_shared, value) for is_shared, value, inside in ranked if oracle.holds(goal, inside))
+    return sorted(options.values(), key=lambda option: not option[0])[:_MOST_TRIED]
+
+
+def _values(oracle: Oracle, goal: Goal, extremum: Term) -> list[tuple[bool, Term]]:
+    """Values in the range: those at which the body has a term of the conclusion, if there are any."""
+    options = _options(goal, extremum)
+    usable = ((is_shared, value) for is_shared, value, inside in options if oracle.holds(goal, inside))
     found = list(islice(usable, _MOST_VALUES))
     return [pair for pair in found if pair[0]] or found
+
+
+def _range_cases(oracle: Oracle, goal: Goal, extremum: Term) -> Proposals:
+    """Split on whether a value that would help is in the range."""
+    for is_shared, _, inside in _options(goal, extremum):
+        for condition in conjuncts(inside) if is_shared else ():
+            if not any(oracle.holds(goal, formula) for formula in (condition, negate(condition))):
+                yield 0.3, by(goal, "cases", condition)
+                return
 
 
 def all_values(oracle: Oracle, goal: Goal) -> Proposals:

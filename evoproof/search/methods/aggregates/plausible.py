@@ -30,7 +30,7 @@ _FOLDS = (Op.SUM, Op.PROD, Op.SUP, Op.INF)
 _READABLE = (*COMPARISONS, Op.SAME, Op.OR, Op.MEMBER, Op.NOT)
 # What the numbers that stand for these terms do not know of each other.
 _SUBTLE = frozenset(
-    {*_FOLDS, Op.EXPECTATION, Op.CONDITIONAL, Op.MEAN, Op.INTEGRAL, Op.P_NORM, Op.MATMUL, Op.MEMBER}
+    {*_FOLDS, Op.EXPECTATION, Op.CONDITIONAL, Op.MEAN, Op.INTEGRAL, Op.P_NORM, Op.MATMUL, Op.MEMBER, Op.SIZE}
 )
 _UNTESTED, _UNLIKELY = 0.25, 1.5
 

@@ -1,4 +1,4 @@
-"""Tactics that bring a sum or an extremum into a conclusion that lacks it."""
+"""Tactics that bring a sum or an extremum into a conclusion that lacks it, or free it from chance."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import ZERO, Term, subterms
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
-from evoproof.search.engine.plan import Plan
+from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.factoring import factored
-from evoproof.search.forms.shapes import is_scalar, stand_in
+from evoproof.search.forms.shapes import complexity, is_scalar, parts, stand_in
 from evoproof.search.methods.aggregates.comparing import as_constraint, sums_in
 from evoproof.search.methods.aggregates.plausible import if_plausible
 from evoproof.search.methods.aggregates.steps import in_numbers
@@ -91,3 +91,12 @@ def best_term(oracle: Oracle, goal: Goal) -> Proposals:
         onward = there.apply("estimate", add(minus(gap, moving), largest), False)
         dropping(onward, [h for h in onward.goal.given if k in h.free])
         yield 0, plan
+
+
+def at_one_outcome(oracle: Oracle, goal: Goal) -> Proposals:
+    """What is to hold almost surely of random sums and extrema is shown at each outcome."""
+    folds = parts(*goal.show.args, ops=(Op.SUM, Op.PROD, Op.SUP, Op.INF))
+    if any(fold.random for fold in folds) and not any(p.op is Op.CONDITIONAL for p in subterms(goal.show)):
+        plan = by(goal, "pointwise")
+        # It only looks harder because the sums can now be seen.
+        yield min(0, complexity(goal) - complexity(plan.last().goal)), plan

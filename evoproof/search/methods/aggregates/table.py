@@ -35,6 +35,7 @@ _EXTREMA = (
     Tactic("suprema and infima", -0.05, extrema.all_values, shadow=1),
 )
 _TOTALS = (
+    Tactic("telescoping", -0.07, aligning.telescopes, shadow=1),
     Tactic("single terms", -0.15, nested.single_terms, shadow=1),
     Tactic("inner sums", -0.1, nested.inner_values, shadow=1),
     Tactic("adding up a recurrence", 0.1, nested.balances, shadow=1),
@@ -54,6 +55,7 @@ _TOTALS = (
 _TERM_BY_TERM = Tactic("comparison of terms", -0.03, comparing.term_by_term, shadow=0.7)
 # Most equations between sums fall to linearity and substitution, which also read better.
 _EQUAL_TERMS = _TERM_BY_TERM._replace(cost=0.05)
+_AT_ONE_OUTCOME = Tactic("single outcomes", -0.05, premises.at_one_outcome, shadow=0.7)
 _FROM_HYPOTHESES = (
     Tactic("comparison of terms", 0.1, premises.known_totals, shadow=0.5),
     Tactic("the triangle inequality", 0.1, premises.defining_sums, shadow=0.5),
@@ -68,14 +70,17 @@ _SERIES = (
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:
-    shown = {part.op for part in parts(goal.show) if not is_scalar(part)}
-    has_items = any(part.sort in (Sort.ITEM, Sort.SET) for part in subterms(goal.show))
-    has_extrema = parts(*goal.show.args[:1], *formulas_of(goal), ops=(Op.SUP, Op.INF))
-    return (
-        *(_SERIES if any(part.op is Op.SUM for part in subterms(goal.show)) else ()),
-        *(_FROM_HYPOTHESES if not all(map(is_scalar, parts(*goal.given, ops=(Op.SUM,)))) else ()),
-        *(_SETS if has_items else ()),
-        *(_EXTREMA if has_extrema else ()),
-        *([_TERM_BY_TERM if goal.show.op in INEQUALITIES else _EQUAL_TERMS] if Op.SUM in shown else []),
-        *(_TOTALS if shown & {Op.SUM, Op.PROD, Op.SUP, Op.INF} else ()),
+    show = goal.show
+    if show.op is Op.SURELY:
+        return (_AT_ONE_OUTCOME,)
+    inside = list(subterms(show))
+    is_unknown = not all(map(is_scalar, parts(show, ops=(Op.SUM, Op.PROD, Op.SUP, Op.INF))))
+    groups = (
+        (_SERIES, any(part.op is Op.SUM for part in inside)),
+        (_FROM_HYPOTHESES, not all(map(is_scalar, parts(*goal.given, ops=(Op.SUM,))))),
+        (_SETS, any(part.sort in (Sort.ITEM, Sort.SET) for part in inside)),
+        (_EXTREMA, parts(*show.args[:1], *formulas_of(goal), ops=(Op.SUP, Op.INF))),
+        ((_TERM_BY_TERM if show.op in INEQUALITIES else _EQUAL_TERMS,), parts(show, ops=(Op.SUM,))),
+        (_TOTALS, is_unknown),
     )
+    return tuple(tactic for tactics, applies in groups if applies for tactic in tactics)
