@@ -104,7 +104,7 @@ def _binder(term: Term) -> Term:
     stems = (
         "nnn" if term.op in (Op.EVENTUALLY, Op.ASYMPTOTICALLY) else "ijl" if own.sort is Sort.INT else "uvw"
     )
-    index = fresh(stems[depth], own.kind, body.free)
+    index = fresh(stems[depth], own.kind, body.free | term.free)
     return make(term.op, [plain(substitute(body, {own: index})), index, *map(plain, limits)])
 
 

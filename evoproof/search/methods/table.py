@@ -207,7 +207,7 @@ _GENERAL = (Tactic("connectives", 0.3, cases.connectives), Tactic("cases", 0.8, 
 
 
 _ALONG_ITERATES = (
-    Tactic("induction", -0.3, motives.with_potential, shadow=1.5, only_once=True),
+    Tactic("induction", -0.3, partial(warily, motives.with_potential), shadow=1.5, only_once=True),
     Tactic("induction", -0.2, motives.along_a_recurrence, shadow=0.7, only_once=True),
 )
 _WITH_FUNCTIONS = tuple(tactic for tactic in TACTICS if not tactic.for_numbers)

@@ -36,6 +36,8 @@ METHODS = {
     "attained": "extrema",
     "extremum_at": "extrema",
     "extremum_within": "extrema",
+    "exchange": "rearranging sums",
+    "reindex": "rearranging sums",
     "holder": "Hölder's inequality",
     "average": "a pointwise inequality",
     "coordinatewise": "a quadratic form",
@@ -63,7 +65,8 @@ METHODS = {
     "bisect": "interval bisection",
     "z3": "Z3",
 }
-_NOTABLE = {*METHODS, "unfold", "detach", "at_member", "exchange", "reindex", "rewrite arrays"} - {"z3"}
+_GIVING_A_BOUND = ("cite", "extremum_at", "extremum_within")
+_NOTABLE = {*METHODS, "unfold", "detach", "at_member", "rewrite arrays"} - {"z3"}
 
 
 def method(rules: list[str]) -> str:
@@ -137,6 +140,8 @@ def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
             yield from _indented(
                 f"To show {code(_last_part(subgoal.show))}:", _tell(subgoal, premise, stated=True)
             )
+    if step.rule in _GIVING_A_BOUND and sentence and goal.show in branches[-1][0].given:
+        return
     last = _last_part(_reduced(*branches[-1]).show)
     yield from _tell(
         *branches[-1],

@@ -14,7 +14,9 @@ def sum_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
             return f"Use {code(hypothesis)} at {code(item)}."
         case "extremum_at", (extremum, _) if news := news_of(goal, subgoals[-1]):
             bound = "supremum is an upper" if extremum.op is Op.SUP else "infimum is a lower"
-            return f"The {bound} bound, so {news}."
+            return (
+                f"The {bound} bound." if goal.show in subgoals[-1].given else f"The {bound} bound, so {news}."
+            )
         case "extremum_within", (extremum, index, bound):
             side = "at most" if extremum.op is Op.SUP else "at least"
             each = f"{code(subgoals[1].show)} for each {code(index)} in its range"

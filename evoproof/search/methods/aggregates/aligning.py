@@ -140,6 +140,7 @@ def windows(oracle: Oracle, goal: Goal) -> Proposals:
             if INFINITY not in (last, total.args[3]) and i not in (length := minus(last, first)).free:
                 plan, fixed = Plan(goal), bind(Op.SUM, put(term, {j: add(first, j)}), j, ZERO, length)
                 onward = plan.apply("congruence", total, i, moved := put(row, {inner: fixed}))
+                plan.premises[1].apply("introduce", i).apply("reindex", inner, 1, first)
                 outer = bind(Op.SUM, moved, i, *total.args[2:])
                 onward.apply("exchange", outer, fixed, i, j, (ZERO, length), total.args[2:])
                 yield 0, plan

@@ -1,23 +1,22 @@
-"""Tactics that cite Hölder, Minkowski, Jensen and Pinsker, and plainer facts about sums."""
+"""Tactics that cite Hölder and Minkowski, and plainer facts about sums."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
 
-from evoproof.kernel.algebra import absolute, add, divide, factors, log, minus, mul, power
-from evoproof.kernel.definedness import holds
+from evoproof.kernel.algebra import add, divide, minus, mul, power
 from evoproof.kernel.formulas import INEQUALITIES, at_least, both, in_range, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance
 from evoproof.kernel.rings import is_zero
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, Term, fresh, number, subterms
+from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, Term, fresh, number
 from evoproof.language.types import INT, NUMBERS
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.shapes import formulas_of, is_scalar, parts
-from evoproof.search.methods.aggregates.comparing import constraints, sums_in
+from evoproof.search.methods.aggregates.comparing import sums_in
 from evoproof.search.methods.aggregates.estimating import within
 from evoproof.search.methods.aggregates.monotone import direction, replacing
 from evoproof.search.methods.aggregates.plausible import doubt, if_plausible
@@ -30,7 +29,7 @@ _MOST_TRIED = 4
 Use = tuple[str, dict[str, Term], Term, Term]
 
 
-def _unknown_sums(*terms: Term) -> list[Term]:
+def unknown_sums(*terms: Term) -> list[Term]:
     found = (total for total in sums_in(*terms) if total.sort in NUMBERS and total.args[3] is not INFINITY)
     return [total for total in found if not is_scalar(total)]
 
@@ -57,7 +56,7 @@ def _uses(roots: list[Term], k: Term) -> Iterator[Use]:
 def roots_of_sums(oracle: Oracle, goal: Goal) -> Proposals:
     """Bound a sum by roots of others, or a root of a sum by a sum of roots."""
     f, k = goal.show.args[0] if goal.show.op in INEQUALITIES else ZERO, fresh("i", INT, goal.free)
-    sums = _unknown_sums(f)
+    sums = unknown_sums(f)
     roots = [p for p in parts(f, ops=(Op.POW,)) if p.args[0] in sums and p.args[1].kind is not INT]
     roots = [
         p for p in roots if oracle.holds(goal, both(positive(p.args[1]), positive(minus(ONE, p.args[1]))))
@@ -86,38 +85,12 @@ def roots_of_sums(oracle: Oracle, goal: Goal) -> Proposals:
             yield from if_plausible(oracle, 0, plan, in_numbers(oracle, onward, *news))
 
 
-def _distributions(body: Term) -> tuple[Term, Term] | None:
-    """p and q, if the body is p*log(p/q)."""
-    body = body.args[1] if body.op is Op.CASES else body
-    logs = [factor for factor in factors(body) if factor.op is Op.LOG]
-    if len(logs) != 1 or (p := divide(body, logs[0])) not in factors(logs[0].args[0]):
-        return None
-    return p, divide(p, logs[0].args[0])
-
-
-def divergences(oracle: Oracle, goal: Goal) -> Proposals:
-    """Pinsker's inequality, where a divergence and absolute values meet."""
-    if goal.show.op not in INEQUALITIES or not any(part.op is Op.ABS for part in subterms(goal.show)):
-        return
-    k = fresh("i", INT, goal.free)
-    for total in _unknown_sums(*formulas_of(goal)):
-        if (pair := _distributions(instance(total, k))) is not None:
-            plan, (p, q), (low, high) = Plan(goal), pair, total.args[2:]
-            onward = citing(plan, "Pinsker's inequality", a=function(p, k), b=function(q, k), m=low, n=high)
-            news = [h for h in onward.goal.given if h not in goal.given]
-            for stated in (s for s in sums_in(*news) if s.args[0].op is Op.CASES and s is not total):
-                onward = onward.apply("congruence", stated, k, instance(total, k))
-            distance = bind(Op.SUM, absolute(minus(p, q)), k, low, high)
-            if distance in parts(goal.show):
-                yield from if_plausible(oracle, 0, plan, in_numbers(oracle, onward, total))
-
-
 def one_term(oracle: Oracle, goal: Goal) -> Proposals:
     """A sum of terms that are not negative is at least the one that the conclusion mentions."""
     f = goal.show.args[0] if goal.show.op in INEQUALITIES else ZERO
     calls = parts(f, ops=(Op.APPLY, Op.ENTRY))
     places = dict.fromkeys(part for call in calls for part in parts(*call.args[1:]) if part.kind is INT)
-    for total in _unknown_sums(f) if places else ():
+    for total in unknown_sums(f) if places else ():
         inner, body, k = within(goal, total)
         low, high = total.args[2:]
         for place in places:
@@ -138,11 +111,11 @@ def one_term(oracle: Oracle, goal: Goal) -> Proposals:
 def positive_mean(oracle: Oracle, goal: Goal) -> Proposals:
     """A sum of positive numbers is positive if their weights add up to something positive."""
     total = goal.show.args[0] if goal.show.op in (Op.GT, Op.NE) else ZERO
-    if total not in _unknown_sums(total):
+    if total not in unknown_sums(total):
         return
     inner, body, k = within(goal, total)
     low, high = total.args[2:]
-    known = (instance(other, k) for other in _unknown_sums(*goal.given) if other.args[2:] == (low, high))
+    known = (instance(other, k) for other in unknown_sums(*goal.given) if other.args[2:] == (low, high))
     for w in (ONE, *(weight for weight in known if weight is not body)):
         if oracle.holds(inner, positive(a := divide(body, w))) and (
             w is not ONE or oracle.holds(goal, at_least(high, low))
@@ -160,23 +133,3 @@ def as_values(oracle: Oracle, goal: Goal) -> Proposals:
         onward = in_numbers(oracle, plan)
         if onward is not plan and all(map(is_scalar, formulas_of(onward.goal))):
             yield 0, plan
-
-
-def logarithms_of_sums(oracle: Oracle, goal: Goal) -> Proposals:
-    """Jensen's inequality: with weights that add up to 1, log(sum(b)) >= sum(w*log(b/w))."""
-    f = goal.show.args[0] if goal.show.op in INEQUALITIES else ZERO
-    sums = _unknown_sums(f)
-    for atom in (
-        a for a in parts(f, ops=(Op.LOG,)) if a.args[0] in sums and direction(oracle, goal, f, a) == 1
-    ):
-        inner, body, k = within(goal, atom.args[0])
-        low, high = limits = atom.args[0].args[2:]
-        for known in constraints(oracle, goal, [total for total in sums if total.args[2:] == limits], k):
-            w = instance(known.total, k)
-            a = divide(body, w)
-            if add(known.weight, known.constant) is ZERO and oracle.holds(inner, holds(positive(a))):
-                plan = Plan(goal)
-                compared, onward = replacing(oracle, plan, atom, bind(Op.SUM, mul(w, log(a)), k, *limits), 1)
-                name = "Jensen's inequality for the logarithm of a mean"
-                citing(compared, name, a=function(a, k), b=function(w, k), m=low, n=high)
-                yield from if_plausible(oracle, 0, plan, simplified(oracle, onward, apart=True))

@@ -90,7 +90,10 @@ def _one_step(oracle: Oracle, inner: Goal, body: Term, k: Term, side: int) -> li
         if larger is not None and direction(oracle, inner, body, atom) == -side:
             found.append(put(body, {atom: larger}))
         elif atom.op in _BOUNDED and atom.sort in NUMBERS and (way := direction(oracle, inner, body, atom)):
-            found += [put(body, {atom: bound}) for bound in _bounds(oracle, inner, atom, side * way)[:1]]
+            found += [
+                put(body, {atom: bound})
+                for bound in bounds_by_hypotheses(oracle, inner, atom, side * way)[:1]
+            ]
     return sorted(dict.fromkeys(found), key=lambda other: (len(calls_at(k, other)), not other.free))
 
 
@@ -111,7 +114,7 @@ def other_terms(oracle: Oracle, inner: Goal, body: Term, k: Term, side: int) -> 
     return list(dict.fromkeys([*(_furthest(oracle, inner, step, k, side) for step in steps[:1]), *steps]))
 
 
-def _bounds(oracle: Oracle, goal: Goal, binder: Term, side: int) -> list[Term]:
+def bounds_by_hypotheses(oracle: Oracle, goal: Goal, binder: Term, side: int) -> list[Term]:
     """Binders over the same range whose bodies lie below this one's (side 1) or above it."""
     inner, body, k = within(goal, binder)
     bodies = other_terms(oracle, inner, body, k, side)
@@ -136,7 +139,7 @@ def bounded_terms(oracle: Oracle, goal: Goal) -> Proposals:
     f = goal.show.args[0]
     for total in (t for t in parts(f, ops=(Op.SUM, Op.PROD)) if is_opaque(t) and t.sort in NUMBERS):
         side = None if total.random else direction(oracle, goal, f, total)
-        for place, bound in enumerate(_bounds(oracle, goal, total, side) if side else ()):
+        for place, bound in enumerate(bounds_by_hypotheses(oracle, goal, total, side) if side else ()):
             assert side is not None
             plan = Plan(goal)
             compared, onward = replacing(oracle, _with_signs(oracle, plan, total, bound), total, bound, side)

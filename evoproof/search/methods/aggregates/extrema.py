@@ -10,7 +10,7 @@ from itertools import islice
 from evoproof.kernel.algebra import scaled
 from evoproof.kernel.calculus import derivative
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, conjuncts, negate, positive
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, conjuncts, negate, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, put
 from evoproof.kernel.rules.extrema import at_value, has_finite_range, set_of
@@ -22,12 +22,12 @@ from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts, stand_in
 from evoproof.search.forms.solving import solve, zeros
-from evoproof.search.methods.aggregates.estimating import constant_bounds
+from evoproof.search.methods.aggregates.estimating import bounds_by_hypotheses, constant_bounds, within
 from evoproof.search.methods.aggregates.monotone import direction, replacing
 from evoproof.search.methods.aggregates.plausible import if_plausible
 from evoproof.search.methods.aggregates.steps import in_numbers
 from evoproof.search.methods.base import is_open
-from evoproof.search.methods.reductions import dropping
+from evoproof.search.methods.reductions import as_names, dropping
 
 _MOST_VALUES, _MOST_TRIED = 3, 8
 
@@ -43,11 +43,15 @@ def _outwards(extremum: Term) -> int:
 def extrema(oracle: Oracle, goal: Goal) -> Proposals:
     """An extremum that works against the conclusion needs all its values; one that helps, only one."""
     found = _extrema(goal.show)
+    if len(found) == 1 and goal.show.op is Op.NE:
+        yield from _with_sign(oracle, goal, found[0])
     if found and goal.show.op is Op.EQ:
         yield 0.1, by(goal, "parts")
     if not found or goal.show.op not in INEQUALITIES:
         return
     sides = {extremum: direction(oracle, goal, goal.show.args[0], extremum) for extremum in found}
+    for extremum in (extremum for extremum in found if sides[extremum] is None):
+        yield from _with_sign(oracle, goal, extremum)
     for extremum in (extremum for extremum in found if sides[extremum] == -_outwards(extremum)):
         yield from _at_every_value(oracle, goal, extremum)
         return
@@ -64,6 +68,17 @@ def extrema(oracle: Oracle, goal: Goal) -> Proposals:
             yield from if_plausible(oracle, extra + 0.1 * place, plan, onward)
         yield from _range_cases(oracle, goal, extremum)
         return
+
+
+def _with_sign(oracle: Oracle, goal: Goal, extremum: Term) -> Proposals:
+    """Which way the conclusion moves may depend on the sign of the extremum, which is that of its body."""
+    inner, body, _ = within(goal, extremum)
+    for strict in (True, False) if has_finite_range(extremum) else (False,):
+        if side := oracle.sign(inner, body, strict=strict):
+            sign = at_least(scaled(side, extremum), strict=strict)
+            if sign is not goal.show and not oracle.is_evident(goal.then(sign)):
+                yield 0, by(goal, "cut", sign)
+            return
 
 
 def _at_every_value(oracle: Oracle, goal: Goal, extremum: Term) -> Proposals:
@@ -162,3 +177,15 @@ def finite_extrema(oracle: Oracle, goal: Goal) -> Proposals:
     bounds += [oracle.ceilings[extremum]] if extremum in oracle.ceilings else []
     for place, bound in enumerate(dict.fromkeys(bounds)):
         yield 0.1 * place, by(goal, "extremum_within", extremum, index, bound)
+
+
+def nearly_attained(oracle: Oracle, goal: Goal) -> Proposals:
+    """If no value came near an extremum, a better bound than the extremum would hold."""
+    for extremum in _extrema(goal.show.args[0]) if goal.show.op in (Op.EXISTS, Op.SOME) else ():
+        plan = Plan(goal)
+        denied = plan.apply("contradict", TRUE)
+        bounds = bounds_by_hypotheses(oracle, denied.goal, extremum, -_outwards(extremum))
+        for bound in [bound for bound in bounds if extremum in parts(bound)][:1]:
+            onward = denied.apply("extremum_within", extremum, stand_in(goal, extremum), bound)
+            as_names(onward)
+            yield 0, plan

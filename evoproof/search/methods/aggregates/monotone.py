@@ -12,7 +12,7 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import ZERO, Term, number, subterms
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import coefficients
+from evoproof.search.forms.shapes import coefficients, is_root
 from evoproof.search.methods.aggregates.steps import in_numbers
 
 _RISING = frozenset({Op.ADD, Op.EXP, Op.LOG, Op.MAX, Op.MIN, Op.FLOOR})
@@ -43,7 +43,7 @@ def _slope(oracle: Oracle, goal: Goal, term: Term, moving: list[Term]) -> int | 
     match term.op:
         case Op.MUL if len(moving) == 1 or all(oracle.sign(goal, factor) == 1 for factor in moving):
             return oracle.sign(goal, mul(*(factor for factor in term.args if factor not in moving)))
-        case Op.POW if moving == [term.args[0]] and oracle.sign(goal, term.args[0]) == 1:
+        case Op.POW if moving == [term.args[0]] and (is_root(term) or oracle.sign(goal, term.args[0]) == 1):
             return oracle.sign(goal, term.args[1])
         case Op.ABS:
             return oracle.sign(goal, term.args[0])

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from evoproof.kernel.algebra import add, divide, minus, mul, negative
-from evoproof.kernel.formulas import COMPARISONS, compare, in_range, indicator
+from typing import NamedTuple
+
+from evoproof.kernel.algebra import add, divide, minus, negative
+from evoproof.kernel.facts import fact_instance
+from evoproof.kernel.formulas import COMPARISONS, negate
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, instance, put
+from evoproof.kernel.normal import bind, instance, normal, put
+from evoproof.kernel.rules.extrema import at_value, set_of
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, Term, subterms
+from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, Term, fresh, make, subterms
 from evoproof.language.types import INT, NUMBERS
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan
@@ -15,32 +19,61 @@ from evoproof.search.forms.shapes import coefficients, parts, stand_in
 from evoproof.search.forms.solving import zeros
 from evoproof.search.methods.aggregates.comparing import sums_in
 from evoproof.search.methods.aggregates.estimating import within
-from evoproof.search.methods.aggregates.steps import calls_at, citing, function, in_numbers, known_about
+from evoproof.search.methods.aggregates.steps import (
+    calls_at,
+    citing,
+    function,
+    in_numbers,
+    known_about,
+    values_for,
+)
 from evoproof.search.methods.lemmas.rewriting import linearised
-from evoproof.search.methods.sums.rearranging import added_up
+from evoproof.search.methods.sums.rearranging import added_up, exchanges
 
 
-def _special_term(oracle: Oracle, goal: Goal, total: Term) -> tuple[Term, Term, Term] | None:
-    """An index that an indicator singles out, what the other terms are, and what that one has more."""
+class _Special(NamedTuple):
+    """One term of a sum that an indicator singles out, by its index or by its member of the set."""
+
+    place: Term
+    usual: Term  # the sum as if that term were like the others
+    more: Term  # a function that gives what it has beyond them
+
+    def value(self) -> Term:
+        return add(self.usual, normal(make(Op.APPLY, [self.more, self.place])))
+
+
+def _special_term(oracle: Oracle, goal: Goal, total: Term) -> _Special | None:
     _, body, k = within(goal, total)
     for switch in parts(body, ops=(Op.INDICATOR,)) if total.args[3] is not INFINITY else ():
-        condition = switch.args[0]
-        places = zeros(condition.args[0], k) if condition.op in (Op.EQ, Op.NE) else ()
-        if (
-            len(places) == 1
-            and places[0].kind is INT
-            and oracle.holds(goal, in_range(places[0], *total.args[2:]))
-        ):
-            values = (ONE, ZERO) if condition.op is Op.EQ else (ZERO, ONE)
-            there, elsewhere = (put(body, {switch: value}) for value in values)
-            return places[0], elsewhere, minus(there, elsewhere)
+        is_denied = switch.args[0].op in (Op.NE, Op.NOT)
+        place = _solution(negate(switch.args[0]) if is_denied else switch.args[0], k)
+        if place is None or (place.kind is not INT and set_of(total) is None):
+            continue
+        if oracle.holds(goal, at_value(total, place)[0]):
+            there, elsewhere = (
+                put(body, {switch: value}) for value in ((ZERO, ONE) if is_denied else (ONE, ZERO))
+            )
+            more, name = (
+                bind(Op.SUM, minus(there, elsewhere), k, *total.args[2:]),
+                fresh("s", place.kind, goal.free),
+            )
+            if more.op is Op.SUM:
+                usual = bind(Op.SUM, elsewhere, k, *total.args[2:])
+                return _Special(place, usual, function(at_value(more, name)[1], name))
     return None
 
 
-def _known_value(oracle: Oracle, goal: Goal, total: Term) -> Term | None:
+def _solution(equation: Term, k: Term) -> Term | None:
+    """The one index, or the one member at that index, for which an equation holds."""
+    if equation.op is Op.SAME and any(side.op is Op.ELEMENT and side.args[1] is k for side in equation.args):
+        return next((side for side in equation.args if k not in side.free), None)
+    places = zeros(equation.args[0], k) if equation.op is Op.EQ else ()
+    return places[0] if len(places) == 1 and places[0].kind is INT else None
+
+
+def known_value(oracle: Oracle, goal: Goal, total: Term) -> Term | None:
     if (special := _special_term(oracle, goal, total)) is not None:
-        k, (place, elsewhere, more) = stand_in(goal, total), special
-        return add(bind(Op.SUM, elsewhere, k, *total.args[2:]), put(more, {k: place}))
+        return special.value()
     for each in known_about(oracle, goal, total) if total.sort in NUMBERS else ():
         linear = coefficients(each.formula.args[0], [total]) if each.formula.op is Op.EQ else None
         if linear and total in linear[0] and linear[0][total].op is Op.NUM and not sums_in(linear[1]):
@@ -52,17 +85,18 @@ def single_terms(oracle: Oracle, goal: Goal) -> Proposals:
     """Set apart the one term that an indicator singles out."""
     for total in sums_in(goal.show) if goal.show.op in (*COMPARISONS, Op.SAME) else ():
         if (special := _special_term(oracle, goal, total)) is not None:
-            plan, k, (place, elsewhere, more) = Plan(goal), stand_in(goal, total), special
-            low, high = total.args[2:]
-            usual = bind(Op.SUM, elsewhere, k, low, high)
-            single = bind(Op.SUM, mul(indicator(compare(Op.EQ, k, place)), more), k, low, high)
-            plan.apply("rewrite", total, add(usual, put(more, {k: place})))
-            same = citing(
-                plan.premises[1], "a sum with one term", a=function(more, k), k=place, m=low, n=high
-            )
+            plan, (low, high) = Plan(goal), total.args[2:]
+            plan.apply("rewrite", total, special.value())
+            name, values = "a sum with one term", {"k": special.place, "m": low, "n": high}
+            if special.place.kind is not INT:
+                name, values = "a sum over a set with one term", {"b": special.place, "A": high.args[0]}
+            values["a"] = special.more
+            same = citing(plan.premises[1], name, **values)
+            single = sums_in(fact_instance(name, values_for(name, values))[1])[-1]
             if single is not total:
-                weighted = {total: ONE, single: MINUS_ONE} | ({} if usual is ZERO else {usual: MINUS_ONE})
-                added_up(same, weighted, ZERO, k, Op.EQ)
+                weighted = {total: ONE, single: MINUS_ONE, special.usual: MINUS_ONE}
+                weighted.pop(ZERO, None)
+                added_up(same, weighted, ZERO, stand_in(goal, total), Op.EQ)
             yield 0, plan
             return
 
@@ -71,7 +105,7 @@ def _evaluated(oracle: Oracle, goal: Goal, total: Term) -> Term:
     """The body of a sum, with the sums in it replaced by their values."""
     inner, body, _ = within(goal, total)
     for nested in sums_in(body):
-        value = _known_value(oracle, inner, nested)
+        value = known_value(oracle, inner, nested)
         if value is None:
             value = bind(Op.SUM, _evaluated(oracle, inner, nested), stand_in(inner, nested), *nested.args[2:])
         body = put(body, {nested: value})
@@ -95,6 +129,21 @@ def inner_values(oracle: Oracle, goal: Goal) -> Proposals:
     if (onward := _with_inner_values(oracle, linear, linear.goal.show)) is not linear:
         linearised(oracle, onward)
         yield 0, plan
+        return
+    for total in (total for total in sums_in(linear.goal.show) if total.args[3] is not INFINITY):
+        for arguments in exchanges(linear.goal, total) if _has_indicator(total) else ():
+            plan = Plan(goal)
+            exchanged = linearised(oracle, plan).apply("exchange", total, *arguments)
+            if _with_inner_values(oracle, exchanged, exchanged.goal.show) is not exchanged:
+                yield 0, plan
+                return
+    plan = Plan(goal)
+    if linearised(oracle, plan) is not plan:
+        yield 0.25, plan
+
+
+def _has_indicator(term: Term) -> bool:
+    return any(part.op is Op.INDICATOR for part in subterms(term))
 
 
 def balances(oracle: Oracle, goal: Goal) -> Proposals:

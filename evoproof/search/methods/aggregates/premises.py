@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from evoproof.kernel.algebra import add, divide, minus, mul, summands
+from evoproof.kernel.algebra import add, divide, minus, mul, negative, summands
 from evoproof.kernel.arrays import dot
-from evoproof.kernel.formulas import INEQUALITIES, at_least
+from evoproof.kernel.formulas import INEQUALITIES, at_least, in_range
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance
 from evoproof.kernel.rules.extrema import has_finite_range
 from evoproof.language.operators import Op
-from evoproof.language.terms import ZERO, Term, subterms
-from evoproof.language.types import Sort
+from evoproof.language.terms import ZERO, Term, fresh, subterms
+from evoproof.language.types import INT, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.factoring import factored
 from evoproof.search.forms.shapes import complexity, is_scalar, parts, stand_in
-from evoproof.search.methods.aggregates.comparing import as_constraint, sums_in
+from evoproof.search.methods.aggregates.comparing import as_constraint, constraints, sums_in
 from evoproof.search.methods.aggregates.plausible import if_plausible
-from evoproof.search.methods.aggregates.steps import in_numbers
+from evoproof.search.methods.aggregates.steps import calls_at, in_numbers
 from evoproof.search.methods.base import simplified
 from evoproof.search.methods.lemmas.gathering import Instance
 from evoproof.search.methods.lemmas.rewriting import linearised, rewritten, solutions
@@ -100,3 +100,16 @@ def at_one_outcome(oracle: Oracle, goal: Goal) -> Proposals:
         plan = by(goal, "pointwise")
         # It only looks harder because the sums can now be seen.
         yield min(0, complexity(goal) - complexity(plan.last().goal)), plan
+
+
+def terms_below_total(oracle: Oracle, goal: Goal) -> Proposals:
+    """Note that masses which add up to 1 are at most 1, if a logarithm or a power of them is summed."""
+    k = fresh("i", INT, goal.free)
+    for total in sums_in(goal.show) if goal.show.op in INEQUALITIES else ():
+        curved = calls_at(k, *parts(instance(total, k), ops=(Op.LOG, Op.POW)))
+        for known in constraints(oracle, goal, [total], k) if curved else ():
+            mass, limits = instance(known.total, k), total.args[2:]
+            lemma = bind(Op.ALL, at_least(divide(negative(known.constant), known.weight), mass), k, *limits)
+            is_mass = mass in curved and oracle.holds(goal.assuming(in_range(k, *limits)), at_least(mass))
+            if is_mass and lemma not in goal.given and not known.stated.steps:
+                yield 0, by(goal, "cut", lemma)

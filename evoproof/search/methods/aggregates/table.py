@@ -11,8 +11,10 @@ from evoproof.search.engine.oracle import Tactic
 from evoproof.search.forms.shapes import formulas_of, is_scalar, parts
 from evoproof.search.methods.aggregates import (
     aligning,
+    certificates,
     classical,
     comparing,
+    entropies,
     estimating,
     extrema,
     known_series,
@@ -25,11 +27,12 @@ CLEAN_UPS = (members.placed, members.inhabited, known_series.constant)
 
 _SETS = (
     Tactic("members of sets", -0.3, members.at_members, shadow=1.5),
-    Tactic("cases", -0.2, members.by_membership, shadow=1),
     Tactic("instances of the hypotheses", -0.01, classical.as_values, shadow=1),
     Tactic("sums over subsets", -0.15, members.one_set, shadow=1),
 )
+_SWITCHES = Tactic("cases", -0.2, members.by_membership, shadow=1)
 _EXTREMA = (
+    Tactic("suprema and infima", 0.05, extrema.nearly_attained, shadow=0.5),
     Tactic("suprema and infima", -0.1, extrema.extrema, shadow=1),
     Tactic("suprema and infima", -0.1, extrema.finite_extrema, shadow=1),
     Tactic("suprema and infima", -0.05, extrema.all_values, shadow=1),
@@ -45,11 +48,12 @@ _TOTALS = (
     Tactic("comparison of terms", -0.02, estimating.products, shadow=0.5),
     Tactic("comparison of terms", -0.06, classical.one_term, shadow=0.7),
     Tactic("comparison of terms", -0.06, classical.positive_mean, shadow=0.7),
-    Tactic("Pinsker's inequality", -0.06, classical.divergences, shadow=1),
+    Tactic("divergences", -0.06, entropies.divergences, shadow=1),
     Tactic("Hölder's inequality", -0.01, classical.roots_of_sums, shadow=0.7),
-    Tactic("Jensen's inequality", -0.04, classical.logarithms_of_sums, shadow=0.7),
+    Tactic("Jensen's inequality", -0.04, entropies.logarithms_of_sums, shadow=0.7),
     Tactic("rearranging sums", -0.035, aligning.windows, shadow=0.7),
     Tactic("squared norms", -0.04, premises.squared_sums, shadow=0.7),
+    Tactic("comparison of terms", 0.2, premises.terms_below_total, shadow=0.5),
     Tactic("bounds on sums", -0.005, estimating.bounded_terms, shadow=0.3),
 )
 _TERM_BY_TERM = Tactic("comparison of terms", -0.03, comparing.term_by_term, shadow=0.7)
@@ -62,6 +66,7 @@ _FROM_HYPOTHESES = (
     Tactic("suprema and infima", 0.05, premises.best_term, shadow=0.5),
 )
 _SERIES = (
+    Tactic("creative telescoping", 0.07, certificates.creative_telescoping, shadow=1.5),
     Tactic("series", -0.1, known_series.summed, shadow=2),
     Tactic("series", 0.02, known_series.by_ratio, shadow=2),
     Tactic("series", 0.1, known_series.dominated, shadow=0.5),
@@ -75,10 +80,12 @@ def suited_to(goal: Goal) -> tuple[Tactic, ...]:
         return (_AT_ONE_OUTCOME,)
     inside = list(subterms(show))
     is_unknown = not all(map(is_scalar, parts(show, ops=(Op.SUM, Op.PROD, Op.SUP, Op.INF))))
+    has_items = any(part.sort in (Sort.ITEM, Sort.SET) for part in inside)
     groups = (
         (_SERIES, any(part.op is Op.SUM for part in inside)),
         (_FROM_HYPOTHESES, not all(map(is_scalar, parts(*goal.given, ops=(Op.SUM,))))),
-        (_SETS, any(part.sort in (Sort.ITEM, Sort.SET) for part in inside)),
+        (_SETS, has_items),
+        ((_SWITCHES,), has_items or parts(show, ops=(Op.CASES,))),
         (_EXTREMA, parts(*show.args[:1], *formulas_of(goal), ops=(Op.SUP, Op.INF))),
         ((_TERM_BY_TERM if show.op in INEQUALITIES else _EQUAL_TERMS,), parts(show, ops=(Op.SUM,))),
         (_TOTALS, is_unknown),
