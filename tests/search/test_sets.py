@@ -37,7 +37,7 @@ def test_a_step_is_decided(entry):
     ("name", "words"),
     [
         ("constants-out-of-a-supremum", "be attained at"),
-        ("member-below-supremum", "The supremum is an upper bound"),
+        ("member-below-supremum", "supremum is an upper bound"),
         ("supremum-of-a-difference", "exists and is at most"),
         ("sum-over-a-subset", "a sum over a subset"),
         ("pinsker", "Pinsker's inequality"),
