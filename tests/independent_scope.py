@@ -13,6 +13,7 @@ from typing import Any
 
 from tests import independent_calculus as calculus
 from tests import independent_chance as chance
+from tests import independent_matrices as matrices
 from tests import independent_numbers as numbers
 from tests import independent_sampling as sampling
 from tests import independent_sets as sets
@@ -110,11 +111,8 @@ class Scope:
                 if self.strict_order:
                     return (all if op == "and" else any)(map(self.of, parts))
                 return _kleene(self.of, parts, settles=op == "or")
-            case ("entry", vector, place):
-                coordinates, i = self.as_type(self.of(vector), "vector"), whole(self.of(place))
-                if not 1 <= i <= len(coordinates):
-                    raise Undefined
-                return coordinates[i - 1]
+            case ("entry", array, *places):
+                return matrices.entry(self.as_type(self.of(array), "vector"), *each(self.of, places))
             case ("moment", name, *parts):
                 key = f"{id(tree)} {self.indices}", self.outcome if parts[1:] else None, Fraction(0)
                 if key not in self.unfolded:
@@ -165,7 +163,9 @@ class Scope:
             case (_, function, *constants) if op in sampling.PROPERTIES:
                 compute, domain = self.section(function)
                 return sampling.PROPERTIES[op](compute, self.samples(domain), *each(self.of, constants))
-        return (sets.FUNCTIONS.get(op) or numbers.FUNCTIONS[op])(*each(self.of, parts))
+        return (sets.FUNCTIONS.get(op) or matrices.FUNCTIONS.get(op) or numbers.FUNCTIONS[op])(
+            *each(self.of, parts)
+        )
 
     def of_calculus(self, op: str, body: Tree, index: str, places: list[Tree]) -> Any:
         def compute(x: Any) -> Any:
@@ -197,7 +197,7 @@ class Scope:
 
     def as_type(self, found: Any, kind: str) -> Any:
         """The number 0 may stand for a vector."""
-        if kind == "vector" and not isinstance(found, tuple):
+        if kind == "vector" and not isinstance(found, tuple | numbers.Identity):
             return (Fraction(0),) * self.dimension()
         if kind == "event":
             return sign(found) != 0
@@ -210,7 +210,7 @@ class Scope:
             for name, given in self.point.items()
             if not isinstance(given, dict) and self.types.get(name) not in ("sigma", "set")
         ]
-        own = [*map(constant, plain), *self.indices.values()]
+        own = [x for x in (*map(constant, plain), *self.indices.values()) if not matrices.is_matrix(x)]
         return sampling.of_type(kind, self.dimension(), own)
 
     def apply(self, name: str, arguments: list[Any]) -> Any:
@@ -335,7 +335,7 @@ def _compare(relation: str, left: Any, right: Any) -> bool:
     if isinstance(left, frozenset):
         return (left == right) == (relation == "==")
     gap = numbers.subtract(left, right)
-    side = max(abs(sign(part)) for part in gap) if isinstance(gap, tuple) else sign(gap)
+    side = max(abs(sign(part)) for part in matrices.entries(gap)) if relation in ("==", "!=") else sign(gap)
     return bool(RELATIONS[relation](side, 0))
 
 

@@ -176,6 +176,8 @@ def _set(term: Term) -> tuple[str, int]:
             return _at(args[0], _ATOM) + ("^{-1}" if op is Op.INV else r"^{\top}"), _POWER
         case Op.OUTER:
             return rf"{_at(args[0], _POWER)} {_at(args[1], _ATOM)}^{{\top}}", _PRODUCT
+        case Op.PSD | Op.PD:
+            return typeset(args[0]) + (r" \succeq 0" if op is Op.PSD else r" \succ 0"), _COMPARISON
         case Op.P_NORM | Op.FROBENIUS:
             which = typeset(args[1]) if args[1:] else r"\mathrm{F}"
             return f"{_fenced(Op.NORM, typeset(args[0]))}_{{{which}}}", _POWER

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tests.fuzzer import chances, mixtures, o_terms, sets
+from tests.fuzzer import chances, matrices, mixtures, o_terms, sets
 from tests.fuzzer import expressions as shapes
 from tests.fuzzer.expressions import NUMBERS, SORTS, TYPES, WHOLE_NUMBERS, expression, names_in, replaced
 
@@ -21,7 +21,7 @@ TRUTHS: dict[str, list[Formulas]] = {
 MIXED = ["mixed", "mixed limits", "mixed types"]
 # Kinds with a maker of their own.
 OWN_MAKERS: dict[str, Callable[[Random, str], Formulas]] = {"O-terms in limits": o_terms.formulas}
-KINDS = [*TRUTHS, *MIXED, *OWN_MAKERS, sets.KIND, chances.KIND]
+KINDS = [*TRUTHS, *MIXED, *OWN_MAKERS, sets.KIND, chances.KIND, matrices.KIND]
 _SHAPES = {
     "algebra": [*shapes.RATIONAL, *shapes.PIECEWISE],
     "powers": [*shapes.RATIONAL, *shapes.POWERS * 2],
@@ -158,6 +158,8 @@ def generated(seed: int, kind: str) -> dict[str, Any]:
 def claim_keys(random: Random, kind: str) -> dict[str, Any]:
     if kind == chances.KIND:
         return chances.claim_keys(random)
+    if kind == matrices.KIND:
+        return matrices.claim_keys(random)
     if kind == sets.KIND:
         return sets.claim_keys(random)
     maker = random.choice(_MAKERS) if kind in _SHAPES else _near_miss

@@ -8,7 +8,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from tests.fuzzer import coins
+from tests.fuzzer import coins, matrices
 from tests.fuzzer.expressions import BOUND, SORTS, WHOLE_NUMBERS, names_in
 
 _REALS = ["0", "1", "-1", "1/2", "2", "-1/2", "-2", "1/3", "3", "3/2", "1/4", "3/4", "2/3", "4"]
@@ -134,6 +134,8 @@ def of_types(
 
 def point(random: Random, claim: Mapping[str, Any], near: Sequence[str] = ()) -> dict[str, Any]:
     """A value for each of a claim's names, often one of the numbers `near` or just beside it."""
+    if matrices.suit(claim):
+        return matrices.with_matrices(random, claim["types"])
     if coins.suit(claim):
         return coins.point(random, claim)
     short_forms = {"function": "real -> real", "random": "random real"}

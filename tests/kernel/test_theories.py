@@ -15,7 +15,7 @@ from tests.kernel.test_facts import INTEGRALS
 STRUCTURED = [
     name
     for name in FACTS
-    if FACTS[name]["theory"] not in THEORIES
+    if FACTS[name]["theory"] not in (*THEORIES, "matrices", "norms")
     and any(each.type not in (INT, REAL) for each in readings(name)[0].names)
 ]
 STRUCTURED = [name for name in STRUCTURED if name not in INTEGRALS]

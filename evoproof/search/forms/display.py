@@ -26,6 +26,7 @@ from evoproof.language import text
 from evoproof.language.operators import BINDERS, Op
 from evoproof.language.terms import HALF, ONE, TWO, ZERO, E, Term, as_kind, fresh, make, number, substitute
 from evoproof.language.types import Sort
+from evoproof.search.forms.completing_squares import as_a_norm
 from evoproof.search.forms.quadratic_forms import square_root
 from evoproof.search.forms.shapes import is_root
 
@@ -59,6 +60,8 @@ def plain(term: Term) -> Term:
             return _number(term.value)
         case Op.ADD if (vector := _squared_vector(term)) is not None:
             return make(Op.POW, [make(Op.NORM, [plain(vector)]), TWO])
+        case Op.ADD | Op.DOT | Op.TRACE if (length := as_a_norm(term)) is not None:
+            return make(Op.POW, [make(length.op, [plain(length.args[0])]), TWO])
         case Op.ADD:
             parts = sorted(
                 map(_upright, args),
@@ -173,8 +176,10 @@ def _signed(term: Term, *, leading: bool = False) -> Term:
 def _power(base: Term, exponent: Term) -> Term:
     if exponent is ONE:
         return plain(base)
-    if exponent.op is Op.NUM and (vector := _squared_vector(base)) is not None:
-        length = make(Op.NORM, [plain(vector)])
+    vector = _squared_vector(base) if exponent.op is Op.NUM else None
+    length = make(Op.NORM, [vector]) if vector else as_a_norm(base) if exponent.op is Op.NUM else None
+    if length is not None:
+        length = make(length.op, [plain(length.args[0])])
         return length if exponent is HALF else make(Op.POW, [length, plain(scaled(2, exponent))])
     return make(Op.SQRT, [plain(base)]) if exponent is HALF else make(Op.POW, [plain(base), plain(exponent)])
 

@@ -22,6 +22,7 @@ from evoproof.search.methods.lemmas import chaining, descending
 from evoproof.search.methods.lemmas import table as lemmas
 from evoproof.search.methods.limits import large_values
 from evoproof.search.methods.limits import table as o_terms
+from evoproof.search.methods.matrices import table as matrices
 from evoproof.search.methods.numbers import (
     calculus,
     cases,
@@ -186,6 +187,7 @@ def quick_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
         yield from (plan for extra, plan in tactic(oracle, goal) if extra < 1)
     yield from (plan for _, plan in sequences.whole_powers(oracle, goal))
     yield from averages.short_plans(oracle, goal)
+    yield from matrices.short_plans(oracle, goal)
     yield from chaining.short_plans(oracle, goal)
     yield from sequences.short_plans(oracle, goal)
     yield from expectations.short_plans(oracle, goal)
@@ -216,7 +218,7 @@ _BESIDE_LEMMAS = tuple(t for t in _WITH_FUNCTIONS if t.cost > 0 and t.name not i
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:
-    return (*aggregates.suited_to(goal), *_by_types(goal))
+    return (*matrices.suited_to(goal), *aggregates.suited_to(goal), *_by_types(goal))
 
 
 def _by_types(goal: Goal) -> tuple[Tactic, ...]:

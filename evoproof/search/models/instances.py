@@ -88,6 +88,7 @@ class Instances:
     def __init__(self, claim: Claim, goal: Goal, effort: Effort, within: Sizes | None = None) -> None:
         self.claim, self.effort, self._within = claim, _Allowance(effort), within
         self._is_random = any(name.random or name.sort is Sort.SIGMA for name in claim.names)
+        self._has_matrices = any((name.kind.result or name).sort is Sort.MATRIX for name in claim.names)
         self._fixed: list[tuple[Term, Term]] = []
         self._basis: list[Term] | None = None
         if _has_only_inner_products(claim, goal):
@@ -109,6 +110,7 @@ class Instances:
         self._hunts: dict[Sizes, tuple[Sketch, Goal, Hunt | None]] = {}
 
     def found(self, depth: int) -> Iterator[dict[str, Any]]:
+        yield from self._drawn(depth)
         has_one_size = self._within is not None or not (self._is_random or self.claim.sizes or self._counts)
         for size, own_depth in [(1, depth)] if has_one_size else _SCHEDULE[depth]:
             for sizes in self._sizes(size, depth):
@@ -131,6 +133,14 @@ class Instances:
                             self._offered.append(point)
                             yield point
 
+    def _drawn(self, depth: int) -> Iterator[dict[str, Any]]:
+        if self._has_matrices and self._within is None:
+            # Only a claim with matrices pays for loading NumPy.
+            from evoproof.search.models.matrices import Draws, can_be_drawn
+
+            if can_be_drawn(self.claim, self.goal):
+                yield from Draws(self.claim, self.goal, self.effort.whole).found(depth)
+
     def _sizes(self, size: int, depth: int) -> Iterator[Sizes]:
         if size == _GRAM:
             if (
@@ -142,6 +152,9 @@ class Instances:
             return
         # k vectors span at most k dimensions.
         most = max(1, len(self._basis)) if self._basis is not None else size if self.claim.sizes else 1
+        # Among the entries of larger matrices a hunt finds nothing.
+        if size > 2 and self._has_matrices and not self._is_random:
+            return
         if size > most and not self._is_random and not (self._counts and size == 2 and depth):
             return
         dimensions = (
@@ -242,6 +255,7 @@ class Instances:
             return sketch, goal, None
         goal = Goal.of(map(truncated, goal.given), truncated(goal.show))
         while (solved := _solved(goal)) is not None:
+            self.effort.spend(sum(formula.size for formula in formulas_of(goal)))
             goal = goal.put(solved)
             sketch.put(solved)
         for formula in goal.given if not self._is_random and self._basis else ():

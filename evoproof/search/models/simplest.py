@@ -22,5 +22,5 @@ def simplest_case(goal: Goal) -> Goal | None:
     try:
         sketch = Sketch(claim, goal, Sizes(choices=(0,) * len(open_to_choice(claim, goal))))
         return on_a_grid(sketch.goal(goal))
-    except ProofError:
+    except (ProofError, KeyError):  # a size may outlast the names that had it
         return None

@@ -158,6 +158,8 @@ def _branches(goal: Goal, step: Proof) -> list[tuple[Goal, Proof]]:
 def _side_branches(step: Proof, branches: list[tuple[Goal, Proof]]) -> Iterator[tuple[Goal, Proof]]:
     """All but the last, with a fact's conditions one by one."""
     for subgoal, premise in branches[:-1]:
+        if step.rule == "modulo" and subgoal.show.op is not Op.EQ:
+            continue  # its sentence names the equations between matrices
         if step.rule == "cite" and premise.rule == "parts" and subgoal.show.op is Op.AND:
             yield from _branches(subgoal, premise)
         else:

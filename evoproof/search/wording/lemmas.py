@@ -61,6 +61,8 @@ def _ends_in_combination(step: Proof) -> bool:
 
 
 def _is_rearrangement(old: Term, new: Term) -> bool:
+    if new.op is Op.DIMENSION and new.value == (old.value,):
+        return True
     return old.sort in NUMBERS and new.sort in NUMBERS and is_zero(minus(old, new))
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from evoproof.kernel.algebra import add, mul
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.proofs import Proof
 from evoproof.language.operators import Op
-from evoproof.language.terms import TRUE
+from evoproof.language.terms import TRUE, Term
 from evoproof.search.forms.display import written
 from evoproof.search.wording.formulas import code, news_of
 
@@ -31,7 +33,7 @@ def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | N
         case "coordinatewise", _ if news:
             return f"Adding {code(subgoals[1].show)} over the coordinates gives {news}."
         case "modulo", _ if subgoals[2:]:
-            return _modulo_sentence(goal, subgoals)
+            return _modulo_sentence(goal, step, subgoals)
         case "equal_vectors", (name, weighted):
             return f"Substitute `{name.value} = {written(add(*(mul(*pair) for pair in weighted)))}`."
         case "translate", (name, weighted):
@@ -44,8 +46,16 @@ def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | N
     return None
 
 
-def _modulo_sentence(goal: Goal, subgoals: list[Goal]) -> str:
-    reason = "Using " + " and ".join(code(equation.show) for equation in subgoals[1:-1])
+def _equations(step: Proof) -> Iterator[Term]:
+    """Those that a rewriting rests on in the end; what it derives from them on the way is left out."""
+    stated = dict.fromkeys(equation for *_, multiples in step.arguments[0] for equation, _ in multiples)
+    for equation, premise in zip(stated, step.premises[1:-1], strict=True):
+        is_derived = premise.rule == "modulo" and equation.op is Op.SAME
+        yield from _equations(premise) if is_derived else [equation]
+
+
+def _modulo_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str:
+    reason = "Using " + (" and ".join(map(code, dict.fromkeys(_equations(step)))) or "inverses")
     if subgoals[-1].show is TRUE:
         return f"{reason}, both sides multiply out to the same."
     if subgoals[-1].show is goal.show:
