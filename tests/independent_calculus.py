@@ -71,9 +71,9 @@ def _require_decay(body: Function, end: Fraction | None, direction: int) -> None
         gap = Fraction(2) ** (bits if end is None else -bits)
         place = -direction * gap if end is None else end + direction * gap
         sizes.append(abs(_float(body(place))) * float(gap))
-    if 0 < sizes[0] <= 1.001 * sizes[1] <= 1.002 * sizes[2]:
+    if 0 < sizes[0] <= (1 + 1e-12) * sizes[1] <= (1 + 2e-12) * sizes[2]:
         raise Undefined
-    if sizes[2] > 1e-2 * max(1.0, sizes[0]):
+    if sizes[2] > 1e-2 * max(1.0, sizes[0]) or 0 < 0.9 * sizes[1] < sizes[2]:
         raise Unsure
 
 
@@ -115,7 +115,7 @@ def _settled(values: list[Any]) -> float | None:
 
 
 def limit(body: Function, place: Any) -> Any:
-    gaps = [Fraction(1, 3**digits) for digits in (12, 24, 36)]
+    gaps = [Fraction(1, 3**digits) for digits in (24, 36, 48)]
     if isinstance(place, float):
         paths = [[(1 if place > 0 else -1) / gap for gap in gaps]]
     else:

@@ -170,7 +170,8 @@ def _continuous(f: Function, samples: list[Any]) -> bool:
     for x in places:
         for side in (step, -step):
             near = tuple(numbers.add(c, side) for c in x) if isinstance(x, tuple) else numbers.add(x, side)
-            if sign(subtract(_square(subtract(f(near), f(x))), Fraction(1, 10**12))) > 0:
+            allowed = mul(Fraction(1, 10**12), numbers.add(Fraction(1), _square(f(x))))
+            if sign(subtract(_square(subtract(f(near), f(x))), allowed)) > 0:
                 return False
     return True
 

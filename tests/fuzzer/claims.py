@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tests.fuzzer import chances, matrices, mixtures, o_terms, sets
+from tests.fuzzer import calculus, chances, matrices, mixtures, o_terms, sets
 from tests.fuzzer import expressions as shapes
 from tests.fuzzer.expressions import NUMBERS, SORTS, TYPES, WHOLE_NUMBERS, expression, names_in, replaced
 
@@ -20,7 +20,10 @@ TRUTHS: dict[str, list[Formulas]] = {
 }
 MIXED = ["mixed", "mixed limits", "mixed types"]
 # Kinds with a maker of their own.
-OWN_MAKERS: dict[str, Callable[[Random, str], Formulas]] = {"O-terms in limits": o_terms.formulas}
+OWN_MAKERS: dict[str, Callable[[Random, str], Formulas]] = {
+    "O-terms in limits": o_terms.formulas,
+    "calculus": calculus.formulas,
+}
 KINDS = [*TRUTHS, *MIXED, *OWN_MAKERS, sets.KIND, chances.KIND, matrices.KIND]
 _SHAPES = {
     "algebra": [*shapes.RATIONAL, *shapes.PIECEWISE],

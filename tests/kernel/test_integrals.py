@@ -105,12 +105,19 @@ def test_a_derivative_has_no_corner_and_a_limit_two_sides():
     assert asked("take_derivative", "diff(integral(f(t), t, 0, a), a)", X, given=["increasing(f)"])[0] >= {
         term("defined(grad(f, a))")
     }
-    assert FALSE in asked("continuity", "lim(sqrt(t), t, 0)", X)[0]
+    assert FALSE in asked("continuity", "lim(sqrt(t), t, 0)", X, "sqrt(x)", "lim(t, t, 0)")[0]
+    needs, _ = asked("continuity", "lim(1/f(t), t, inf)", X, "1/x", "lim(f(t), t, inf)")
+    assert term("lim(f(t), t, inf) != 0") in needs
     rates = [
         n for n in asked("take_limit", "lim(f(t), t, 0)", X, "f(x)", "1")[0] if n.op is Op.ASYMPTOTICALLY
     ]
     assert len(rates) == 2
     assert any(need.op is Op.CONVERGES for need in asked("use_limit", "lim(f(t), t, inf)", X)[0])
+
+
+def test_each_term_of_a_sum_must_converge():
+    needs, _ = asked("integrate_terms", "sum(integral(f(t + i), t, 0, 1), i, 1, floor(a))")
+    assert [need.args[0].op for need in needs] == [Op.CONVERGES]
 
 
 def test_divergence_needs_a_range():

@@ -11,7 +11,7 @@ from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.errors import require
 from evoproof.kernel.formulas import at_least, both, compare, either, equal, implies, negate, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import below, bind, instance, normal, put
+from evoproof.kernel.normal import below, bind, instance, normal, opened, put
 from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.kernel.slopes import Along
 from evoproof.language.operators import Op
@@ -187,6 +187,18 @@ def majorise(goal: Goal, total: Term, x: Term, side: int, others: tuple[Term, ..
     ]
 
 
+@rule("number")
+def integrate_terms(goal: Goal, total: Term) -> list[Goal]:
+    """A finite sum of integrals over one range is the integral of the sum."""
+    require(total.op is Op.SUM and total.args[3] is not INFINITY, "integrate_terms: not a finite sum")
+    each, i = opened(total, goal.free)
+    require(each.op is Op.INTEGRAL, "integrate_terms: the terms are no integrals")
+    require_apart("integrate_terms", i, *each.args[2:])
+    body, x = opened(each, goal.free | {i})
+    whole = bind(Op.INTEGRAL, bind(Op.SUM, body, i, *total.args[2:]), x, *each.args[2:])
+    return [goal.side(defined(total, *each.args[2:])), goal.assuming(domain(whole), equal(whole, total))]
+
+
 @rule("number", _SIDE, "number", _SIDE)
 def join_ranges(goal: Goal, first: Term, one: int, second: Term, other: int) -> list[Goal]:
     """Two integrals of one body, each run through forwards (1) or backwards, where the second starts at the
@@ -278,10 +290,16 @@ def use_limit(goal: Goal, term: Term, x: Term) -> list[Goal]:
     return [goal.side(domain(term)), goal.assuming(*known)]
 
 
-@rule("number", "new name")
-def continuity(goal: Goal, term: Term, x: Term) -> list[Goal]:
-    """The limit of a body that is continuous at the place is its value there."""
-    require(len(_sides_of("continuity", term, x)) == 2, "continuity: the place is infinite")
-    body, at = instance(term, x), {x: term.args[2]}
-    there = put(Along(x, goal.given).continuous_near(body), at)
-    return [goal.side(domain(at[x]), there), goal.assuming(domain(term), equal(term, put(body, at)))]
+@rule("number", "new name", "number", "number")
+def continuity(goal: Goal, term: Term, y: Term, shape: Term, inner: Term) -> list[Goal]:
+    """A limit passes inside a shape that is continuous at the inner limit; that of the name is the place."""
+    _sides_of("continuity", term, y)
+    require_apart("continuity", y, inner)
+    require(inner.op is Op.LIM and inner.args[2] is term.args[2], "continuity: not a limit at that place")
+    x = fresh("x", REAL, goal.free | {y})
+    inside = instance(inner, x)
+    require(put(shape, {y: inside}) is instance(term, x), "continuity: the body has another shape")
+    value = term.args[2] if inside is x else inner
+    require(value.sort is not Sort.INFINITE, "continuity: the place is infinite")
+    there = put(Along(y, goal.given).continuous_near(shape), {y: value})
+    return [goal.side(domain(value), there), goal.assuming(domain(term), equal(term, put(shape, {y: value})))]

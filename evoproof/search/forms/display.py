@@ -99,7 +99,7 @@ def _squared_vector(term: Term) -> Term | None:
 def _binder(term: Term) -> Term:
     body, own, *limits = term.args
     depth = min(2, body.depth // 6)
-    if limits[:1] == [ONE] and limits[1].op is Op.SIZE:
+    if len(limits) == 2 and limits[0] is ONE and limits[1].op is Op.SIZE:
         item = fresh("sab"[depth], Sort.ITEM, term.free | body.free)
         over_set = substitute(body, {make(Op.ELEMENT, [limits[1].args[0], own]): item})
         if own not in over_set.free:

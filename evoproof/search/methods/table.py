@@ -17,6 +17,7 @@ from evoproof.search.methods.aggregates import table as aggregates
 from evoproof.search.methods.aggregates.plausible import warily
 from evoproof.search.methods.averages import expectations
 from evoproof.search.methods.averages import table as averages
+from evoproof.search.methods.calculus import table as of_calculus
 from evoproof.search.methods.induction import motives, recurrences, sequences
 from evoproof.search.methods.lemmas import chaining, descending
 from evoproof.search.methods.lemmas import table as lemmas
@@ -48,6 +49,7 @@ from evoproof.search.methods.vectors import multipliers, norms
 
 CLEAN_UPS = (
     *o_terms.CLEAN_UPS,
+    *of_calculus.CLEAN_UPS,
     expectations.standing_hypotheses,
     norms.fewer_vectors,
     clean_up.take_apart,
@@ -218,7 +220,12 @@ _BESIDE_LEMMAS = tuple(t for t in _WITH_FUNCTIONS if t.cost > 0 and t.name not i
 
 
 def suited_to(goal: Goal) -> tuple[Tactic, ...]:
-    return (*matrices.suited_to(goal), *aggregates.suited_to(goal), *_by_types(goal))
+    return (
+        *matrices.suited_to(goal),
+        *aggregates.suited_to(goal),
+        *of_calculus.suited_to(goal),
+        *_by_types(goal),
+    )
 
 
 def _by_types(goal: Goal) -> tuple[Tactic, ...]:

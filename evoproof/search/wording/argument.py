@@ -20,6 +20,7 @@ from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term
 from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import routine_parts
+from evoproof.search.wording.calculus import CALCULUS_METHODS, SELF_CONTAINED, calculus_sentence
 from evoproof.search.wording.formulas import code, news_of
 from evoproof.search.wording.lemmas import lemma_sentence
 from evoproof.search.wording.limits import leading_terms, o_term_sentence
@@ -31,6 +32,7 @@ _MOST_LINES = 40
 # The rules that give a proof its character, with the name of each as a method.
 METHODS = {
     "induction": "induction",
+    **CALCULUS_METHODS,
     "termwise": "comparison of terms",
     "partial_sums": "partial sums",
     "attained": "extrema",
@@ -157,6 +159,10 @@ def _branches(goal: Goal, step: Proof) -> list[tuple[Goal, Proof]]:
 
 def _side_branches(step: Proof, branches: list[tuple[Goal, Proof]]) -> Iterator[tuple[Goal, Proof]]:
     """All but the last, with a fact's conditions one by one."""
+    if step.rule in SELF_CONTAINED:
+        return
+    if step.rule == "integrate":
+        branches = branches[-2:]
     for subgoal, premise in branches[:-1]:
         if step.rule == "modulo" and subgoal.show.op is not Op.EQ:
             continue  # its sentence names the equations between matrices
@@ -342,6 +348,7 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
             return f"The series converges, since {code(bound)} bounds its absolute partial sums."
     return (
         lemma_sentence(goal, step, subgoals, left)
+        or calculus_sentence(goal, step, subgoals)
         or structure_sentence(goal, step, subgoals)
         or sum_sentence(goal, step, subgoals)
     )

@@ -12,7 +12,7 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.rules.integrals import between, in_order
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, ONE, ZERO, Term, subterms
+from evoproof.language.terms import HALF, ONE, PI, ZERO, Term, subterms
 from evoproof.language.types import NUMBERS, REAL, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
@@ -79,12 +79,21 @@ def _in_pieces(oracle: Oracle, plan: Plan, total: Term) -> Found:
 
 def _of_limit(oracle: Oracle, plan: Plan, term: Term) -> Found:
     goal, x, place = plan.goal, new_name(plan.goal), term.args[2]
-    body, at_place = instance(term, x), place.sort is not Sort.INFINITE
-    if at_place and (onward := settled(oracle, plan, "continuity", term, x)):
-        return onward, put(body, {x: place})
+    body = instance(term, x)
+    others = [t for f in formulas_of(goal) for t in outermost(f) if t.op is Op.LIM and t.args[2] is place]
+    for inner in [
+        bind(Op.LIM, x, x, place),
+        *(t for t in others if t.size < term.size and is_defined(goal, t)),
+    ]:
+        inside = instance(inner, x)
+        is_shaped = (
+            x not in put(body, {inside: PI}).free if inside is not x else place.sort is not Sort.INFINITE
+        )
+        shape = put(body, {inside: x})
+        if is_shaped and (onward := settled(oracle, plan, "continuity", term, x, shape, inner)):
+            return onward, put(shape, {x: place if inside is x else inner})
     plain = rough = closed(oracle, near(goal, x, place), body)
     onward = plan
-    others = [t for f in formulas_of(goal) for t in outermost(f) if t.op is Op.LIM and t.args[2] is place]
     for other in dict.fromkeys(others) if mentions_functions(body) else ():
         replaced = _with_limit(rough, instance(other, x), other, x) if other.size < term.size else rough
         if replaced is not rough and is_defined(goal, other):

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from evoproof.kernel.algebra import remembered
 from evoproof.kernel.goal import Goal
 from evoproof.language.operators import Op
 from evoproof.language.terms import Term
 from evoproof.search.engine.oracle import Tactic
 from evoproof.search.forms.shapes import formulas_of
-from evoproof.search.methods.calculus import comparing, evaluating, special
+from evoproof.search.methods.calculus import comparing, evaluating, rearranging, special
 from evoproof.search.methods.calculus.guessing import OF_CALCULUS
 
 CLEAN_UPS = (evaluating.inside_range, evaluating.evaluate, evaluating.convergence, special.align_gamma)
 TACTICS = (
     Tactic("ranges of integrals", -0.5, comparing.join, shadow=1),
+    Tactic("linearity", -0.48, partial(rearranging.take_apart, unless_linear=True), shadow=0.5),
+    Tactic("linearity", -0.1, partial(rearranging.take_apart, unless_linear=False)),
+    Tactic("linearity", -0.45, rearranging.sum_and_integral_exchanged, shadow=0.5),
+    Tactic("linearity", -0.45, rearranging.alike_limits, shadow=0.5),
+    Tactic("closed forms of integrals", -0.45, rearranging.inside_sums, shadow=0.5),
     Tactic("the triangle inequality", -0.45, comparing.without_bars, shadow=0.5),
     Tactic("comparison of integrands", -0.4, comparing.compare_bodies, shadow=0.5),
     Tactic("comparison of terms", -0.4, comparing.sum_and_integral, shadow=1),
