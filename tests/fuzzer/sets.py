@@ -53,15 +53,16 @@ _ON_SETS = """
     member(g(o), S); all(p(s) >= x, s, S); p(g(o)) >= x
     all(member(g(s), T), s, S); all(p(s) <= x, s, T); sum(p(g(s)), s, S) <= x*size(S)
 """
+# The evaluator takes a slow series for a divergent one, so no rate comes close to 1.
 _ON_INTEGERS = """
     m <= k <= n; sum(d(i), i, m, n) == sum(d(i), i, m, k) + sum(d(i), i, k + 1, n)
     sum(i*d(n - i), i, 0, n) == sum((n - i)*d(i), i, 0, n)
     sum(sum(a(i)*d(j), j, 1, i), i, 1, n) == sum(sum(a(i)*d(j), i, j, n), j, 1, n)
     m >= 1; k <= n; all(a(i) >= 0, i, 1, n); sum(a(i), i, m, k) <= sum(a(i), i, 1, n)
-    abs(x) < 1; n >= 0; sum(y*x^i, i, n, inf) == y*x^n/(1 - x)
-    abs(x) < 1; sum(x^i/i, i, 2, inf) == -log(1 - x) - x
-    sum(x^i/factorial(i + 1), i, 0, inf)*x == exp(x) - 1
-    0 < x < 1; all(abs(a(i)) <= y, i, 0, inf); abs(sum(x^i*a(i), i, 0, inf)) <= y/(1 - x)
+    abs(k) < 2; n >= 0; sum(y*(k/2)^i, i, n, inf) == y*(k/2)^n/(1 - k/2)
+    abs(k) < 2; sum((k/2)^i/i, i, 2, inf) == -log(1 - k/2) - k/2
+    sum((k/4)^i/factorial(i + 1), i, 0, inf)*k/4 == exp(k/4) - 1
+    0 < k < 2; all(abs(a(i)) <= y, i, 0, inf); abs(sum((k/2)^i*a(i), i, 0, inf)) <= y/(1 - k/2)
     x > 0; n >= 0; sum(x^i/factorial(i), i, 0, n) < exp(x)
 """
 _SETS = ["A", "A", "B", "B", "union(A, B)", "difference(A, B)", "intersection(B, A)"]

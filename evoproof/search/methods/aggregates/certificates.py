@@ -27,7 +27,7 @@ _HIGHEST_DEGREE = 3
 
 
 def _fraction(term: Term) -> tuple[Term, Term]:
-    pairs = factorise(term)
+    pairs = factorise(factored(term))
     top, bottom = (mul(*(power(f, number(side * n)) for f, n in pairs if side * n > 0)) for side in (1, -1))
     return top, bottom
 

@@ -146,7 +146,8 @@ def _sharings(
         if count is not None:
             # To share equally is a guess, unless the rest is a multiple of the number of terms.
             is_even = factored(divide(rest, count.constant)).free.isdisjoint(high.free)
-            yield 0 if is_even else 0.6 if sums_in(rest) else 0.2, [(count, rest)]
+            if is_even or not sums_in(rest):
+                yield 0 if is_even else 0.2, [(count, rest)]
     for first, second in combinations(known, 2):
         unit = min(weights.values(), key=lambda weight: (weight.size, abs(split(weight)[0])))
         for part in dict.fromkeys([scaled(Fraction(1, 2), rest), unit, negative(unit)]):

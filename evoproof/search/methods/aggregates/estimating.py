@@ -11,7 +11,7 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.rules.logic import range_of
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, INFINITY, MINUS_ONE, ONE, TWO, ZERO, Term
+from evoproof.language.terms import HALF, INFINITY, MINUS_ONE, ONE, TWO, ZERO, Term, subterms
 from evoproof.language.types import NUMBERS, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan
@@ -141,10 +141,23 @@ def bounded_terms(oracle: Oracle, goal: Goal) -> Proposals:
         side = None if total.random else direction(oracle, goal, f, total)
         for place, bound in enumerate(bounds_by_hypotheses(oracle, goal, total, side) if side else ()):
             assert side is not None
+            if total.args[3] is INFINITY and not likely_converges(goal, bound):
+                continue
             plan = Plan(goal)
             compared, onward = replacing(oracle, _with_signs(oracle, plan, total, bound), total, bound, side)
             _term_by_term(compared, *((total, bound) if side > 0 else (bound, total)))
             yield from if_plausible(oracle, 0.15 * place, plan, linearised(oracle, onward))
+
+
+def likely_converges(goal: Goal, series: Term) -> bool:
+    """Whether its terms are explicit, or have only values that some series of the goal has too."""
+    k = stand_in(goal, series) if series.op is Op.SUM else None
+    if k is None:
+        return True
+    stated = [
+        part for part in subterms(goal.show, *goal.given) if part.op is Op.SUM and part.args[3] is INFINITY
+    ]
+    return {*calls_at(k, instance(series, k))} <= {*calls_at(k, *(instance(other, k) for other in stated))}
 
 
 def _with_signs(oracle: Oracle, plan: Plan, total: Term, bound: Term) -> Plan:

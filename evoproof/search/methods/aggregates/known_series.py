@@ -24,14 +24,14 @@ from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compar
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, normal, put
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, TWO, ZERO, Term, fresh, make, number
+from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, TRUE, TWO, ZERO, Term, fresh, make, number
 from evoproof.language.types import NUMBERS, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.antiderivatives import constant_ratio, growth_rate, shifted
+from evoproof.search.forms.antiderivatives import constant_ratio, growth_rate, shifted, telescoping
 from evoproof.search.forms.factoring import factored
-from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts, stand_in
-from evoproof.search.methods.aggregates.estimating import other_terms, within
+from evoproof.search.forms.shapes import coefficients, complexity, formulas_of, is_scalar, parts, stand_in
+from evoproof.search.methods.aggregates.estimating import likely_converges, other_terms, within
 from evoproof.search.methods.aggregates.monotone import direction
 from evoproof.search.methods.aggregates.plausible import if_plausible
 from evoproof.search.methods.aggregates.steps import citing, function, values_for
@@ -39,6 +39,7 @@ from evoproof.search.methods.base import simplified
 from evoproof.search.methods.ranges import totals
 from evoproof.search.methods.sums.bounds import simplest_form
 from evoproof.search.methods.sums.rearranging import added_up
+from evoproof.search.methods.sums.series import at_every_length, growing_sums
 from evoproof.search.sampling.landscape import constant_value
 
 _SHIFTS = (0, 1, -1, 2)
@@ -206,7 +207,7 @@ def dominated(oracle: Oracle, goal: Goal) -> Proposals:
         [*other_terms(oracle, inner, size, k, -1), *(instance(s, k) for s in stated)]
     ):
         plan = Plan(goal)
-        if larger is not body:
+        if larger is not body and likely_converges(goal.then(TRUE), bind(Op.SUM, larger, k, low, INFINITY)):
             citing(plan, "the comparison test", a=function(body, k), b=function(larger, k), c=ONE, m=low)
             yield from if_plausible(oracle, 0.2 * place, plan, Plan(inner.then(at_least(larger, size))))
 
@@ -230,3 +231,15 @@ def by_ratio(oracle: Oracle, goal: Goal) -> Proposals:
             if _series(onward.goal.show) or oracle.proves(onward.goal):
                 yield 0, plan
                 return
+
+
+def partial_sums_telescope(oracle: Oracle, goal: Goal) -> Proposals:
+    """If a hypothesis bounds the terms by differences, it is the partial sums that can be bounded."""
+    show = goal.show
+    body, partial = growing_sums(goal) if show.op is Op.EVENTUALLY else (show, [])
+    for total in [*partial, *(_series(show) if show.op is Op.GE else ())][:1]:
+        inner, term, k = within(goal.then(TRUE), total)
+        bounds = [] if is_scalar(term) else other_terms(oracle, inner, term, k, -1)
+        if any(telescoping(bound, k)[0] is not ZERO for bound in bounds):
+            plan = at_every_length(goal, body, partial) if partial else by(goal, "partial_sums", (total,))
+            yield min(0, complexity(goal) - complexity(plan.last().goal)), plan

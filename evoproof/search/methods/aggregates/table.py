@@ -68,6 +68,7 @@ _FROM_HYPOTHESES = (
 _SERIES = (
     Tactic("creative telescoping", 0.07, certificates.creative_telescoping, shadow=1.5),
     Tactic("series", -0.1, known_series.summed, shadow=2),
+    Tactic("series", -0.05, known_series.partial_sums_telescope, shadow=1.5),
     Tactic("series", 0.02, known_series.by_ratio, shadow=2),
     Tactic("series", 0.1, known_series.dominated, shadow=0.5),
     Tactic("series", 0.3, known_series.completed, shadow=0.5),

@@ -59,9 +59,9 @@ def partial_sums(oracle: Oracle, goal: Goal) -> Proposals:
         for margin in (divide(ONE, number(10**digits)) for digits in (1, 3, 6)):
             yield 1, by(goal, "estimate", margin, False)
     if goal.show.op is Op.EVENTUALLY:
-        body, growing = _growing(goal)
+        body, growing = growing_sums(goal)
         if growing:
-            yield 0.5 if is_scalar(body) else 0, _at_every_length(goal, body, growing)
+            yield 0.5 if is_scalar(body) else 0, at_every_length(goal, body, growing)
         yield from _by_telescoping(oracle, goal)
 
 
@@ -79,7 +79,7 @@ def closed_series(oracle: Oracle, goal: Goal) -> Proposals:
     for side in list((_in_parts(plan) if goal.show.op is Op.EQ else plan).leaves()):
         limit = side.apply("partial_sums", series)
         for leaf in list((_in_parts(limit) if limit.goal.show.op is Op.AND else limit).leaves()):
-            body, growing = _growing(leaf.goal) if leaf.goal.show.op is Op.EVENTUALLY else (ZERO, [])
+            body, growing = growing_sums(leaf.goal) if leaf.goal.show.op is Op.EVENTUALLY else (ZERO, [])
             for total in growing[:1]:
                 low, last = total.args[2:]
                 condition = both(at_least(last, low), put(body, {total: gain(potential, k, total)}))
@@ -92,7 +92,7 @@ def _in_parts(plan: Plan) -> Plan:
     return plan
 
 
-def _growing(goal: Goal) -> tuple[Term, list[Term]]:
+def growing_sums(goal: Goal) -> tuple[Term, list[Term]]:
     """What is to hold eventually, and the partial sums in it if it is an inequality."""
     last = fresh("m", goal.show.args[1].sort, goal.free)
     body = instance(goal.show, last)
@@ -116,7 +116,7 @@ def _straight_to_telescoping(oracle: Oracle, goal: Goal, series: tuple[Term, ...
 
 def _by_telescoping(oracle: Oracle, goal: Goal) -> Proposals:
     """Put a telescoping sum in place of the partial sum, and take the limit of what is left of it."""
-    body, growing = _growing(goal)
+    body, growing = growing_sums(goal)
     if len(growing) != 1 or not is_scalar(body):
         return
     (total,) = growing
@@ -144,7 +144,7 @@ def _by_telescoping(oracle: Oracle, goal: Goal) -> Proposals:
             yield extra - 0.5, plan
 
 
-def _at_every_length(goal: Goal, body: Term, growing: list[Term]) -> Plan:
+def at_every_length(goal: Goal, body: Term, growing: list[Term]) -> Plan:
     """A bound on a series often holds for each partial sum, with no margin to spare."""
     last = growing[0].args[3]
     plan = Plan(goal)
