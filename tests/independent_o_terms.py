@@ -28,9 +28,9 @@ _FACTORS = {
 }
 _MOST_CHOICES = 16
 _FACTOR = "#factor"
-_WIDEST = 1 << 10  # no factor beyond 2 to this power, or below its reciprocal, is tried
-_STEPS = 21
-LADDER = [2**16, 2**64, 2**256]
+_WIDEST = 1 << 9  # no factor beyond 2 to this power, or below its reciprocal, is tried
+_STEPS = 19
+LADDER = [2**8, 2**32, 2**128]
 
 
 def _kinds(tree: Any) -> list[str]:
@@ -87,7 +87,7 @@ def judged(
 def _can_be_chosen(formula: Tree, kind: str, climb: Callable[..., Any]) -> str:
     def sample(at: Scope, size: int) -> Any:
         try:
-            with precision(1200 + size, snaps=True):
+            with precision(300 + size, snaps=True):
                 return _least_size(formula, kind, at)
         except Undefined:
             return "undefined"

@@ -34,11 +34,11 @@ def formulas(random: Random, kind: str) -> list[str]:
     """The assumptions, then what to show."""
     has_function = random.random() < 0.35
     bounds = _SMALL if has_function else _SMALL[:6]
-    near = random.choice(bounds)
+    near, usual = random.choice(bounds), random.choice(_KINDS)
 
     def o_term(among: list[str]) -> str:
-        bound = near if near in among and random.random() < 0.6 else random.choice(among)
-        return f"{random.choice(_KINDS)}({bound})"
+        bound = near if near in among and random.random() < 0.75 else random.choice(among)
+        return f"{usual if random.random() < 0.6 else random.choice(_KINDS)}({bound})"
 
     left, main = random.choice(_SHAPES)
     smalls = {

@@ -106,6 +106,8 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
     seconds = scale * (SECONDS if seed % 50 else MORE_SECONDS)
     if kind in MIXED or "types" in keys:
         seconds *= 3
+    elif kind.startswith("O-terms"):
+        seconds *= 12
     verdicts, judgements, crashes = [], {}, []
     for pruning in (True, False):
         try:

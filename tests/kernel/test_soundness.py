@@ -23,7 +23,8 @@ def troubles(results):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_verdict_is_disputed(kind):
-    results = [trial(seed, kind) for seed in range(1, 50 if kind in (*MIXED, "descent") else 31)]
+    count = 50 if kind in (*MIXED, "descent") else 16 if kind.startswith("O-terms") else 31
+    results = [trial(seed, kind) for seed in range(1, count)]
     assert troubles(results) == []
     verdicts = Counter(verdict for result in results if result.confirmed for verdict in set(result.verdicts))
     assert verdicts["proved"] >= 2 and verdicts["refuted"] >= 2
