@@ -19,6 +19,7 @@ from evoproof.language.terms import FALSE, INFINITY, ONE, ZERO, Term, number, su
 from evoproof.language.types import Sort
 from evoproof.search.engine.citations import citations
 from evoproof.search.engine.plan import Plan, by
+from evoproof.search.engine.relevance import is_crowded, nearest
 from evoproof.search.forms.effort import Effort
 from evoproof.search.forms.quadratic_forms import on_a_line
 from evoproof.search.forms.shapes import (
@@ -38,6 +39,7 @@ from evoproof.search.sampling.unrolling import Unrolled, rules_of, small_sizes
 EVIDENT = Proof("evident")
 _QUICK_Z3 = 20_000
 _LARGEST_QUICK = 150
+_EFFORT_IN_A_CROWD = 25_000
 
 
 Proposals = Iterator[tuple[float, Plan]]  # each plan with its extra cost
@@ -182,6 +184,13 @@ class Oracle:
             return False
         if show.op in (Op.ALL, Op.EVERY):
             return self.settles(by(goal, "introduce", stand_in(goal, show)))
+        if is_crowded(goal):
+            # Most side conditions are false, and with fewer hypotheses that shows sooner.
+            near = nearest(goal)
+            if far := tuple(h for h in goal.given if h not in near):
+                with self.effort.at_most(_EFFORT_IN_A_CROWD):
+                    self.settles(by(goal, "drop", far))
+                return goal in self.proofs
         if show.op in COMPARISONS and (plan := self._by_factors(goal)) and self.settles(plan):
             return True
         if any(self.settles(plan) for plan in self.methods.quick_plans(self, goal)):

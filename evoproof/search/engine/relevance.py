@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import log
 
+from evoproof.kernel.algebra import remembered
+from evoproof.kernel.goal import Goal
 from evoproof.kernel.meaning import restriction
 from evoproof.language import Claim
 from evoproof.language.operators import Op
 from evoproof.language.terms import TRUE, Term, subterms
+from evoproof.search.forms.shapes import is_scalar
 
 FEW = 12  # so many are all tried at once
 _SIZES = (12, 40, 160)
@@ -17,6 +20,8 @@ _TELLING = frozenset(
     {Op.APPLY, Op.GRAD, Op.EXPECTATION, Op.VARIANCE, Op.PROBABILITY, Op.SUM, Op.NORM, Op.DOT}
 )
 _SIMPLE = 8
+_CROWD, _LONG = 8, 350
+_NEAREST, _FARTHEST = 5, 6
 
 
 def clusters(formulas: Sequence[Term], places: Iterable[int], settled: Collection[Term]) -> list[list[int]]:
@@ -52,8 +57,9 @@ def _tiers(claim: Claim) -> tuple[list[int], list[int]]:
     return (close + loose, []) if len(loose) <= FEW // 2 else (close, loose)
 
 
-def _features(formula: Term) -> set[Term]:
-    return {*formula.free, *(part for part in subterms(formula) if part.op in _TELLING)}
+@remembered
+def _features(formula: Term) -> frozenset[Term]:
+    return formula.free.union(part for part in subterms(formula) if part.op in _TELLING)
 
 
 def _ranked(claim: Claim, places: Sequence[int], most: int) -> list[int]:
@@ -109,3 +115,24 @@ def selections(claim: Claim) -> Iterator[list[int]]:
         ]
         if (chosen := sorted({*chosen, *restricting})) != last:
             yield (last := chosen)
+
+
+def is_crowded(goal: Goal) -> bool:
+    """Whether it has long hypotheses of other types than numbers, as a link of a paper has."""
+    return len(goal.given) > _CROWD and sum(h.size for h in goal.given if not is_scalar(h)) > _LONG
+
+
+def nearest(goal: Goal) -> list[Term]:
+    """Of many hypotheses, the few that a short proof of a side condition may need."""
+    own = _features(goal.show)
+
+    def distance(formula: Term) -> float:
+        features = _features(formula)
+        return (len(features - own) + formula.size / 15) / (len(features & own) + 0.01)
+
+    near = sorted((h for h in goal.given if not _features(h).isdisjoint(own)), key=distance)
+    chosen = [h for h in near if not _is_simple(h) and distance(h) < _FARTHEST][:_NEAREST]
+    names = goal.show.free.union(*(h.free for h in chosen))
+    simple = [h for h in goal.given if h.size <= _SIMPLE or _is_simple(h)]
+    names = names.union(*(h.free for h in simple if not h.free.isdisjoint(names)))
+    return [*chosen, *(h for h in simple if h.free <= names)]

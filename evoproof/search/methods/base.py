@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from evoproof.kernel.algebra import minus, scaled
 from evoproof.kernel.bounds import bounds_of
@@ -14,6 +15,7 @@ from evoproof.language.terms import Term, number, subterms
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.oracle import Proposals as Proposals
 from evoproof.search.engine.plan import Plan, by
+from evoproof.search.engine.relevance import is_crowded
 from evoproof.search.forms.solving import Bound, solve
 from evoproof.search.sampling.landscape import simple_number
 
@@ -46,12 +48,22 @@ def recording(oracle: Oracle, goal: Goal) -> tuple[Callable[[Term], bool], dict[
     return holds, confirmed
 
 
+def _is_settled(goal: Goal, confirmed: dict[Term, None], formula: Term) -> bool:
+    if bounds_of(tuple(h for h in goal.given if h.op is not Op.OR)).shows(formula):
+        confirmed[formula] = None
+    return formula in confirmed
+
+
 def simplified(oracle: Oracle, plan: Plan, *, apart: bool) -> Plan:
     """Go on with the plan's goal simplified until nothing changes."""
     for _ in range(3):
         goal = plan.goal
         oracle.effort.spend(8 * goal.show.size)
         holds, signs = recording(oracle, goal)
+        if is_crowded(goal):
+            # Only the conclusion is worth a proof of its signs.
+            Simplifier(holds, apart=apart, taken=goal.free).visit(goal.show)
+            holds = partial(_is_settled, goal, signs)
         if (simpler := Simplifier(holds, apart=apart, taken=goal.free).goal(goal)) == goal:
             break
         # A hypothesis such as |x| <= 0 yields the very sign that then simplifies it.

@@ -183,9 +183,9 @@ def simplify(oracle: Oracle, goal: Goal) -> Plan | None:
 
 def tidy(oracle: Oracle, goal: Goal) -> Plan | None:
     """Drop hypotheses that the others imply or that cannot matter, and forget names that only link them."""
-    oracle.effort.spend(60 * len(goal.given) ** 2)
     kept = list(goal.given)
     for formula in reversed(goal.given if len(goal.given) < 16 else ()):
+        oracle.effort.spend(60 * len(goal.given))
         if formula.op in (*COMPARISONS, Op.OR) and Bounds(h for h in kept if h is not formula).shows(formula):
             kept.remove(formula)
     samples = oracle.samples(goal)
