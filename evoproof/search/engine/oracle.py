@@ -39,7 +39,7 @@ from evoproof.search.sampling.unrolling import Unrolled, rules_of, small_sizes
 EVIDENT = Proof("evident")
 _QUICK_Z3 = 20_000
 _LARGEST_QUICK = 150
-_EFFORT_IN_A_CROWD = 25_000
+_EFFORT_IN_A_CROWD, _EFFORT_OF_A_TEST = 25_000, 60_000
 
 
 Proposals = Iterator[tuple[float, Plan]]  # each plan with its extra cost
@@ -130,7 +130,9 @@ class Oracle:
             simplest = self._simplest_case(goal)
             if simplest is None or not all(map(is_about_sequences, formulas_of(simplest))):
                 return False
-            return self.is_false(simplest) or self.fails_at_small_sizes(simplest)
+            with self.effort.at_most(_EFFORT_OF_A_TEST):
+                return self.is_false(simplest) or self.fails_at_small_sizes(simplest)
+            return False
         if INFINITY in subterms(goal.show) or any(
             h.op is Op.NOT or (parts(h, ops=(Op.SUM,)) and INFINITY in subterms(h)) for h in goal.given
         ):

@@ -6,6 +6,7 @@ Most steps into a sum give something away, and a false goal looks simpler than t
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from evoproof.kernel.algebra import absolute, add, minus, mul, split, summands
 from evoproof.kernel.bounds import bounds_of
@@ -27,6 +28,7 @@ from evoproof.search.sampling.samples import Samples
 
 _SAMPLES, _MOST_RANGES, _MOST_NAMES, _LARGEST = 24, 4, 30, 600
 _FOLDS = (Op.SUM, Op.PROD, Op.SUP, Op.INF)
+_EFFORT_OF_A_TEST = 50_000
 _READABLE = (*COMPARISONS, Op.SAME, Op.OR, Op.MEMBER, Op.NOT)
 # What the numbers that stand for these terms do not know of each other.
 _SUBTLE = frozenset(
@@ -99,10 +101,9 @@ def doubt(oracle: Oracle, goal: Goal) -> float | None:
     """An extra cost for a goal that the test cannot judge; None if it seems false."""
     if goal.show.op not in (*COMPARISONS, Op.SAME) or oracle.is_evident(goal) or not oracle.pruning:
         return 0
-    try:
+    with suppress(ProofError), oracle.effort.at_most(_EFFORT_OF_A_TEST):
         return _tested(oracle, goal)
-    except ProofError:
-        return _UNTESTED
+    return _UNTESTED
 
 
 def _tested(oracle: Oracle, goal: Goal) -> float | None:
