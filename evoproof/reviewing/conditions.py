@@ -1,4 +1,4 @@
-"""The small conditions that authors leave unsaid: a symbol's sign, its side of 1, or that it is whole."""
+"""The small conditions that authors leave unsaid: a symbol's sign, its side of 1, being whole, symmetry."""
 
 from __future__ import annotations
 
@@ -69,6 +69,19 @@ def _whole(symbols: list[tuple[Term, str]], goal: Term) -> list[Condition]:
     ]
 
 
+def _symmetric(problem: Problem) -> list[Condition]:
+    """For the matrix of a quadratic form, unless the link transposes it."""
+    parts = list(subterms(problem.goal))
+    products = (part.args for part in parts if part.op is Op.DOT and part.args[1].op is Op.MATMUL)
+    matrices = [right.args[0] for left, right in products if right.args[1:] == (left,)]
+    texts = {name: problem.work.symbols.written.get(name) for name in matrices if name.op is Op.VAR}
+    return [
+        Condition(make(Op.SYMMETRIC, [name]), rf"{text} = {{{text}}}^\top")
+        for name, text in texts.items()
+        if text and make(Op.TRANSPOSE, [name]) not in parts
+    ]
+
+
 def _is_a_condition(link: Expr) -> bool:
     """A link that only compares a symbol with a number cannot be excused by supposing as much."""
     return link.head is Head.RELATION and {side.head for side in link.args} == {Head.NAME, Head.NUMBER}
@@ -96,10 +109,11 @@ def offers(problem: Problem) -> Iterator[list[Condition]]:
     texts = {name: problem.work.symbols.written.get(name) for name in names if _is_numeric(name)}
     bound = {name.text for part in parts_of(problem.link) for name in part.bound}
     symbols = [(name, text) for name, text in texts.items() if text and text not in bound][:_MOST_SYMBOLS]
-    if not symbols or problem.limit or _is_a_condition(problem.link):
+    symmetric = _symmetric(problem)
+    if not (symbols or symmetric) or problem.limit or _is_a_condition(problem.link):
         return
     positive = [_positive(name, text, problem) for name, text in symbols]
-    yield positive
+    yield positive + symmetric
     sided = []
     for (name, text), sign in zip(symbols, positive, strict=True):
         if _FRACTIONS.match(text) and name.sort is not Sort.INT:
@@ -108,4 +122,4 @@ def offers(problem: Problem) -> Iterator[list[Condition]]:
             sided.append(sign if name.sort is Sort.FUNCTION else _condition(name, text, Op.GE, ONE))
     sided += _whole(symbols, problem.goal)
     if sided != positive:
-        yield sided
+        yield sided + symmetric

@@ -31,6 +31,7 @@ from evoproof.language.terms import ONE, ZERO, Term, make, number, ordered, subs
 from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms.factoring import factored
 from evoproof.search.forms.shapes import coefficients, formulas_of, is_root, is_scalar, parts
+from evoproof.search.forms.words import in_one_dimension, is_about_matrices
 
 Combination = tuple[tuple[Term, Term], ...]  # weights and vectors
 
@@ -58,7 +59,9 @@ def products(*terms: Term) -> list[Term]:
 
 
 def on_a_line(goal: Goal) -> Goal | None:
-    """The goal in one dimension, if its vectors are only names and it is then about numbers."""
+    """The goal in one dimension, if its vectors and matrices are only names and it is then about numbers."""
+    if is_about_matrices(goal.show):
+        return in_one_dimension(goal)
     names = vector_names(goal)
     if (
         not names

@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from evoproof.kernel.algebra import add, divide, exp, expand, mul, remembered
 from evoproof.kernel.arrays import combination, dot, matmul, trace, transpose
+from evoproof.kernel.errors import ProofError
+from evoproof.kernel.formulas import at_least
+from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import is_zero
+from evoproof.kernel.structures import Structure
 from evoproof.language.operators import Op
-from evoproof.language.terms import ZERO, Term, make, subterms
-from evoproof.language.types import ARRAYS, Size, Sort
-from evoproof.search.forms.shapes import parts
+from evoproof.language.terms import ONE, ZERO, Term, make, subterms, variable
+from evoproof.language.types import ARRAYS, NUMBERS, Size, Sort
+from evoproof.search.forms.shapes import formulas_of, parts
 
 Word = tuple[Term, ...]
 CLOSED = (Op.DOT, Op.TRACE)
@@ -116,3 +120,21 @@ def bases(exponent: Term, *terms: Term) -> list[Term]:
     found = [part.args[0] for part in parts(*terms, ops=(Op.POW,)) if part.args[1] is exponent]
     rates = (divide(part.args[0], exponent) for part in parts(*terms, ops=(Op.EXP,)))
     return found + [exp(rate) for rate in rates if rate.free.isdisjoint(exponent.free)]
+
+
+def in_one_dimension(goal: Goal) -> Goal | None:
+    """The goal with each vector and matrix as a number, if it has no other types and no stated lengths."""
+    if not all(name.sort in NUMBERS | ARRAYS and not name.random for name in goal.free):
+        return None
+    terms = list(subterms(*formulas_of(goal)))
+    sizes = {size for term in terms for size in (term.value if term.op is Op.DIMENSION else term.kind.sizes)}
+    if any(isinstance(size, int) for size in sizes):
+        return None
+    structure = Structure(dict.fromkeys(sizes, 1), [ONE])
+    structure.values = {name: [(variable(f"{name.value}.0"),)] for name in goal.free if name.sort in ARRAYS}
+    orders = (term for term in terms if term.op in (Op.PSD, Op.PD))
+    try:
+        plain = goal.put({term: at_least(trace(term.args[0]), strict=term.op is Op.PD) for term in orders})
+        return Goal.of(map(structure.at, plain.given), structure.at(plain.show))
+    except ProofError:
+        return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
@@ -29,8 +29,9 @@ from evoproof.search.forms.shapes import (
     is_scalar,
     parts,
     scalar_names,
+    transcendental,
 )
-from evoproof.search.forms.words import CLOSED, closed_atoms
+from evoproof.search.forms.words import CLOSED, closed_atoms, is_about_matrices
 from evoproof.search.methods.lemmas.gathering import Step
 from evoproof.search.methods.reductions import as_names, dropping, is_opaque, names_for, naming
 
@@ -59,6 +60,13 @@ def bare_atoms(term: Term) -> frozenset[Term]:
     if is_root(term) or term.op.record.binds or term.op.record.averages or is_opaque(term):
         return frozenset()
     return frozenset().union(*map(bare_atoms, term.args))
+
+
+def known_signs(oracle: Oracle, goal: Goal, formulas: Iterable[Term]) -> dict[Term, Term]:
+    """What the absolute value of each weight is, where its sign is plain."""
+    weights = (part for part in parts(*formulas, ops=(Op.ABS,)) if not is_about_matrices(part))
+    signs = {part: oracle.sign(goal, part.args[0]) for part in weights if not closed_atoms(part)}
+    return {part: scaled(side, part.args[0]) for part, side in signs.items() if side}
 
 
 def _eliminations(ties: Sequence[Term], bare: Collection[Term]) -> Iterator[tuple[Term, Term]]:
@@ -103,7 +111,8 @@ class Arithmetic:
         values = {p: power(names[base], scaled(2, p.args[1])) for base in roots for p in roots[base]}
         self._signs = {name: at_least(name) for name in names.values()}
         ties = [expand(minus(base, power(name, TWO))) for base, name in names.items()]
-        named = [put(formula, values) for formula in (show, *formulas)]
+        signs = known_signs(oracle, goal, formulas)
+        named = [put(put(formula, values), signs) for formula in (show, *formulas)]
         solved: dict[Term, Term] = {}
         for atom, value in _eliminations(ties, {atom for f in named for atom in closed_atoms(f)}):
             oracle.effort.spend(40 * len(ties))
@@ -187,6 +196,8 @@ class Arithmetic:
             self.likely = list(dict.fromkeys(self.likely + self._thinned(everything, point, self.likely)))
             if follows(self.oracle, self._goal(self.likely)):
                 return self.likely
+            if transcendental(self.show):
+                return None
         return self._thinned(everything, {}, ()) if follows(self.oracle, whole) else None
 
 

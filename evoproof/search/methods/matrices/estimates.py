@@ -7,7 +7,7 @@ from itertools import product
 
 from evoproof.kernel.formulas import COMPARISONS, tighten
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import surely
+from evoproof.kernel.normal import put, surely
 from evoproof.language.operators import Op
 from evoproof.language.terms import TRUE, Term
 from evoproof.language.types import Sort
@@ -31,6 +31,7 @@ from evoproof.search.methods.matrices.arithmetic import (
     bare_atoms,
     follows,
     is_about_sizes,
+    known_signs,
     roots_in,
     with_named_norms,
 )
@@ -152,6 +153,9 @@ class Estimate:
                 if left is not right and abs(len(letters(left)) - len(letters(right))) <= 1:
                     norms.note(plain_gauge(left), left)
                     norms.note(plain_gauge(right), right)
+        for array in arrays:
+            for atom in (atom for atom in weights(array) if atom.op is Op.MATMUL):
+                norms.note(plain_gauge(atom), atom.args[-1])
         for each in order.known:
             self._add(order.at(each, norms.measured[EUCLIDEAN]))
         self._add([*norms.triangles(), *norms.inner_products(self._bare())])
@@ -196,6 +200,9 @@ class Estimate:
         plan, instances = Plan(self.setting.goal), [self.known[formula] for formula in formulas]
         stated = [tighten(surely(each.formula)) for each in instances]
         onward, kept = self.setting.rewriting(taking(plan, instances), stated)
+        for size, value in known_signs(self.oracle, self.setting.goal, kept).items():
+            onward = onward.apply("rewrite", size, value)
+            kept = list(Goal.of((put(formula, {size: value}) for formula in kept), TRUE).given)
         others = (h for h in onward.goal.given if not (h in kept or is_scalar(h) or is_about_sizes(h)))
         return plan, dropping(onward, others)
 
@@ -216,7 +223,7 @@ class Estimate:
 def estimate(oracle: Oracle, goal: Goal, *, last_stage: int) -> Proposals:
     if goal.show.op not in (*COMPARISONS, Op.OR, Op.FALSE):
         return
-    attempt = Estimate(Setting(oracle, goal))
+    attempt = Estimate(Setting(oracle, goal, is_lean=last_stage < THE_REST))
     if (plan := attempt.proof(last_stage)) is not None:
         yield -1, plan
     elif attempt.likely or 0 < len(attempt.useful) <= _MOST_LEFT_TO_NUMBERS:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evoproof.kernel.algebra import divide, minus, mul
 from evoproof.kernel.arrays import inverse, matmul, outer, transpose
-from evoproof.kernel.definedness import defined
+from evoproof.kernel.definedness import conditions, defined
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term, make, subterms
 from evoproof.language.types import Sort
@@ -41,7 +41,7 @@ from evoproof.search.methods.matrices.setting import Setting, cited, semidefinit
 
 _MOST_OF_A_GAUGE = 8
 _MOST_PRODUCTS = 120
-_MOST_PIECES = 5
+_MOST_PIECES = 8
 _MOST_BRANCHES = 8
 _MOST_TRIES = 30
 _MOST_WAYS = 3
@@ -180,7 +180,8 @@ class Norms:
         for each, _ in zip(fitting[:_MOST_BRANCHES], tries, strict=False):
             self.setting.oracle.effort.spend(60 + 15 * len(weights(each.value)))
             weight = factored(divide(weights(rest)[atom], weights(each.value)[atom]))
-            if self.setting.gathering.is_plain(defined(weight)):
+            is_allowed = most == 1 or {*conditions(weight)} <= {*conditions(rest)}
+            if is_allowed and self.setting.gathering.is_plain(defined(weight)):
                 left = tidied(minus(rest, mul(weight, each.value)))
                 others = [other for other in options if other is not each]
                 for way in self._combinations(left, others, most - 1, tries):
@@ -192,7 +193,7 @@ class Norms:
         for most in range(1, _MOST_PIECES + 1):
             ways = self._combinations(target, options, most, iter(range(_MOST_TRIES)))
             found |= {frozenset(way): way for way in islice(ways, 2 * _MOST_WAYS)}
-            if len(found) >= _MOST_WAYS:
+            if len(found) >= _MOST_WAYS or any(len(way) < most - 1 for way in found.values()):
                 break
         return list(found.values())[:_MOST_WAYS]
 

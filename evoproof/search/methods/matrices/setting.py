@@ -17,7 +17,7 @@ from evoproof.language.terms import ONE, ZERO, Term, number, subterms
 from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import is_root, is_scalar
+from evoproof.search.forms.shapes import is_root, is_scalar, parts
 from evoproof.search.forms.words import (
     CLOSED,
     array_arguments,
@@ -79,10 +79,20 @@ def _reaches_further(equation: Instance, mentioned: set[Term]) -> bool:
     return bool(equation.steps and ends) and len(mentioned.intersection(ends)) < 2
 
 
-class Setting:
-    """`orders` are the hypotheses `psd` and `pd`. `doubts` are coefficients by which no rule could divide."""
+def _spells_out(equation: Term, show: Term) -> bool:
+    """Whether it defines something whose norm the conclusion has, in terms that the conclusion lacks."""
+    measured = {part.args[0] for part in parts(show, ops=(Op.SPECTRAL_NORM, Op.P_NORM))}
+    own = weights(equation.args[0])
+    return not measured.isdisjoint(own) and not equation.free <= show.free
 
-    def __init__(self, oracle: Oracle, goal: Goal) -> None:
+
+class Setting:
+    """`orders` are the hypotheses `psd` and `pd`. `doubts` are coefficients by which no rule could divide.
+
+    A lean setting leaves the norms of the conclusion as they are written.
+    """
+
+    def __init__(self, oracle: Oracle, goal: Goal, *, is_lean: bool = False) -> None:
         self.oracle, self.goal, self.show = oracle, goal, bare(goal.show)
         self.gathering = Gathering(oracle, goal)
         self.gathering.widen()
@@ -97,6 +107,8 @@ class Setting:
         equations = [e for e in found if e.formula.op is Op.SAME and e.formula.args[0].sort in ARRAYS]
         stated = (each.formula for each in found if not each.steps or each not in equations)
         mentioned = {*subterms(self.show, *stated)}
+        if is_lean and parts(self.show, ops=(Op.SPECTRAL_NORM, Op.P_NORM)):
+            equations = [each for each in equations if not _spells_out(each.formula, self.show)]
         self.equations = self._usable(each for each in equations if not _reaches_further(each, mentioned))
         self.comparisons = [
             each for each in found if each.formula.op in COMPARISONS and not is_scalar(each.formula)
