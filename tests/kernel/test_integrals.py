@@ -115,6 +115,15 @@ def test_a_derivative_has_no_corner_and_a_limit_two_sides():
     assert any(need.op is Op.CONVERGES for need in asked("use_limit", "lim(f(t), t, inf)", X)[0])
 
 
+def test_an_enclosure_holds_the_value():
+    needs, last = asked("enclose", "integral(t^2, t, -1, 1)", X, 2)
+    assert {term("integral(t^2, t, -1, 1) >= 0"), term("integral(t^2, t, -1, 1) <= 2")} <= {*last.given}
+    assert [need.op for need in needs] == [Op.CONVERGES]
+    for total in ("integral(1/t, t, 0, 1)", "integral(t, t, 1, 0)", "integral(f(t), t, 0, 1)"):
+        with pytest.raises(ProofError):
+            asked("enclose", total, X, 2)
+
+
 def test_each_term_of_a_sum_must_converge():
     needs, _ = asked("integrate_terms", "sum(integral(f(t + i), t, 0, 1), i, 1, floor(a))")
     assert [need.args[0].op for need in needs] == [Op.CONVERGES]

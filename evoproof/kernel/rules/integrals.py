@@ -6,18 +6,36 @@ An end is given by the value that a function has or approaches there, and whethe
 
 from __future__ import annotations
 
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
 from evoproof.kernel.algebra import absolute, add, divide, minus, mul, negative, power, scaled
+from evoproof.kernel.bounds import Bounds
 from evoproof.kernel.definedness import defined, domain
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import at_least, both, compare, either, equal, implies, negate, positive
+from evoproof.kernel.formulas import (
+    at_least,
+    both,
+    compare,
+    conjuncts,
+    either,
+    equal,
+    implies,
+    in_range,
+    negate,
+    positive,
+)
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import below, bind, instance, normal, opened, put
+from evoproof.kernel.numeric import MOST_BITS
 from evoproof.kernel.rules.registry import require_apart, rule
 from evoproof.kernel.slopes import Along
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, Term, fresh, make
+from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, Term, fresh, make, number
 from evoproof.language.types import REAL, Sort
 
+MOST_PIECES = 10_000
 End = tuple[Term, bool]
 _END = ("limit", bool)
 _SIDE = {1, -1}
@@ -185,6 +203,27 @@ def majorise(goal: Goal, total: Term, x: Term, side: int, others: tuple[Term, ..
         ),
         goal.assuming(domain(total)),
     ]
+
+
+@rule("number", "new name", int)
+def enclose(goal: Goal, total: Term, x: Term, count: int) -> list[Goal]:
+    """Between rational limits, bound the body by interval arithmetic on each of `count` equal pieces."""
+    body, low, high = _opened("enclose", total, x)
+    require(low.op is high.op is Op.NUM and low.value < high.value, "enclose: the limits are not rational")
+    require(0 < count <= MOST_PIECES, "enclose: too many pieces")
+    width = (high.value - low.value) / count
+    ends = pairwise(number(low.value + k * width) for k in range(count + 1))
+    ranges = [Bounds(conjuncts(in_range(x, *piece))).range(body) for piece in ends]
+    require(all(r.low.is_finite() and r.high.is_finite() for r in ranges), "enclose: the body is unbounded")
+    least = width * sum(_fraction(r.low.lower()) for r in ranges)
+    most = width * sum(_fraction(r.high.upper()) for r in ranges)
+    return [goal.side(domain(total)), goal.assuming(in_range(total, number(least), number(most)))]
+
+
+def _fraction(exact: Any) -> Fraction:
+    mantissa, exponent = exact.mid().man_exp()
+    require(exact.is_exact() and -MOST_BITS < exponent < MOST_BITS, "enclose: a bound is out of range")
+    return Fraction(int(mantissa)) * Fraction(2) ** int(exponent)
 
 
 @rule("number")

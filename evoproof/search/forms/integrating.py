@@ -12,6 +12,7 @@ from evoproof.kernel.algebra import (
     divide,
     expand,
     factors,
+    log,
     minus,
     mul,
     power,
@@ -26,7 +27,7 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import HALF, ONE, TWO, ZERO, Term, make, number
 from evoproof.language.types import NUMBERS
 from evoproof.search.forms.antiderivatives import antiderivative, constant_ratio
-from evoproof.search.forms.shapes import parts, polynomial_in
+from evoproof.search.forms.shapes import is_root, parts, polynomial_in
 
 _FUEL = 4
 _WAVES = (Op.SIN, Op.COS)
@@ -80,6 +81,14 @@ def _guesses(body: Term, x: Term, fuel: int) -> Iterator[Term | None]:
         moved = put(body, {inner: x, x: divide(minus(x, offset), slope)})
         if (there := primitive_of(expand(moved), x, 0)) is not None:
             yield divide(put(there, {x: inner}), slope)
+    for curved in (part for part in parts(body) if x in part.free and (part.op is Op.EXP or is_root(part))):
+        if fuel and (inside := line(curved.args[0], x)):
+            # With u for it, x is a function of u.
+            inverse = log(x) if curved.op is Op.EXP else power(x, divide(ONE, curved.args[1]))
+            place = divide(minus(inverse, inside[1]), inside[0])
+            moved = mul(put(body, {curved: x, x: place}), slope_of(place, x))
+            there = None if parts(moved, ops=(Op.EXP,)) else primitive_of(moved, x, fuel - 1)
+            yield there and put(there, {x: curved})
     yield _with_waves(body, varying, x, fuel)
 
 

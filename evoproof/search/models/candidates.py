@@ -50,7 +50,7 @@ class Candidates:
         """Depth 0 is quick, and depths 1 and 2 look harder."""
         if self._closed_forms is not None:
             yield from self._closed_forms.found(depth)
-            if depth == 0:
+            if depth < 2:
                 return
         if self.hunt is not None:
             late = 1 if self.claim.names else 0

@@ -17,6 +17,7 @@ CALCULUS_METHODS = {
     "integrate": "integration",
     "substitute": "a change of variable",
     "join_ranges": "ranges of integrals",
+    "enclose": "interval arithmetic",
     "integrate_terms": "linearity",
     "take_derivative": "differentiation",
     "take_limit": "limits",
@@ -51,6 +52,8 @@ def calculus_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | No
             return f"Join the ranges: {_found(goal, subgoals[-1])}."
         case "substitute", (_, y, inner, *_):
             return f"Put `{written(inner)}`, with a new variable `{y.value}`: {_found(goal, subgoals[-1])}."
+        case "enclose", (total, _, count):
+            return f"Interval arithmetic on {count} pieces bounds {code(total)}."
         case "integrate_terms", _:
             return f"Integrate term by term: {_found(goal, subgoals[-1])}."
         case "take_derivative", _:

@@ -42,6 +42,7 @@ from evoproof.search.methods.calculus.guessing import (
     side_of,
 )
 from evoproof.search.methods.calculus.steps import (
+    bounds_on,
     defining,
     integrating,
     new_name,
@@ -81,24 +82,8 @@ def _potentials(
             mul(negative(rest), power(share, TWO)),
         )
         yield from (rising, even) if put(body, {x: low}) is ZERO else (even, rising)
-    yield from (potential_for(oracle, inside, bound, x) for bound in _bounds_on(inside, body, x))
+    yield from (potential_for(oracle, inside, bound, x) for bound in bounds_on(inside, body, x))
     yield ZERO
-
-
-def _bounds_on(goal: Goal, body: Term, x: Term) -> Iterator[Term]:
-    """The body, with a value of an unknown function replaced by what a hypothesis compares it with."""
-    for hypothesis in (h for h in goal.given if h.op is Op.EVERY and h.args[1].type is x.type):
-        there = instance(hypothesis, x)
-        there = there.args[-1] if there.op is Op.OR else there
-        for atom in parts(there) if there.op in _RELATIONS else ():
-            linear = (
-                coefficients(there.args[0], [atom]) if not is_scalar(atom) and atom in parts(body) else None
-            )
-            if linear and atom in linear[0] and x in atom.free:
-                bound = negative(divide(linear[1], linear[0][atom]))
-                yield put(body, {atom: bound})
-                if atom.op is Op.ABS:
-                    yield from (put(body, {atom.args[0]: scaled(side, bound)}) for side in (1, -1))
 
 
 def compare_bodies(oracle: Oracle, goal: Goal) -> Proposals:
@@ -144,6 +129,18 @@ def _integrated(
             yield cost, plan
         elif not oracle.is_false(onward.last().goal):
             yield cost + 0.8, plan
+
+
+def through_bounds(oracle: Oracle, goal: Goal) -> Proposals:
+    """Replace an integral by that of what a hypothesis puts above or below its body."""
+    x = new_name(goal)
+    for total in integrals_of(goal) if goal.show.op in INEQUALITIES else ():
+        weights, rest = coefficients(goal.show.args[0], [total]) or ({}, ZERO)
+        for bound in bounds_on(goal, instance(total, x), x) if total in weights else ():
+            plan, other = Plan(goal), bind(Op.INTEGRAL, bound, x, *total.args[2:])
+            if other.op is Op.INTEGRAL and is_scalar(bound) and (onward := defining(oracle, plan, other)):
+                onward.apply("estimate", add(rest, mul(weights[total], other)), False)
+                yield 0, plan
 
 
 def without_bars(oracle: Oracle, goal: Goal) -> Proposals:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from evoproof.kernel.algebra import absolute, divide, extreme, minus, negative, scaled
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import conjuncts, negate, positive
+from evoproof.kernel.formulas import COMPARISONS, conjuncts, negate, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.rules.integrals import between, in_order
@@ -39,6 +39,7 @@ from evoproof.search.methods.calculus.steps import (
     rewriting,
     settled,
 )
+from evoproof.search.methods.reductions import as_names
 
 Found = tuple[Plan, Term] | None  # where to go on, and the value that is known there
 
@@ -162,6 +163,21 @@ def evaluate(oracle: Oracle, goal: Goal) -> Plan | None:
 
 def evaluate_any(oracle: Oracle, goal: Goal) -> Proposals:
     yield from ((0, plan) for term in _terms(goal) if (plan := _evaluated(oracle, goal, term)))
+
+
+def enclosures(oracle: Oracle, goal: Goal) -> Proposals:
+    """Bound the integrals that have neither names nor closed forms."""
+    totals = [t for t in outermost(goal.show) if t.op is Op.INTEGRAL] if goal.show.op in COMPARISONS else []
+    if not totals or any(t.free or any(end.op is not Op.NUM for end in t.args[2:]) for t in totals):
+        return
+    for count in (20, 400):
+        onward = plan = Plan(goal)
+        for total in totals:
+            oracle.effort.spend(15 * count * total.size)
+            onward = onward.apply("enclose", total, new_name(onward.goal), count)
+        if oracle.proves(as_names(onward).goal):
+            yield 0, plan
+            return
 
 
 def convergence(oracle: Oracle, goal: Goal) -> Plan | None:

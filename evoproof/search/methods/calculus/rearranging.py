@@ -20,6 +20,8 @@ from evoproof.search.methods.calculus.steps import (
     rewriting,
     settled,
 )
+from evoproof.search.methods.limits.known import at_large
+from evoproof.search.methods.reductions import dropping
 
 
 def _compared(goal: Goal, op: Op) -> list[Term]:
@@ -106,4 +108,11 @@ def alike_limits(oracle: Oracle, goal: Goal) -> Proposals:
     value = add(rest, *(mul(weights[other], other) for other in others))
     body, value = (divide(term, negative(weights[target])) for term in (body, value))
     onward.apply("take_limit", target, x, body, value)
+    alike = onward.premises[0]
+    if alike.goal.show.op is Op.AND:
+        alike.apply("parts")
+    for leaf in [leaf for leaf in alike.leaves() if leaf.goal.show.op is Op.EVENTUALLY]:
+        t = opened(leaf.goal.show, leaf.goal.free)[1]
+        there = at_large(leaf, t)
+        dropping(there, [h for h in there.goal.given if h.op is Op.CONVERGES or h.op is Op.EVENTUALLY])
     yield 0, plan

@@ -9,18 +9,21 @@ from evoproof.kernel.algebra import (
     add,
     base_and_exponent,
     divide,
+    exp,
     expand,
     factors,
     minus,
     mul,
     negative,
+    power,
+    scaled,
     summands,
 )
 from evoproof.kernel.facts import fact_instance
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, normal
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Term, make
+from evoproof.language.terms import HALF, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Term, make, number
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan
@@ -89,12 +92,30 @@ def _citation(body: Term, x: Term, limits: tuple[Term, ...]) -> Citation | None:
     return None
 
 
+def _without_moments(body: Term, x: Term) -> tuple[Term, Term]:
+    """By parts, a polynomial times a Gaussian is a derivative plus a multiple of the Gaussian."""
+    potential, bells = ZERO, [part for part in parts(body, ops=(Op.EXP,)) if x in part.free]
+    exponent = polynomial_in(bells[0].args[0], x) if len(bells) == 1 else None
+    weights = polynomial_in(expand(mul(body, exp(negative(bells[0].args[0])))), x) if exponent else None
+    if not exponent or len(exponent) != 3 or not weights:
+        return ZERO, body
+    for k in range(len(weights) - 1, 0, -1):
+        share = divide(weights[k], scaled(2, exponent[2]))
+        potential = add(potential, mul(share, power(x, number(k - 1)), bells[0]))
+        weights[k - 1] = minus(weights[k - 1], mul(share, exponent[1]))
+        weights[k - 2] = minus(weights[k - 2], scaled(k - 1, share))
+    return potential, expand(mul(weights[0], bells[0]))
+
+
 def by_textbook(oracle: Oracle, plan: Plan, total: Term) -> tuple[Plan, Term] | None:
     """Go on knowing the value of an integral that is a combination of textbook ones."""
     x, limits, onward = new_name(plan.goal), total.args[2:], plan
-    pieces = summands(expand(instance(total, x)))
+    potential, body = ZERO, expand(instance(total, x))
+    if limits == (MINUS_INFINITY, INFINITY):
+        potential, body = _without_moments(body, x)
+    pieces = summands(body)
     citations = [_citation(piece, x, limits) for piece in pieces]
-    if not pieces or None in citations:
+    if None in citations:
         return None
     weighted, value = [(ONE, total)], ZERO
     for piece, citation in zip(pieces, filter(None, citations), strict=True):
@@ -107,7 +128,7 @@ def by_textbook(oracle: Oracle, plan: Plan, total: Term) -> tuple[Plan, Term] | 
         onward, value = cited, minus(value, mul(ratio, divide(linear[1], linear[0][known])))
         weighted.append((negative(ratio), known))
     defined = defining(oracle, onward, total)
-    arguments = defined and integrating(oracle, defined, weighted, ZERO, Op.EQ, limits)
+    arguments = defined and integrating(oracle, defined, weighted, potential, Op.EQ, limits)
     last = settled(oracle, defined, "integrate", *arguments) if defined and arguments else None
     return (last, value) if last else None
 

@@ -9,6 +9,7 @@ from typing import Any
 from evoproof.kernel.algebra import (
     absolute,
     add,
+    divide,
     expand,
     factors,
     minus,
@@ -19,10 +20,11 @@ from evoproof.kernel.algebra import (
 )
 from evoproof.kernel.definedness import conditions, domain
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import both, conjuncts, positive
+from evoproof.kernel.formulas import INEQUALITIES, both, conjuncts, positive
 from evoproof.kernel.goal import Goal, implicit
-from evoproof.kernel.normal import instance, put
-from evoproof.kernel.rules.integrals import in_order
+from evoproof.kernel.normal import bind, instance, put
+from evoproof.kernel.rules.integrals import between, in_order
+from evoproof.kernel.slopes import Along
 from evoproof.language.operators import Op
 from evoproof.language.terms import HALF, ONE, TWO, ZERO, Term, fresh, make
 from evoproof.language.types import REAL, Sort
@@ -30,7 +32,7 @@ from evoproof.search.engine.best_first import Engine
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.antiderivatives import constant_ratio
-from evoproof.search.forms.shapes import formulas_of, is_scalar
+from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts
 from evoproof.search.methods.calculus.guessing import (
     closed,
     ends_of,
@@ -122,7 +124,26 @@ def _majorants(body: Term, others: Sequence[Term], x: Term) -> Iterator[tuple[tu
         yield tuple(others), add(*constants)
 
 
-def defining(oracle: Oracle, plan: Plan, total: Term) -> Plan | None:
+def _at(hypothesis: Term, x: Term) -> Term:
+    """What a hypothesis about all reals says of x, but for its guards."""
+    there = instance(hypothesis, x)
+    return there.args[-1] if there.op is Op.OR else there
+
+
+def bounds_on(goal: Goal, body: Term, x: Term) -> Iterator[Term]:
+    """The body, with a value of an unknown function replaced by what a hypothesis compares it with."""
+    for there in (_at(h, x) for h in goal.given if h.op is Op.EVERY and h.args[1].type is x.type):
+        for atom in parts(there) if there.op in (*INEQUALITIES, Op.EQ) else ():
+            inner = atom.args[0] if atom.op is Op.ABS else atom
+            is_wanted = x in atom.free and not is_scalar(atom) and inner in parts(body)
+            weights, rest = (coefficients(there.args[0], [atom]) if is_wanted else None) or ({}, ZERO)
+            if atom in weights:
+                bound = negative(divide(rest, weights[atom]))
+                sides = (1, -1) if atom is not inner and atom not in parts(body) else (1,)
+                yield from (put(body, {inner: scaled(side, bound)} | {atom: bound}) for side in sides)
+
+
+def defining(oracle: Oracle, plan: Plan, total: Term, *, assumed_bounds: bool = True) -> Plan | None:
     """Go on knowing that the integral converges."""
     goal, x, (low, high) = plan.goal, new_name(plan.goal), total.args[2:]
     if is_defined(goal, total):
@@ -134,11 +155,21 @@ def defining(oracle: Oracle, plan: Plan, total: Term) -> Plan | None:
             return onward
     with suppress(ProofError):
         decays = tuple(_decay(oracle, goal, body, x, p, d) for p, d in ((low, side), (high, -side)))
-        if onward := settled(oracle, plan, "integral_converges", total, x, side, decays):
+        # That an unknown function is differentiable is either given, or not worth a search.
+        needs = conjuncts(Along(x, goal.given).bounded(body))
+        inside = goal.assuming(between(x, low, high, side))
+        is_tame = all(oracle.holds(inside, n) for n in needs if parts(n, ops=(Op.DIFFERENTIABLE,)))
+        if is_tame and (onward := settled(oracle, plan, "integral_converges", total, x, side, decays)):
             return onward
     alike = [other for other in others if {*other.args[2:]} == {low, high}]
     for chosen, most in _majorants(body, alike or others, x):
         if onward := settled(oracle, plan, "majorise", total, x, side, chosen, most):
+            return onward
+    for bound in bounds_on(goal, add(*map(absolute, summands(expand(body)))), x) if assumed_bounds else ():
+        majorant, trial = bind(Op.INTEGRAL, bound, x, low, high), Plan(goal)
+        there = defining(oracle, trial, majorant, assumed_bounds=False)
+        if there and (onward := settled(oracle, there, "majorise", total, x, side, (majorant,), ONE)):
+            plan.step, plan.premises = trial.step, trial.premises
             return onward
     return None
 

@@ -26,6 +26,8 @@ TACTICS = (
     Tactic("comparison of terms", -0.4, comparing.sum_and_integral, shadow=1),
     Tactic("Cauchy-Schwarz", -0.4, comparing.cauchy_schwarz, shadow=1),
     Tactic("changes of variable", -0.3, comparing.change_variable, shadow=0.5),
+    Tactic("comparison of integrands", -0.25, comparing.through_bounds),
+    Tactic("interval arithmetic", 0.1, evaluating.enclosures),
     Tactic("ranges of integrals", -0.2, comparing.periods),
     Tactic("integrating factors", -0.2, comparing.integrating_factor, shadow=0.5),
     Tactic("convergence of integrals", -0.2, evaluating.divergence),

@@ -98,6 +98,11 @@ def _away_from_zero(known: Known, body: Term) -> Proposals:
 
 def _term_by_term(known: Known, body: Term) -> Proposals:
     """For a combination of sums over one range, some with factors of O-terms in them."""
+    if parts(body, ops=(Op.INTEGRAL,)) or any(
+        is_explicit(t.args[0], t.args[1]) for t in parts(body, ops=(Op.SUM,))
+    ):
+        at_large(plan := Plan(known.goal), known.x, domain(body))
+        yield 0.1, plan
     totals = parts(body, ops=(Op.SUM,))
     linear = coefficients(expand(body.args[0]), totals)
     if not linear or linear[1] is not ZERO or len({total.args[2:] for total in totals}) != 1:

@@ -19,7 +19,8 @@ from evoproof.kernel.series import Expansion, Hints, difference, sign_goal
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term, number
 from evoproof.search.engine.oracle import Oracle
-from evoproof.search.forms.shapes import coefficients, is_scalar, parts
+from evoproof.search.forms.integrating import primitive_of
+from evoproof.search.forms.shapes import SCALARS, coefficients, is_scalar, parts
 
 
 def function_of(scale: Scale, x: Term) -> Term:
@@ -44,6 +45,15 @@ def _bounds_by_record(op: Op) -> Iterator[tuple[int, Term]]:
     for side, end in zip((1, -1), op.record.within, strict=True):
         if isfinite(end):
             yield side, number(Fraction(end))
+
+
+def _closed_form(total: Term, x: Term) -> Term | None:
+    """At an infinite end, the antiderivative is taken to vanish."""
+    body, s = opened(total, frozenset([x]))
+    if (primitive := primitive_of(body, s)) is None:
+        return None
+    low, high = (put(primitive, {s: end}) if end.sort in SCALARS else ZERO for end in total.args[2:])
+    return minus(high, low)
 
 
 class Recorded(Expansion):
@@ -113,6 +123,8 @@ class Recorded(Expansion):
         raise ProofError("series: no antidifference was found")
 
     def _bounds(self, term: Term) -> tuple[Term, Term]:
+        if term.op is Op.INTEGRAL and (value := _closed_form(term, self.x)) is not None:
+            return self._tables[1].setdefault(term, (value, value))
         scratch = Recorded(self.oracle, self.goal, self.x, self._length)
         best: dict[int, Term] = {}
         known = [*scratch.assumed_bounds(term), *scratch._bounds_of_sum(term), *_bounds_by_record(term.op)]

@@ -13,11 +13,11 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened
 from evoproof.kernel.orders import Rate
 from evoproof.language.operators import Op
-from evoproof.language.terms import ONE, TRUE, ZERO, Term, number, subterms
+from evoproof.language.terms import INFINITY, ONE, TRUE, ZERO, Term, make, number, subterms
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import coefficients, parts
+from evoproof.search.forms.shapes import coefficients, is_scalar, parts
 from evoproof.search.methods.limits.expanding import Recorded
 
 LARGE = (Op.EVENTUALLY, Op.ASYMPTOTICALLY)
@@ -109,10 +109,21 @@ class Known:
                 yield 0 if body.op is Op.EQ else side, negative(divide(rest, weights[atom]))
         if atom.op in (Op.SUM, Op.INTEGRAL):
             yield from self._bounds_of_total(atom)
+        if atom.op is Op.SUM and self._is_part_of_a_series(atom):
+            yield from ((1, ZERO), (-1, make(Op.SUM, [*atom.args[:3], INFINITY])))
         if atom.op is Op.HARMONIC or (atom.op is Op.SUM and _is_harmonic(atom)):
             count = atom.args[-1]
             if self.holds(at_least(count, ONE)):
                 yield from ((1, log(count)), (-1, add(ONE, log(count))))
+
+    def _is_part_of_a_series(self, total: Term) -> bool:
+        """Whether its terms are plainly not negative, free of x, and add up to something finite."""
+        (body, index), low = opened(total, self.goal.free | {self.x}), total.args[2]
+        if self.x in body.free | low.free or total.args[3] is INFINITY or not is_scalar(body):
+            return False
+        series = make(Op.CONVERGES, [make(Op.SUM, [*total.args[:3], INFINITY])])
+        is_signed = self.oracle.is_evident(self.goal.assuming(at_least(index, low)).then(at_least(body)))
+        return is_signed and self.oracle.holds(self.goal, series)
 
     def envelope(self, call: Term) -> dict[int, Term]:
         """For a factor with indices: what its size stays below (-1), and what it stays above (1)."""

@@ -28,7 +28,7 @@ from evoproof.search.methods.numbers.cases import three_ways
 
 LENGTHS = (2, 4, 7, 11)
 _LARGE = number(16)  # log(log(n)) > 1 from here on
-_NEEDS_NO_EXPANSION = (Op.ALL, Op.EXISTS, Op.SURELY, Op.FINITE, Op.CONVERGES, Op.OR)
+_NEEDS_NO_EXPANSION = (Op.ALL, Op.EVERY, Op.EXISTS, Op.SURELY, Op.FINITE, Op.CONVERGES, Op.OR)
 
 
 def leading_term(oracle: Oracle, goal: Goal, *, quick: bool = False) -> Proposals:

@@ -19,7 +19,7 @@ from evoproof.kernel.algebra import (
     power,
     scaled,
 )
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, compare, conjuncts
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare, conjuncts
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.orders import Size
@@ -229,8 +229,8 @@ def _in_turn(sources: list[Iterator[Choice]]) -> Iterator[Choice]:
             yield choice
 
 
-def _plan(goal: Goal, wanted: list[_Wanted], x: Term, choice: Choice) -> Plan:
-    onward = plan = Plan(goal)
+def _choose(plan: Plan, wanted: list[_Wanted], x: Term, choice: Choice) -> Plan:
+    onward, goal = plan, plan.goal
     for each in wanted:
         value = choice[each.value]
         if each.envelope is not None:
@@ -256,7 +256,27 @@ def choose_functions(oracle: Oracle, goal: Goal) -> Proposals:
     for choice in choices:
         if choice not in seen:
             seen.append(choice)
-            yield 0.3 * (len(seen) - 1), _plan(goal, wanted, x, choice)
+            yield 0.3 * (len(seen) - 1), _choose(Plan(goal), wanted, x, choice)
+
+
+def large_constants(oracle: Oracle, goal: Goal) -> Proposals:
+    """For an inequality, an O-term may be a constant that is far larger than those of the given ones."""
+    if not _is_about_function(goal.show, Op.SOME):
+        return
+    wanted, x, comparison = _wanted(goal)
+    bounded = [h for h in goal.given if h.op is Op.ASYMPTOTICALLY and h.args[0].op is Op.BIG_O]
+    if comparison is None or comparison.op not in INEQUALITIES or len(wanted) > 1 or len(bounded) > 2:
+        return
+    slope = separate(expand(comparison.args[0]), wanted[0].value)[0]
+    for side in (1, -1) if wanted[0].above is Op.BIG_O and not wanted[0].below else ():
+        if not oracle.is_evident(goal.then(at_least(scaled(-side, slope)))):
+            plan, size = Plan(goal), number(4)
+            onward = plan
+            for rate in bounded:
+                constant = fresh("C", REAL, onward.goal.free)
+                onward, size = onward.apply("use_growth", rate, constant), mul(size, add(ONE, constant))
+            _choose(onward, wanted, x, {wanted[0].value: scaled(side, mul(size, size))})
+            yield -0.5, plan
 
 
 def settle_choices(oracle: Oracle, goal: Goal) -> Plan | None:

@@ -12,14 +12,15 @@ from evoproof.search.engine.plan import Plan
 from evoproof.search.methods.limits import absorbing, o_terms
 
 CLEAN_UPS = (o_terms.any_functions, o_terms.settle_choices)
-TACTICS = (
+_SHORT = (
     Tactic("choices of O-terms", 0.01, o_terms.choose_functions),
     Tactic("connectives", 0.05, absorbing.last_option),
     Tactic("absorbing O-terms", 0.1, absorbing.absorbed, shadow=1),
     Tactic("growth rates", 0.15, absorbing.composed),
     Tactic("growth rates", 0.25, absorbing.at_one_value),
 )
-_MOST_EFFORT = 600_000
+TACTICS = (*_SHORT, Tactic("choices of O-terms", 0.02, o_terms.large_constants))
+_EFFORT_FOR_A_CHOICE, _EFFORT_FOR_A_RATE = 600_000, 100_000
 # Short proofs ask for one another, so the outermost one sets the effort at which they all stop.
 _stops: WeakKeyDictionary[Oracle, int] = WeakKeyDictionary()
 
@@ -31,9 +32,10 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
     if goal.show.op not in (Op.EVENTUALLY, Op.ASYMPTOTICALLY, Op.SOME):
         return
     is_outermost = oracle not in _stops
-    stop = _stops.setdefault(oracle, oracle.effort.spent + _MOST_EFFORT)
+    most = _EFFORT_FOR_A_CHOICE if goal.show.op is Op.SOME else _EFFORT_FOR_A_RATE
+    stop = _stops.setdefault(oracle, oracle.effort.spent + most)
     try:
-        for tactic in TACTICS:
+        for tactic in _SHORT:
             if oracle.effort.spent < stop:
                 yield from (plan for _, plan in tactic.propose(oracle, goal))
     finally:
