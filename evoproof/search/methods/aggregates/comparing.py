@@ -41,7 +41,7 @@ from evoproof.search.forms.factoring import factored
 from evoproof.search.forms.shapes import coefficients, is_scalar, parts
 from evoproof.search.methods.aggregates.monotone import multiple_of
 from evoproof.search.methods.aggregates.plausible import if_plausible
-from evoproof.search.methods.aggregates.steps import calls_at, known_about
+from evoproof.search.methods.aggregates.steps import calls_at, known_about, without_endless
 from evoproof.search.methods.lemmas.gathering import Instance, taking
 from evoproof.search.methods.reductions import dropping
 from evoproof.search.methods.sums.rearranging import added_up
@@ -170,7 +170,7 @@ def _compared(plan: Plan, weights: Weights, rest: Term, k: Term, shares: Shares)
         used.insert(0, (multiple_of(added, expand(gap) if gap.sort in ARRAYS else gap), added))
         news = [h for h in onward.goal.given if h not in plan.goal.given]
         onward = dropping(onward.apply("combine", tuple(used), rest), news)
-    each = plan.premises[1].last()
+    each = without_endless(plan.premises[1].last())
     if not sums_in(each.goal.show):
         each = dropping(each, [h for h in each.goal.given if h.op in COMPARISONS and sums_in(h)])
     return [

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from evoproof.kernel.algebra import (
     absolute,
     add,
+    base_and_exponent,
     divide,
     expand,
     factors,
@@ -25,16 +26,24 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, normal, put
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, TRUE, TWO, ZERO, Term, fresh, make, number
-from evoproof.language.types import NUMBERS, Sort
+from evoproof.language.types import INT, NUMBERS, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.antiderivatives import constant_ratio, growth_rate, shifted, telescoping
 from evoproof.search.forms.factoring import factored
-from evoproof.search.forms.shapes import coefficients, complexity, formulas_of, is_scalar, parts, stand_in
+from evoproof.search.forms.shapes import (
+    coefficients,
+    complexity,
+    formulas_of,
+    is_power,
+    is_scalar,
+    parts,
+    stand_in,
+)
 from evoproof.search.methods.aggregates.estimating import likely_converges, other_terms, within
 from evoproof.search.methods.aggregates.monotone import direction
 from evoproof.search.methods.aggregates.plausible import if_plausible
-from evoproof.search.methods.aggregates.steps import citing, function, values_for
+from evoproof.search.methods.aggregates.steps import citing, function, values_for, without_endless
 from evoproof.search.methods.base import simplified
 from evoproof.search.methods.ranges import totals
 from evoproof.search.methods.sums.bounds import simplest_form
@@ -62,6 +71,7 @@ def _weights(k: Term) -> Iterator[tuple[str, int, Term]]:
     """Each power series, with its first index and what multiplies its k-th power."""
     yield "the exponential series", 0, power(normal(make(Op.FACTORIAL, [k])), MINUS_ONE)
     yield "the derivative of the geometric series", 0, add(k, ONE)
+    yield "the series of cosh", 0, power(normal(make(Op.FACTORIAL, [mul(TWO, k)])), MINUS_ONE)
     yield "the logarithmic series", 1, power(k, MINUS_ONE)
     yield "Euler's series for pi^2/6", 1, power(k, negative(TWO))
 
@@ -121,13 +131,35 @@ def _with_known(plan: Plan, known: Known, series: Term) -> tuple[Plan, Term, Ter
     return onward, tail, value
 
 
-def _converging(plan: Plan, known: Known, series: Term) -> None:
+def _converging(oracle: Oracle, plan: Plan, known: Known, series: Term) -> None:
     onward, tail, _ = _with_known(plan, known, series)
-    onward.apply("linear_series", ((known.multiple, tail),), stand_in(onward.goal, series))
+    k = stand_in(onward.goal, series)
+    _same_terms(oracle, onward.apply("linear_series", ((known.multiple, tail),), k), known, k)
 
 
 def _value(goal: Goal, known: Known, series: Term) -> Term:
     return mul(known.multiple, _stated(known, series, stand_in(goal, series))[2])
+
+
+def _same_terms(oracle: Oracle, plan: Plan, known: Known, k: Term) -> None:
+    """Show that the terms agree. Normal forms do not multiply out a power whose base may be negative."""
+    x, n = known.values["x"], minus(add(k, known.shift), known.values.get("m", ZERO))
+
+    def rewritten(onward: Plan, old: Term, new: Term, name: str, **values: Term) -> Plan:
+        rest = onward.apply("rewrite", old, new)
+        citing(onward.premises[1], name, n=n, **values)
+        return rest
+
+    plan = plan.apply("parts") if plan.goal.show.op is Op.AND else plan
+    for factor in factors(x) if power(x, n) in parts(plan.goal.show) and is_power(power(x, n)) else ():
+        if (rest := divide(x, factor)) is not ONE:
+            apart = mul(power(factor, n), power(rest, n))
+            plan, x = rewritten(plan, power(x, n), apart, "a power of a product", x=factor, y=rest), rest
+        base, count = base_and_exponent(factor)
+        if count.op is Op.NUM and count.kind is INT and count.value > 1:
+            whole = power(base, mul(count, n))
+            plan = rewritten(plan, power(factor, n), whole, "a power of a power", x=base, m=count)
+    simplified(oracle, plan, apart=True)
 
 
 def _evaluating(oracle: Oracle, plan: Plan, known: Known, series: Term) -> None:
@@ -136,7 +168,7 @@ def _evaluating(oracle: Oracle, plan: Plan, known: Known, series: Term) -> None:
     if tail is not series:
         weighted = {series: ONE, tail: negative(known.multiple)}
         compared, onward = onward, added_up(onward, weighted, ZERO, stand_in(onward.goal, series), Op.EQ)
-        simplified(oracle, compared.premises[1].last(), apart=True)
+        _same_terms(oracle, compared.premises[1].last(), known, stand_in(compared.goal, series))
     for total in _series(*formulas_of(onward.goal)):
         onward = onward.apply("generalise", fresh("S", Sort.REAL, onward.goal.free), total)
 
@@ -148,15 +180,14 @@ def summed(oracle: Oracle, goal: Goal) -> Proposals:
         if (known := _recognised(oracle, goal, series)) is not None:
             plan = Plan(goal)
             if is_limit:
-                _converging(plan, known, series)
+                _converging(oracle, plan, known, series)
             else:
-                plan.apply("rewrite", series, _value(goal, known, series))
+                without_endless(plan.apply("rewrite", series, _value(goal, known, series)))
                 _evaluating(oracle, plan.premises[1], known, series)
-            # Beside a series of unknown terms, it is likelier compared term by term.
-            yield (
-                0.5 if any(not is_scalar(s.args[0]) and s is not series for s in _series(goal.show)) else 0,
-                plan,
-            )
+            # Beside another series, it is likelier compared term by term.
+            others = (other for other in _series(goal.show) if other is not series)
+            is_alone = all(goal.show.op is Op.EQ and _recognised(oracle, goal, other) for other in others)
+            yield 0 if is_alone else 0.5, plan
             return
 
 

@@ -69,3 +69,13 @@ def in_numbers(oracle: Oracle, plan: Plan, *kept: Term) -> Plan:
     own = atoms(onward.goal.show, *kept)
     far = [h for h in onward.goal.given if h.op in COMPARISONS and not atoms(h) <= own]
     return as_numbers(oracle, dropping(onward, far))
+
+
+def without_endless(plan: Plan) -> Plan:
+    """For a conclusion about numbers, drop what only said that a series exists: no sample can check it."""
+
+    def is_endless(h: Term) -> bool:
+        is_of_terms = h.op is Op.CONVERGES or (h.op is Op.ALL and h.args[1] in h.args[0].free)
+        return is_of_terms and not is_scalar(h) and all(map(is_scalar, h.free))
+
+    return dropping(plan, filter(is_endless, plan.goal.given)) if is_scalar(plan.goal.show) else plan
