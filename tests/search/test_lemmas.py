@@ -69,3 +69,55 @@ def test_a_counterexample_meets_the_irrelevant_assumptions_too():
     decision = among_many("a > b^2")
     assert decision.verdict == "refuted"
     assert len(decision.judgement.witness) == 42
+
+
+@pytest.mark.parametrize(
+    ("assume", "show"),
+    [
+        # A bound on a norm is needed for its square.
+        (
+            ["L > 0", "0 <= c <= 1", "smooth(f, L)", "norm(u - x) <= mu", "y == x + c*(u - x)"],
+            "f(y) <= f(x) + c*dot(grad(f, x), u - x) + c^2*L*mu^2/2",
+        ),
+        # A fact about each member of a family, added up.
+        (
+            ["n >= 1", "L > 0", "all(smooth(m(i, _), L), i, 1, n)"],
+            "norm(sum(grad(m(i, _), p(i)) - grad(m(i, _), x), i, 1, n))^2"
+            " <= n*L^2*sum(norm(p(i) - x)^2, i, 1, n)",
+        ),
+        # The three-point property of a proximal step.
+        (
+            ["c > 0", "convex(h)", "all(h(y) + norm(y - x)^2/c <= h(u) + norm(u - x)^2/c, u)"],
+            "h(y) + norm(y - x)^2/c + norm(best - y)^2/c <= h(best) + norm(best - x)^2/c",
+        ),
+        # Induction, where a function takes a vector.
+        (
+            ["n >= 0", "0 < c < 1", "all(f(p(i + 1)) <= c*f(p(i)), i, 0, inf)"],
+            "f(p(n)) <= c^n*f(p(0))",
+        ),
+    ],
+)
+def test_a_step_with_several_ingredients_is_proved(assume, show):
+    assert decided(assume, show).verdict == "proved"
+
+
+def test_a_counterexample_follows_two_coupled_recurrences():
+    assume = [
+        "n >= 0",
+        "0 < c < 1",
+        "q(0) == p(0)",
+        "all(p(i + 1) == q(i)/2, i, 0, inf)",
+        "all(q(i + 1) == p(i + 1) + c*(p(i + 1) - p(i)), i, 0, inf)",
+    ]
+    types = TYPES | {"q": "int -> vector"}
+    decision = decide(Claim.parse("norm(p(n + 1)) <= norm(p(n))", assume=assume, types=types), seconds=20)
+    assert decision.verdict == "refuted"
+    assert all("recurrence" in decision.judgement.witness[name] for name in "pq")
+
+
+def test_a_counterexample_may_be_a_rotation():
+    types = TYPES | {"V": "vector -> vector"}
+    claim = Claim.parse("norm(x - V(x)) <= norm(x)", assume=["all(dot(V(u), u) == 0, u)"], types=types)
+    decision = decide(claim, seconds=20)
+    assert decision.verdict == "refuted"
+    assert len(decision.judgement.witness["x"]) == 2
