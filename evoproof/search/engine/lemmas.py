@@ -76,7 +76,9 @@ class Pool:
         """Values for a name that no shape pins down."""
         self._by_key.setdefault((Op.VAR, None), {}).update(dict.fromkeys(points))
 
-    def _matching(self, patterns: Sequence[Term], binding: Binding) -> Iterator[Binding]:
+    def _matching(
+        self, patterns: Sequence[Term], binding: Binding, used: tuple[Term, ...] = ()
+    ) -> Iterator[Binding]:
         if not patterns:
             yield binding
             return
@@ -85,8 +87,11 @@ class Pool:
             pattern = put(patterns[0], binding)
             pattern = conjuncts(pattern)[-1] if pattern.op is Op.AND else pattern
             for term in list(self._by_key.get(_key(pattern), ())):
+                # Two values of a function in one trigger are meant to be different ones.
+                if term in used and term.op is Op.APPLY:
+                    continue
                 for extended in matches(pattern, term, binding):
-                    yield from self._matching(patterns[1:], extended)
+                    yield from self._matching(patterns[1:], extended, (*used, term))
 
     def instances(self, lemma: Schema, most: int) -> Iterator[tuple[Term, ...]]:
         """Values for the lemma's names: at most `most` for each trigger and each function it is about."""
