@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 
-from evoproof.kernel.algebra import absolute, divide, extreme, minus, negative, scaled
+from evoproof.kernel.algebra import divide, minus, negative
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, conjuncts, negate, positive
+from evoproof.kernel.formulas import COMPARISONS, conjuncts
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.rules.integrals import between, in_order
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, ONE, PI, ZERO, Term, subterms
-from evoproof.language.types import NUMBERS, REAL, Sort
+from evoproof.language.terms import ONE, PI, ZERO, Term, subterms
+from evoproof.language.types import NUMBERS, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.integrating import line, slope_of
+from evoproof.search.forms.integrating import slope_of
 from evoproof.search.forms.shapes import coefficients, formulas_of, mentions_functions, parts
 from evoproof.search.forms.solving import zeros
 from evoproof.search.methods.calculus.guessing import (
@@ -142,7 +141,14 @@ def _evaluated(oracle: Oracle, goal: Goal, term: Term) -> Plan | None:
 
 
 def _terms(goal: Goal) -> list[Term]:
+    """None while the conclusion only says that something is defined, unless that is one of them."""
     if not any(map(has_calculus, formulas_of(goal))):
+        return []
+    shown = [part for part in conjuncts(goal.show) if part not in goal.given]
+    is_plain = [
+        part.op in (*COMPARISONS, Op.FALSE) or (part.op is Op.OR and bool(outermost(part))) for part in shown
+    ]
+    if not any(is_plain) and all(part.op is not Op.CONVERGES for part in shown):
         return []
     given = (term for h in goal.given if h.op is not Op.CONVERGES for term in outermost(h))
     return list(dict.fromkeys([*outermost(goal.show), *given]))
@@ -197,19 +203,6 @@ def convergence(oracle: Oracle, goal: Goal) -> Plan | None:
     return None if onward is plan else plan
 
 
-def inside_range(oracle: Oracle, goal: Goal) -> Plan | None:
-    """To show something between two limits, take them in each order; one order is mostly impossible."""
-    options = goal.show.args if goal.show.op is Op.OR else ()
-    outside = options[0].args if options and options[0].op is Op.AND else ()
-    if len(outside) != 2 or any(part.op is not Op.OR or len(part.args) != 2 for part in outside):
-        return None
-    plan = Plan(goal)
-    onward = plan.apply("choose", options[-1])
-    onward.apply("alternatives", negate(options[0]))
-    is_mirrored = {*map(negate, outside[0].args)} == {positive(part.args[0]) for part in outside[1].args}
-    return plan if is_mirrored else None
-
-
 def divergence(oracle: Oracle, goal: Goal) -> Proposals:
     for denied in goal.show.args if goal.show.op is Op.OR else [goal.show]:
         total = denied.args[0].args[0] if denied.op is Op.NOT and denied.args[0].op is Op.CONVERGES else ZERO
@@ -217,30 +210,3 @@ def divergence(oracle: Oracle, goal: Goal) -> Proposals:
             yield from (
                 (0, by(goal, "integral_diverges", total, new_name(goal), side, end)) for end in (0, 1)
             )
-
-
-def neighbourhood(oracle: Oracle, goal: Goal) -> Proposals:
-    """For a body to be defined near a place: stay half way to each point where a condition turns."""
-    show = goal.show
-    inner = conjuncts(show.args[0]) if show.op is Op.SOME and show.args[1].type is REAL else ()
-    if (
-        len(inner) == 2
-        and inner[0].op is Op.GT
-        and inner[0].args[0] is show.args[1]
-        and inner[1].op is Op.EVERY
-    ):
-        yield from (
-            (0.1 * place, by(goal, "exhibit", reach)) for place, reach in enumerate(_reaches(goal, inner[1]))
-        )
-
-
-def _reaches(goal: Goal, nearby: Term) -> Iterator[Term]:
-    x = new_name(goal)
-    comparisons = parts(instance(nearby, x), ops=(Op.GE, Op.GT, Op.NE))
-    lines = [found for part in comparisons if (found := line(part.args[0], x))]
-    roots = [negative(divide(offset, slope)) for slope, offset in lines]
-    others = [zero for zero in roots if zero.free <= goal.free]
-    edges = [zero for zero in roots if zero not in others]
-    place = scaled(HALF.value, minus(edges[0], negative(edges[1]))) if len(edges) == 2 else ZERO
-    gaps = [absolute(minus(place, zero)) for zero in others if zero is not place]
-    yield extreme(Op.MIN, *gaps) if gaps and place.free <= goal.free else ONE

@@ -25,6 +25,8 @@ from evoproof.search.methods.reductions import dropping
 
 
 def _compared(goal: Goal, op: Op) -> list[Term]:
+    if goal.show.op not in COMPARISONS:
+        return []
     stated = (f for f in formulas_of(goal)[::-1] if f.op in COMPARISONS and has_calculus(f))
     return list(dict.fromkeys(term for formula in stated for term in outermost(formula) if term.op is op))
 

@@ -58,7 +58,11 @@ def is_settled(oracle: Oracle, goal: Goal) -> bool:
     if oracle.proves(goal) or oracle.is_false(goal) or ("side goal", goal) in oracle.dead_ends:
         return goal in oracle.proofs
     oracle.dead_ends.add(("side goal", goal))
-    return Engine(oracle, goal).run(_EFFORT_FOR_A_SIDE_GOAL) is not None
+    # That an unknown function is differentiable is either plain, or not worth a search.
+    is_doubtful = bool(parts(goal.show, ops=(Op.DIFFERENTIABLE,))) and not any(
+        h.op is Op.DIFFERENTIABLE for h in goal.given
+    )
+    return Engine(oracle, goal).run(_EFFORT_FOR_A_SIDE_GOAL // (8 if is_doubtful else 1)) is not None
 
 
 def settled(oracle: Oracle, plan: Plan, rule: str, *arguments: object) -> Plan | None:
@@ -155,7 +159,6 @@ def defining(oracle: Oracle, plan: Plan, total: Term, *, assumed_bounds: bool = 
             return onward
     with suppress(ProofError):
         decays = tuple(_decay(oracle, goal, body, x, p, d) for p, d in ((low, side), (high, -side)))
-        # That an unknown function is differentiable is either given, or not worth a search.
         needs = conjuncts(Along(x, goal.given).bounded(body))
         inside = goal.assuming(between(x, low, high, side))
         is_tame = all(oracle.holds(inside, n) for n in needs if parts(n, ops=(Op.DIFFERENTIABLE,)))

@@ -10,12 +10,19 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import Term
 from evoproof.search.engine.oracle import Tactic
 from evoproof.search.forms.shapes import formulas_of
-from evoproof.search.methods.calculus import comparing, evaluating, rearranging, special
+from evoproof.search.methods.calculus import comparing, evaluating, moving, ranges, rearranging, special
 from evoproof.search.methods.calculus.guessing import OF_CALCULUS
 
-CLEAN_UPS = (evaluating.inside_range, evaluating.evaluate, evaluating.convergence, special.align_gamma)
+CLEAN_UPS = (
+    ranges.inside_range,
+    ranges.from_range,
+    evaluating.evaluate,
+    evaluating.convergence,
+    special.align_gamma,
+)
 TACTICS = (
-    Tactic("ranges of integrals", -0.5, comparing.join, shadow=1),
+    Tactic("the triangle inequality", -0.55, comparing.triangle, shadow=1),
+    Tactic("ranges of integrals", -0.5, moving.join, shadow=1),
     Tactic("linearity", -0.48, partial(rearranging.take_apart, unless_linear=True), shadow=0.5),
     Tactic("linearity", -0.1, partial(rearranging.take_apart, unless_linear=False)),
     Tactic("linearity", -0.45, rearranging.sum_and_integral_exchanged, shadow=0.5),
@@ -25,13 +32,13 @@ TACTICS = (
     Tactic("comparison of integrands", -0.4, comparing.compare_bodies, shadow=0.5),
     Tactic("comparison of terms", -0.4, comparing.sum_and_integral, shadow=1),
     Tactic("Cauchy-Schwarz", -0.4, comparing.cauchy_schwarz, shadow=1),
-    Tactic("changes of variable", -0.3, comparing.change_variable, shadow=0.5),
+    Tactic("changes of variable", -0.3, moving.change_variable, shadow=0.5),
     Tactic("comparison of integrands", -0.25, comparing.through_bounds),
     Tactic("interval arithmetic", 0.1, evaluating.enclosures),
-    Tactic("ranges of integrals", -0.2, comparing.periods),
+    Tactic("ranges of integrals", -0.2, moving.periods),
     Tactic("integrating factors", -0.2, comparing.integrating_factor, shadow=0.5),
     Tactic("convergence of integrals", -0.2, evaluating.divergence),
-    Tactic("examples", -0.2, evaluating.neighbourhood),
+    Tactic("examples", -0.2, ranges.neighbourhood),
     Tactic("textbook bounds", 0.05, special.sines_of_multiples, shadow=1),
     Tactic("closed forms of integrals", 0.2, evaluating.evaluate_any),
 )
