@@ -11,6 +11,7 @@ SAMPLING = r"""\section{Method}
 The iterates are \[ x_{t+1} = x_t - \eta g_t, \] where $g_t = \nabla F(x_t, \xi_t)$.
 \begin{assumption} For all $x$, $\E_\xi \|\nabla F(x, \xi)\|^2 \le G$. \end{assumption}"""
 PROJECTED = r"Let $K$ be a convex set, and $w_{t+1} = \Pi_K(w_t - g_t)$ a projection. "
+POSED = r"\section{Setting} We solve \[ \min_x F(x) := \frac{1}{n} \sum_{i=1}^n F_i(x). \] "
 INDUCTION = r"\begin{lemma} \[ a_n \le n \] \end{lemma} \begin{proof} We use induction. "
 
 
@@ -67,6 +68,18 @@ def offered(text):
         SAMPLING + proof(r"\[ \E_t \|x_{t+1} - x_t\|^2 \le \eta^2 G \]"),
         PROJECTED + r"Let $u \in K$. Then \[ \|w_{t+1} - u\|^2 \le \|w_t - g_t - u\|^2 \]",
         INDUCTION + r"By the induction hypothesis, \[ a_{n+1} = a_n + 1 \le n + 1 \] \end{proof}",
+        r"\[ |2a + 3b| \le O(|a| + |b|) \]",
+        r"\[ a^2 + 2 |a b| \lesssim a^2 + b^2 \]",
+        r"\[ \sum_{a=1}^K n_a = \sum_{a: d_a \le c} n_a + \sum_{a: d_a > c} n_a \]",
+        r"Define the event $B = \{ X \le c \}$. Then \[ \Pr[B^c] = \Pr[X > c] \]",
+        r"\[ \E[Z] = \E[Z \mathbb{1}_B] + \E[Z \mathbb{1}_{B^c}] \]",
+        r"Let $a_1, \dots, a_n \ge 0$. Then \[ \sum_{i=1}^n a_i \ge 0 \]",
+        r"By the convexity of $h$, \[ h(y) \ge h(x) + \langle \nabla h(x), y - x \rangle \]",
+        POSED + r"Its optimal value is $F^*$." + proof(r"\[ F^* \le F(y) \]"),
+        POSED + proof(r"\[ n \nabla F(y) = \sum_{i=1}^n \nabla F_i(y) \]"),
+        r"\begin{assumption} $c_t \le 1$ for all $t \ge 1$. \end{assumption}" + proof(r"\[ 2 c_t \le 2 \]"),
+        r"\[ x \le \underbrace{2a}_{T_1} + \underbrace{3b}_{=: r} \] Here \[ T_1 - r = 2a - 3b \]",
+        r"\[ x \le \underbrace{|u + v|}_{\text{(I)}} + 1 \] and \[ \text{(I)} \le |u| + |v| \]",
         r"\[ (n + O(1)) (n + O(1)) = n^2 + O(n) \]",
     ],
 )
@@ -112,12 +125,33 @@ def test_how_it_is_read(text, shown):
         (SAMPLING + proof(r"\[ \E_t \|\nabla F(x_{t+1}, \xi_t)\|^2 \le G \]"), r"x_{t + 1}, \xi_{t})\|"),
         (SAMPLING + proof(r"\[ \E_t \|\nabla F(x_t, \xi_{t-1})\|^2 \le G \]"), r"\xi_{t - 1})\|"),
         (r"When $X = 1$, we get $Y = -1$, so \[ \E[X Y] = -\E[X] \]", "Y = -1"),
+        (POSED + r"The true parameter is $x^*$." + proof(r"\[ F(x^*) \le F(y) \]"), r"\le"),
+        (r"Let $f(x) = \E[F(x, Z)]$. Let $X$ be random. Then \[ \E[f(X)] = \E[F(X, Z)] \]", "f(X) ="),
+        (r"By the lack of convexity of $h$, \[ h(y) \ge h(x) + \langle \nabla h(x), y \rangle \]", "convex"),
+        (r"\[ 2x \le \underbrace{2a}_{\le B} + \underbrace{b}_{n} \] Here \[ B + n \ge 0 \]", ":="),
+        (
+            r"\[ 2x \le \underbrace{2a}_{T_1} \] and \[ 2y \le \underbrace{b}_{T_1} \] so \[ T_1 \ge 0 \]",
+            ":= 2 a",
+        ),
         (INDUCTION + r"By the induction hypothesis, \[ a_n + 0 \le n \] \end{proof}", r"\le n"),
         (proof(r"Let $c = 2d$. Then \[ c \ge d \]") + proof(r"\[ c \le 2d \]"), "c ="),
     ],
 )
 def test_no_premise_says_so(text, unsaid):
     assert not [formula for formula in offered(text) if unsaid in formula]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ d n = O(n) \]",
+        r"\[ a \lesssim a^2 \]",
+        r"\begin{assumption} $c_t \le 1$ for all $t \ge T$. \end{assumption}" + proof(r"\[ c_t - 1 \le 0 \]"),
+        r"Here $\sum_{a=1}^K d_a = 1$. Then \[ \sum_{a: d_a \ne 0} d_a / d_a = K \]",
+    ],
+)
+def test_it_stays_unconfirmed(text):
+    assert judged(text).status != "follows"
 
 
 def test_a_chain_is_a_premise_from_end_to_end():

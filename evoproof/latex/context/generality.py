@@ -17,7 +17,7 @@ _EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
 
 _CONSTANT_EXISTS = r"\b(?:exists?|some) (?:an? |some )?(?:\w+ )?(?:constant|scalar|number)"
 _EACH = r"\b(?:each|every|all(?: the)?) (?:[\w-]+ ){0,2}$"
-_POINT = re.compile(r"(?:\\\w+\{)?(?:[uvwxyz]|\\theta)\}?'?")
+_POINT = re.compile(r"(?:\\(?:mathbf|boldsymbol|vec)\{)?[uvwxyz]\}?'?")
 
 
 def _indices(expr: Expr) -> set[Expr]:
@@ -85,6 +85,8 @@ def parameters(fact: Fact) -> set[Expr]:
 def placeholders(fact: Fact) -> set[Expr]:
     """The bare letters at which a supposition takes a function: x in `|f(x)| <= B`."""
     if fact.sentence.is_hedged or (fact.sentence.says(_EXISTS) and not fact.sentence.says(_CONSTANT_EXISTS)):
+        return set()
+    if fact.sentence.says(r"\b(?:on|over|near|within|neighbou?rhood|at|locally)\b"):
         return set()
     calls = [part for part in parts_of(fact.expr) if part.head is Head.NAME and part.letter]
     spoken_of = {mention.expr for mention in fact.sentence.mentions}

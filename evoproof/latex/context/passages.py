@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from evoproof.latex.context.braces import named_parts
 from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, close_scopes, facts_of
 from evoproof.latex.context.phrases import Declaration, Description, declarations, descriptions
@@ -18,7 +19,7 @@ from evoproof.latex.document.model import Display, Kind, Link, Paper, Scope
 from evoproof.latex.expressions.habits import EULER, Habits, Use, use_of
 from evoproof.latex.expressions.model import Expr, Head, Unreadable, joined, parts_of
 from evoproof.latex.expressions.reader import Reader
-from evoproof.latex.expressions.relations import read_set
+from evoproof.latex.expressions.relations import objective, read_set
 from evoproof.latex.formula.tree import Chain, Number, Scripts
 
 _WORDS = {
@@ -31,9 +32,10 @@ _WORDS = {
     "integer part": r"\b(?:integer|integral|fractional) part|\bequivalence class",
     "composition": r"\bcompos(?:ition|ed|ing)\b|\biterates? of\b|\biterated\b|\bself-map",
     "convolution": r"\bconvol",
-    "congruence": r"\bcongruen|\bmodulo\b|\bequivalence (?:relation|class)|\bisomorph",
+    "congruence": r"\bcongruen|\bmod(?:ulo)?\b|\bequivalence (?:relation|class)|\bisomorph",
     "constraints": r"\bconstrain|\bproject(?:ion|ed)|\bproximal|\bfeasible|\bsubgradient",
-    "convexity": r"\bconvex\b",
+    "convexity": r"(?<!non-)(?<!non )\bconvex,? (?:\w+ )?(?:(?:sub)?set|body|domain|region|compact|closed)"
+    r"|\b(?:closed|compact|bounded),? (?:and )?convex",
     "projections": r"\bproject(?:ion|ed)",
     "matrices": r"\bmatri(?:x|ces)\b",
     "vectors": r"\bvectors?\b",
@@ -195,10 +197,27 @@ class Context:
             passage.declared += declarations(sentence, described)
             end = sentence.mentions[-1].item.index + 1 if sentence.mentions else sentence.first
             passage.facts += facts_of(sentence, described, links, end)
+        self._name_parts(passage)
         for rank, fact in enumerate(passage.facts):
             fact.rank = rank
         if passage.scope.kind is not Kind.ALGORITHM:
             close_scopes(passage.sentences, passage.facts)
+
+    def _name_parts(self, passage: Passage) -> None:
+        """A name under a brace holds from its display on, until another brace takes it."""
+        last = {fact.mention.item: fact for fact in passage.facts if fact.link}
+        for display, fact in last.items():
+            in_use = {text for text, sentence in self.first_use.items() if sentence.first <= display.index}
+            for definition in named_parts(display.tokens, passage.habits, in_use):
+                name = definition.args[0]
+                for earlier in passage.facts[:]:
+                    if earlier.place < display.index and name in parts_of(earlier.expr):
+                        earlier.until = min(earlier.until, display.index)
+                        if earlier.sentence is fact.sentence:
+                            passage.facts.remove(earlier)
+                named = Fact(definition, fact.mention, Role.DEFINITION, fact.until)
+                passage.facts.insert(passage.facts.index(fact) + 1, named)
+                passage.exprs.append(definition)
 
     def _read_links(self, passage: Passage, mention: Mention, display: Display) -> list[tuple[Link, Expr]]:
         read = []
@@ -253,6 +272,6 @@ def _expression(habits: Habits, mention: Mention) -> Expr | None:
     try:
         if isinstance(body, Chain) and [mark.sign for mark in body.relations] == [r"\to"]:
             return Expr(Head.RELATION, tuple(read_set(reader, side) for side in body.sides), r"\to")
-        return reader.statement(body)
+        return objective(reader.statement(body))
     except (Unreadable, RecursionError):
         return None

@@ -9,6 +9,7 @@ from enum import Enum
 
 from evoproof.latex.context.sentences import Mention, Sentence
 from evoproof.latex.context.subjects import subjects
+from evoproof.latex.expressions.dots import family_of
 from evoproof.latex.expressions.model import (
     HOLE,
     NOTHING,
@@ -91,6 +92,14 @@ _WITH_CONSTANT = re.compile(
 )
 _HAS_GRADIENT = re.compile(r"(?:'s)?\s*(?:has|have|(?:is|are) with) (?:an? )?")
 _OF_GRADIENT = re.compile(r"\b(gradient|derivative|hessian|jacobian)s? of (?:[\w-]+ ){0,3}$")
+_REASON = re.compile(r"\b(?:by|from|using|uses?|due to) (?:the )?([◻\w -]+) of (?:the function )?$")
+_QUALITIES = {
+    "convexity": "convex on its domain",
+    "concavity": "concave on its domain",
+    "◻-smoothness": "◻-smooth",
+    "◻-strong convexity": "◻-strongly convex",
+    "◻-lipschitz continuity": "◻-lipschitz",
+}
 _PLAIN = {
     "convex": (
         r"(?<![-\w])(?<!quasi )(?<!weakly )convex\b(?! (?:set|subset|domain|combination|hull|body"
@@ -123,6 +132,7 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
             names = [replace(mention.expr, text=rf"\nabla {HOLE}")]
         if names:
             yield from _before(mentions, group[0], names)
+            yield from _as_a_reason(group[0], names)
             if (verb := _VERB.match(mention.trail)) and (verb[0].strip() or "and" in group[0].lead):
                 yield _of_gradient(_after(mentions[place:], names, verb.end()), group[0].lead)
             elif has := _HAS_GRADIENT.match(mention.trail):
@@ -145,6 +155,17 @@ def _before(mentions: list[Mention], first: Mention, names: list[Expr]) -> Itera
     ):
         kept = found[1].count("◻")
         yield Description(first, names, found[1].strip(), parameters[len(parameters) - kept :])
+
+
+def _as_a_reason(mention: Mention, names: list[Expr]) -> Iterator[Description]:
+    """As in "by the L-smoothness of f"."""
+    before = mention.before
+    found = _REASON.search(
+        f"{before.lead}◻{mention.lead}" if before and before.is_parameter else mention.lead
+    )
+    if found and found[1] in _QUALITIES and not mention.is_statement:
+        parameters = [before.expr] if before and before.expr and "◻" in found[1] else []
+        yield Description(mention, names, _QUALITIES[found[1]], parameters)
 
 
 def _after(mentions: list[Mention], names: list[Expr], start: int) -> Description:
@@ -225,6 +246,11 @@ def described_formulas(description: Description) -> Iterator[Expr]:
     # A function of one number may have the property on a part of the line only.
     is_partial = re.search(r"\b(?:on|over|for|in|near|respect|w\.r\.t)\b", words) is not None
     is_other_norm = re.search(r"respect|w\.r\.t|\bnorm\b|\bin\b", words) is not None
+    listed = description.mention.expr and description.mention.expr.listed
+    if listed and len(description.names) > 1 and (family := family_of(description.names)):
+        for said in described_formulas(replace(description, names=[family.args[0]])):
+            if said.text != "independent":
+                yield replace(family, args=(said, *family.args[1:]))
     for name in description.names:
         for title, pattern in _FUNCTIONAL.items():
             found = re.search(pattern, words if title == "smooth" else head)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, introduced_by, key_of
 from evoproof.latex.context.passages import Context, Passage
+from evoproof.latex.context.problems import starred
 from evoproof.latex.context.results import cited_scope
 from evoproof.latex.context.sentences import GOVERNING, Role
 from evoproof.latex.context.subjects import subjects
@@ -88,6 +89,10 @@ class Standing:
         self.definitions = [
             (fact, home) for fact, home in self.definitions if not _is_closed(home) or self._is_unique(fact)
         ]
+        for fact, home in starred(passages):
+            if not self.meanings[text := fact.expr.args[0].text]:
+                self.definitions.append((fact, home))
+                self.meanings[text] = 1
         self.definitions.sort(key=lambda pair: pair[0].place)
         self.defined_names = {name for fact, _ in self.definitions if (name := fact.defined)}
         divisions = dict.fromkeys(division(passage.scope) for passage in passages)

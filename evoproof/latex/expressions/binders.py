@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from evoproof.latex.expressions.habits import use_of
 from evoproof.latex.expressions.integrals import read_integral
 from evoproof.latex.expressions.model import (
+    FILTER,
     HOLE,
     INDEX_LETTERS,
     NOTHING,
@@ -25,6 +27,7 @@ from evoproof.latex.formula.tree import (
     Bracket,
     Chain,
     Infix,
+    Listing,
     Node,
     Phrase,
     Product,
@@ -98,7 +101,9 @@ def _with_usual_range(reading: Reading, node: BigOperator) -> BigOperator:
     if reading.alone or node.sub is None or node.sup is not None or node.name not in _KINDS:
         return node
     limits = reading.habits.usual_range(node.sub)
-    if limits is None:
+    if limits is None or (
+        _KINDS[node.name] in ("sup", "inf") and latex(node.sub).strip("'}")[-1] in "uvwxyz"
+    ):
         return node
     letters = {part for limit in limits if limit for part in walk(limit) if isinstance(part, Symbol)}
     if any(letter.name in ("i", "j", "s", "t", "k") for letter in letters.difference(walk(node.sub))):
@@ -116,10 +121,44 @@ def read_binder(reading: Reading, node: BigOperator) -> Expr:
     node = _with_usual_range(reading, node)
     nodes = _bound_names(reading, node)
     body, after, joint = _split(reading, node, nodes)
-    value = _over(reading, replace(node, body=body), nodes)
+    node = replace(node, body=body)
+    value = _filtered(reading, node) or _over(reading, node, nodes)
     if after is None:
         return value
     return Expr(Head.DIVIDE if joint == "/" else Head.TIMES, (value, reading.expr(after)))
+
+
+def read_events(reading: Reading, node: BigOperator) -> Expr | None:
+    """A union or an intersection of events over a stretch of integers."""
+    kind = "exists" if node.name == "bigcup" else "all"
+    node = _with_usual_range(reading, replace(node, name="sum"))
+    names = [bound_name(reading, name) for name in index_nodes(node.sub)]
+    if len(names) != 1 or not isinstance(node.sub, Chain):
+        return None
+    with reading.binding(names):
+        limits = integer_limits(reading, node, names, reading.event(node.sub))
+        body = reading.event(node.body)
+    return Expr(Head.RANGED, (body, *limits[0]), kind, tuple(names)) if limits else None
+
+
+def _filtered(reading: Reading, node: BigOperator) -> Expr | None:
+    r"""`\sum_{i: c}` and `\sum_{i \ne j}`, as the part of the usual range of i that meets the condition."""
+    below = node.sub
+    if isinstance(below, Listing) and below.separator in (":", "|") and len(below.items) == 2:
+        letter, condition = below.items
+    elif isinstance(below, Chain) and [mark.sign for mark in below.relations] == [r"\ne"]:
+        letter, condition = below.sides[0], below
+    else:
+        return None
+    if node.name != "sum" or not isinstance(condition, Chain) or _bound_names(reading, node) != [letter]:
+        return None
+    full = _with_usual_range(reading, replace(node, sub=letter))
+    total = _over(reading, full, [letter]) if full.sub != letter and use_of(letter) else NOTHING
+    if total.head is not Head.RANGED:
+        return None
+    with reading.binding(total.bound):
+        met = Expr(Head.INDICATOR, (reading.event(condition),))
+    return replace(total, args=(Expr(Head.TIMES, (met, total.args[0]), FILTER), *total.args[1:]))
 
 
 def _over(reading: Reading, node: BigOperator, nodes: list[Node]) -> Expr:

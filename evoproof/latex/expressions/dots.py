@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from evoproof.latex.expressions.model import (
     HOLE,
@@ -74,3 +76,17 @@ def with_dots(kind: str, before: list[Expr], after: list[Expr]) -> list[Expr]:
     if is_skipping or is_falling or not is_plain_start or (low.head is Head.ADD and low.args[0] == high):
         return unread
     return [*before[:count], Expr(Head.RANGED, (body, low, high), kind, (index,)), *after[1:]]
+
+
+def family_of(members: Sequence[Expr], taken: Collection[str] = ()) -> Expr | None:
+    r"""For `a_1, \dots, a_n`, the statement about all i from 1 to n that has `a_i` for its body."""
+    first, last = members[0], members[-1]
+    if first.head is not Head.NAME or (first.text, len(first.args)) != (last.text, 1) or len(last.args) != 1:
+        return None
+    index = plain(next(letter for letter in ("i", "j", "k", "i'") if letter not in {*taken, *last.symbols}))
+    is_run = all(
+        one == replace(first, args=(shifted(before.args[0], 1),)) for before, one in pairwise(members[:-1])
+    )
+    if not is_run or first.args[0] not in (number(0), number(1)) or not last.free:
+        return None
+    return Expr(Head.RANGED, (replace(first, args=(index,)), first.args[0], last.args[0]), "all", (index,))

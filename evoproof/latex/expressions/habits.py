@@ -197,7 +197,7 @@ class Habits:
                     self.ranges.setdefault(limit.sides[0], set()).add((limit, node.sup))
             case Accent(base=Scripts(sub=Node(), sup=None) as inner):
                 self._note_scripts(replace(inner, base=Accent(node.accent, inner.base)))
-            case Infix(operator=r"\pmod" | r"\bmod" | r"\mod"):
+            case Infix(operator=r"\pmod" | r"\bmod" | r"\mod") | Symbol(name="mod"):
                 self.words.add("congruence")
             case Symbol(name="ln" | "log", font="rm"):
                 self.words.add(rf"\{node.name}")

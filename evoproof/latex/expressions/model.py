@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 HOLE = "◻"
+FILTER = "filter"  # the text of an indicator times a term that need have a value only where that is 1
 ITERATED = "or iterated"  # the text of a power that is written `f^2(x)`
 CONJUGATE = r"\overline{◻}"
 
@@ -197,8 +198,8 @@ def holds(expr: Expr, head: Head) -> bool:
 
 def replaced(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
     """The caller sees to it that no binder captures a name of the values."""
-    if expr in values:
-        return values[expr]
+    if expr in values or not expr.args:
+        return values.get(expr, expr)
     inner = {old: new for old, new in values.items() if old.free.isdisjoint(expr.bound)}
     args = [replaced(arg, inner) for arg in expr.args]
     if expr.head in (Head.RANGED, Head.LIMIT):
@@ -209,9 +210,9 @@ def replaced(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
 def with_binders(expr: Expr, binders: tuple[Expr, ...] = ()) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
     """Each part that must have a value for `expr` to have one, with the sums and extrema round it."""
     yield expr, binders
-    if expr.head is Head.OVER or (expr.head is Head.RANGED and expr.text != "integral"):
+    if expr.head is Head.OVER or (expr.head is Head.RANGED and expr.text not in ("integral", "exists")):
         yield from with_binders(expr.args[0], (*binders, expr))
-    elif not expr.bound and expr.head not in (Head.IMPLIES, Head.OR, Head.FIELD):
+    elif not expr.bound and expr.text != FILTER and expr.head not in (Head.IMPLIES, Head.OR, Head.FIELD):
         for arg in expr.args:
             yield from with_binders(arg, binders)
 

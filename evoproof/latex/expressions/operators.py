@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from evoproof.latex.expressions.habits import bracket_of, is_dots, is_mark, peeled, use_of
@@ -65,6 +66,7 @@ _OTHERS |= {
 }
 _MOMENTS = {"E": "E", "P": "Pr", "Pr": "Pr", "Prob": "Pr", "Var": "Var", "var": "Var", "V": "Var"}
 _MOMENTS |= {"Cov": "Cov", "cov": "Cov"}
+_EVENT = re.compile(r"(?:\\(?:bar|overline)\{)?(?:[ABE]|\\mathcal\{[ABEG]\})\}?(?:_\S+?)?(?:\^\{?c\}?)?")
 _RATES = {"O": "O", "o": "o", r"\Omega": "Omega", r"\varOmega": "Omega", r"\Theta": "Theta"}
 _DIFFERENTIALS = (Symbol("d"), Symbol("d", "rm"), Symbol(r"\partial"))
 
@@ -343,6 +345,9 @@ def _indicator(reading: Reading, node: Scripts, rest: Factors) -> Expr | None:
         return None
     opening = _opening(rest)
     if node.sub is not None and is_statement(node.sub):
+        return Expr(Head.INDICATOR, (reading.event(node.sub),))
+    is_named = node.sub is not None and _EVENT.fullmatch(latex(node.sub)) and core.font in ("bb", "bf")
+    if node.sub is not None and is_named and not opening and (is_certain or core.name == "1"):
         return Expr(Head.INDICATOR, (reading.event(node.sub),))
     is_event = opening and (
         is_statement(opening.body) or (is_certain and not isinstance(opening.body, Listing))

@@ -6,10 +6,9 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from evoproof.latex.expressions.binders import read_binder
+from evoproof.latex.expressions.binders import read_binder, read_events
 from evoproof.latex.expressions.dots import with_dots
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_dots, peeled, use_of
-from evoproof.latex.expressions.integrals import has_differential
 from evoproof.latex.expressions.model import (
     HOLE,
     INDEX_LETTERS,
@@ -30,7 +29,8 @@ from evoproof.latex.expressions.model import (
 )
 from evoproof.latex.expressions.names import raised, read_name, script_parts, sealed, with_scripts
 from evoproof.latex.expressions.operators import is_statement, read_operator
-from evoproof.latex.expressions.ranges import index_nodes, mentions
+from evoproof.latex.expressions.ranges import index_nodes
+from evoproof.latex.expressions.reach import factors_of, with_reach
 from evoproof.latex.expressions.relations import read_chain, read_relation
 from evoproof.latex.expressions.state import Factors, Reading
 from evoproof.latex.expressions.words import function_word, with_nouns
@@ -53,34 +53,8 @@ def _is_a_number(expr: Expr) -> bool:
     return expr.head in _NUMERIC or (expr.is_plain and expr.text in INDEX_LETTERS)
 
 
-def _factors(node: Node) -> tuple[Node, ...]:
-    return node.factors if isinstance(node, Product) else (node,)
-
-
-def _last_operator(node: Node) -> BigOperator | None:
-    if isinstance(node, Product):
-        return _last_operator(node.factors[-1])
-    if isinstance(node, Infix):
-        return _last_operator(node.right)
-    return node if isinstance(node, BigOperator) else None
-
-
-def _is_a_gap(operator: BigOperator, following: Node, sign: str) -> bool:
-    r"""Whether `\sum_t f(x_t) - f(y)` adds up differences."""
-    body, other = _factors(operator.body), _factors(following)
-    is_call = len(body) == len(other) == 2 and all(holds_arguments(call[1]) for call in (body, other))
-    is_named = use_of(body[0]) is not None and peeled(body[0]).base != Symbol("E", "bb")
-    return operator.name == "sum" and sign == "-" and is_call and is_named and body[0] == other[0]
-
-
-def _extended(node: Node, signs: tuple[str, ...], terms: tuple[Node, ...]) -> Node:
-    """`node` with more terms in the body of its last operator."""
-    if isinstance(node, Product):
-        return Product((*node.factors[:-1], _extended(node.factors[-1], signs, terms)))
-    if isinstance(node, Infix):
-        return replace(node, right=_extended(node.right, signs, terms))
-    assert isinstance(node, BigOperator)
-    return replace(node, body=Sum(("+", *signs), (node.body, *terms)))
+def _exists(denial: Expr) -> Expr:
+    return replace(denial, args=(denial.args[0].args[0], *denial.args[1:]), text="exists")
 
 
 class Reader(Reading):
@@ -107,6 +81,9 @@ class Reader(Reading):
                 return self._infix(node)
             case Listing(":", (tree.Phrase((tree.Text("for all"), limit)), body)):
                 return self._for_all(limit, body)
+            case Listing(":", (tree.Phrase((tree.Text("there exists"), limit)), body)) if not self.alone:
+                denial = self._for_all(limit, body, is_denied=True)
+                return Expr(Head.NOT, (denial,)) if denial.head is not Head.RANGED else _exists(denial)
             case Listing():
                 text, parts = self.listed(node)
                 if any(map(is_dots, node.items)):
@@ -116,7 +93,7 @@ class Reader(Reading):
                 return self._phrase(node)
             case Product(factors=(Symbol(name=r"\neg" | r"\lnot"), _)):
                 return self.event(node)
-        return self.product(_factors(node))
+        return self.product(factors_of(node))
 
     def event(self, node: Node) -> Expr:
         match node:
@@ -124,6 +101,8 @@ class Reader(Reading):
                 not isinstance(node.body, Listing) or node.body.separator == ","
             ):
                 return self.event(node.body)
+            case BigOperator(name="bigcup" | "bigcap") if joint := read_events(self, node):
+                return joint
             case Infix() if node.operator in _EVENTS:
                 return Expr(_EVENTS[node.operator], (self.event(node.left), self.event(node.right)))
             case Listing(separator=",") if not any(map(is_dots, node.items)):
@@ -140,11 +119,11 @@ class Reader(Reading):
                 return Expr(head, (self.event(first), self.event(second)))
         return self.expr(node)
 
-    def _for_all(self, limit: Node, body: Node) -> Expr:
+    def _for_all(self, limit: Node, body: Node, *, is_denied: bool = False) -> Expr:
         names = [name for name in map(self.expr, index_nodes(limit)) if name.is_plain]
         with self.binding(names):
             conditions = conjuncts(self.expr(limit)) if isinstance(limit, tree.Chain) else []
-            stated = self.event(body)
+            stated = Expr(Head.NOT, (self.event(body),)) if is_denied else self.event(body)
         if len(names) == 1 and (stretch := stretch_of(names[0], conditions)):
             return Expr(Head.RANGED, (stated, *stretch), "all", tuple(names))
         return for_all(names, implies(conditions, stated))
@@ -155,44 +134,8 @@ class Reader(Reading):
         # Words may bind names, so only the same text is the same thing.
         return sealed("", unknown(" ".join(pieces), *parts))
 
-    def _reach(self, node: Sum) -> tuple[list[str], list[Node]]:
-        """The terms, once each operator has taken those that its index or its `dx` shows to be its own."""
-        signs, terms = list(node.signs), list(node.terms)
-        place = 0
-        while place < len(terms) - 1:
-            if operator := _last_operator(terms[place]):
-                later = range(place + 1, len(terms))
-                if operator.name == "int":
-                    closing = [
-                        n for n in later if has_differential(terms[n]) and not _last_operator(terms[n])
-                    ]
-                    own = [] if has_differential(operator.body) else closing[:1]
-                else:
-                    own = self._own_terms(operator, signs, terms, place)
-                if own:
-                    inside = slice(place + 1, own[-1] + 1)
-                    terms[place] = _extended(terms[place], tuple(signs[inside]), tuple(terms[inside]))
-                    del signs[inside], terms[inside]
-            place += 1
-        return signs, terms
-
-    def _own_terms(self, operator: BigOperator, signs: list[str], terms: list[Node], place: int) -> list[int]:
-        names = index_nodes(operator.sub)
-        inner: BigOperator | None = operator
-        while inner := _last_operator(inner.body) if inner else None:
-            names += index_nodes(inner.sub)
-        is_free = any(mentions(term, names) for term in terms[:place])
-        own = [n for n in range(place + 1, len(terms)) if mentions(terms[n], names) and not is_free]
-        if not own and terms[place] is operator and _is_a_gap(operator, terms[place + 1], signs[place + 1]):
-            own = [place + 1]
-        is_closed = bracket_of(_factors(operator.body)[-1]) and isinstance(operator.body, Bracket)
-        if own or not (is_closed or _last_operator(terms[place + 1])):
-            shown = f"{latex(operator)} + ..."
-            self.doubt(shown, "brackets round the operator's whole body", "round the operator")
-        return own
-
     def _sum(self, node: Sum) -> Expr:
-        signs, nodes = self._reach(node)
+        signs, nodes = with_reach(self, node)
         terms = []
         for sign, term in zip(signs, nodes, strict=True):
             value = NOTHING if is_dots(term) else self.expr(term)
@@ -213,8 +156,8 @@ class Reader(Reading):
             return self.event(node)
         if node.operator == "/":
             return self._quotient(node)
-        if node.operator in (r"\cdot", r"\times") and any(map(is_dots, (*_factors(node.left), node.right))):
-            return self.product((*_factors(node.left), node.right))
+        if node.operator in (r"\cdot", r"\times") and any(map(is_dots, (*factors_of(node.left), node.right))):
+            return self.product((*factors_of(node.left), node.right))
         if node.operator in (r"\cup", r"\cap", r"\setminus"):
             return unknown(f"{HOLE} {node.operator} {HOLE}", self._set(node.left), self._set(node.right))
         sides = self.expr(node.left), self.expr(node.right)
@@ -243,11 +186,11 @@ class Reader(Reading):
 
     def _quotient(self, node: Infix) -> Expr:
         top = self.expr(node.left)
-        if top.head is Head.FUNCTION and "log" in top.text and not bracket_of(_factors(node.left)[-1]):
-            is_logarithm = peeled(_factors(node.right)[0]).base in (Symbol("log", "rm"), Symbol("ln", "rm"))
-            if not is_logarithm and node.right != _factors(node.left)[-1]:
+        if top.head is Head.FUNCTION and "log" in top.text and not bracket_of(factors_of(node.left)[-1]):
+            is_logarithm = peeled(factors_of(node.right)[0]).base in (Symbol("log", "rm"), Symbol("ln", "rm"))
+            if not is_logarithm and node.right != factors_of(node.left)[-1]:
                 self.doubt(node, "brackets round the argument", r"\frac")
-        rest = deque(_factors(node.right)) if isinstance(node.right, Product) else None
+        rest = deque(factors_of(node.right)) if isinstance(node.right, Product) else None
         if rest is None:
             return Expr(Head.DIVIDE, (top, self.expr(node.right)))
         first = self.factor(rest)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
+from evoproof.latex.expressions.dots import family_of
 from evoproof.latex.expressions.habits import is_dots, peeled
 from evoproof.latex.expressions.model import (
     HOLE,
@@ -147,9 +149,34 @@ def read_relation(reading: Reading, left: Node, mark: Relation, right: Node) -> 
     )
     if sign == r"\in" and others[0].head is Head.GROWTH:
         sign = "="
-    return joined(
-        Head.AND, [relation(reading.expr(one), sign, other) for one in _members(left) for other in others]
-    )
+    members = [reading.expr(one) for one in _members(left)]
+    stated = [relation(one, sign, other) for one in members for other in others]
+    if sign in ("=", ":=") and stated[0].args[0].head is Head.OVER:
+        stated[0] = objective(stated[0])
+    is_listed = isinstance(left, Listing) and any(map(is_dots, left.items)) and not reading.alone
+    if is_listed and len(others) == 1 and (family := family_of(members, others[0].symbols)):
+        stated.append(replace(family, args=(relation(family.args[0], sign, others[0]), *family.args[1:])))
+    return joined(Head.AND, stated)
+
+
+def objective(expr: Expr) -> Expr:
+    r"""`f(x) := v` for `\min_x f(x) = v` and `\min_x \{f(x) = v\}`, if v has x. It lists the problem."""
+    problem = expr.args[0] if expr.head is Head.RELATION else expr
+    if problem.head is not Head.OVER or problem.text not in ("inf", "sup"):
+        return expr
+    equation = problem.args[0] if problem is expr else replace(expr, args=(problem.args[0], expr.args[1]))
+    if equation.head is Head.UNKNOWN and equation.text == rf"\{{ {HOLE} \}}":
+        equation = equation.args[0]
+    if equation.head is not Head.RELATION or equation.text not in ("=", ":="):
+        return expr
+    call, value = equation.args
+    if (
+        call.head is not Head.NAME
+        or call.arguments != problem.bound
+        or not value.free.issuperset(problem.bound)
+    ):
+        return expr
+    return replace(equation, text=":=", listed=(replace(problem, args=(call, problem.args[1])),))
 
 
 def _by_cases(reading: Reading, left: Node, mark: Relation, right: Cases) -> Expr:

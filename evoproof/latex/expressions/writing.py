@@ -78,14 +78,14 @@ def _binder(expr: Expr) -> str:
     inside = f"({written(body)})" if body.head is Head.ADD else written(body)
     if expr.head is Head.LIMIT:
         return rf"\lim_{{{names} \to {written(limits[0])}}} {inside}"
-    if expr.text == "all":
+    if expr.text in ("all", "exists"):
         is_ranged = expr.head is Head.RANGED
         where = (
             rf"{names} = {written(limits[0])}, \dots, {written(limits[1])}"
             if is_ranged
             else written(limits[0])
         )
-        return rf"\forall {where or names}: {inside}"
+        return (r"\forall" if expr.text == "all" else r"\exists") + f" {where or names}: {inside}"
     if expr.head is Head.OVER:
         return rf"\{expr.text}_{{{written(limits[0]) or names}}} {inside}"
     low, high = map(written, limits)

@@ -8,11 +8,21 @@ from evoproof.errors import InputError
 from evoproof.language import Op, Sort, Term, build, parse_term
 from evoproof.language import text as text_of
 from evoproof.language.operators import BY_NAME
-from evoproof.language.terms import INFINITY, ONE, TWO, make
+from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, as_kind, make
 from evoproof.language.types import REAL
-from evoproof.latex.expressions.model import ITERATED, Expr, Head, Unreadable, negative, plain, relation
+from evoproof.latex.expressions.model import (
+    FILTER,
+    ITERATED,
+    Expr,
+    Head,
+    Unreadable,
+    negative,
+    plain,
+    relation,
+)
 from evoproof.latex.expressions.model import number as numeral
-from evoproof.latex.meaning.base import Elaboration
+from evoproof.latex.meaning.base import KINDS, Elaboration
+from evoproof.latex.meaning.formulas import is_partial
 from evoproof.latex.meaning.roots import radical
 from evoproof.latex.meaning.shapes import ARRAYS, WEIGHTED_INNER, WEIGHTED_NORM, Shape
 
@@ -61,6 +71,8 @@ def product(work: Elaboration, expr: Expr) -> Term:
     shapes, shape = [shape for _, shape in factors], work.shape(expr)
     if expr.head is Head.CDOT and expr.text == r"\cdot" and shapes == [Shape.VECTOR] * 2:
         return inner_product(work, expr)
+    if expr.text == FILTER and shape is not Shape.THING and is_partial(term := factors[1][0]):
+        return make(Op.CASES, [factors[0][0].args[0], term, as_kind(ZERO, KINDS[shape])])
     if shape is Shape.THING or (expr.text == r"\times" and Shape.SCALAR not in shapes):
         return work.opaque("times", work.parts(expr), shape, expr)
     numbers = [term for term, own in factors if own is Shape.SCALAR]

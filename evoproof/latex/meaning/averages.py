@@ -34,6 +34,7 @@ _BINDERS = {
     "inf": Op.INF,
     "integral": Op.INTEGRAL,
     "all": Op.ALL,
+    "exists": Op.EXISTS,
 }
 
 
@@ -46,7 +47,9 @@ def limit(work: Elaboration, expr: Expr) -> Term:
 def _is_expressible(work: Elaboration, expr: Expr) -> bool:
     shape = work.shape(expr.args[0])
     return (
-        shape is Shape.SCALAR or expr.text == "all" or (shape in ARRAYS and expr.text in ("sum", "integral"))
+        shape is Shape.SCALAR
+        or expr.text in ("all", "exists")
+        or (shape in ARRAYS and expr.text in ("sum", "integral"))
     )
 
 

@@ -69,6 +69,10 @@ def known_values(exprs: Sequence[Expr], rules: Sequence[Expr], types: Types) -> 
                 and step in name.indices
                 and (name.text, name.args.index(step)) in iterates
             ]
+        if steps and shifted(steps[0], -1) in parts_of(given):
+            # Authors differ on whether step k - 1 has made `x_k`. One who writes it beside the mean says so.
+            beside = {name for expr in exprs if moment in parts_of(expr) for name in names_outside(expr)}
+            names = [name for name in names if name in beside]
         for name in names:
             is_simple = all(arg.is_plain and arg.text not in types.random for arg in name.args)
             if name.text not in given.symbols and name.text in types.random and is_simple:

@@ -73,6 +73,12 @@ def relation(work: Elaboration, expr: Expr) -> Term:
         return _membership(work, expr)
     if sign in (r"\notin", r"\not\in"):
         return make(Op.NOT, [work.formula(replace(expr, text=r"\in"))])
+    if (
+        sign in EQUALS
+        and right.text == rf"\{{ {HOLE} \}}"
+        and work.shape(left) is work.shape(right.args[0]) is Shape.EVENT
+    ):
+        return make(Op.EQ, [make(Op.INDICATOR, [work.formula(side)]) for side in (left, right.args[0])])
     if sign == r"\sim" and (law := _distributed(work, left, right)) is not None:
         return law
     shapes = {work.shape(side) for side in expr.args if side != number(0)} or {Shape.SCALAR}
@@ -196,10 +202,13 @@ def where_defined(term: Term, general: Iterable[Term] = ()) -> Term:
     names = set(general)
     if names:
         names.update(part.args[1] for part in subterms(term) if part.op.record.binds)
-    is_partial = any(_is_partial(part) and _varies(part, names) for part in subterms(term))
-    if term.op is Op.IMPLIES:
-        is_partial |= any(map(_is_partial, subterms(term.args[0])))
-    return make(Op.IMPLIES, [make(Op.DEFINED, [term]), term]) if is_partial else term
+    may_fail = any(_is_partial(part) and _varies(part, names) for part in subterms(term))
+    may_fail |= term.op is Op.IMPLIES and is_partial(term.args[0])
+    return make(Op.IMPLIES, [make(Op.DEFINED, [term]), term]) if may_fail else term
+
+
+def is_partial(term: Term) -> bool:
+    return any(map(_is_partial, subterms(term)))
 
 
 def _varies(partial: Term, names: set[Term]) -> bool:

@@ -210,7 +210,7 @@ class Typing:
 
     def _exprs(self, passage: Passage) -> list[Expr]:
         own = self.own(passage)
-        described = [fact.expr for part in own for fact in part.facts if fact.expr.head is Head.PROPERTY]
+        described = [fact.expr for part in own for fact in part.facts if holds(fact.expr, Head.PROPERTY)]
         return [expr for part in own for expr in part.exprs] + described
 
     def _used_elsewhere(self, text: str, passage: Passage) -> Shape | None:

@@ -12,6 +12,7 @@ from evoproof.language import Claim, Op, Term
 from evoproof.language.terms import ONE, make
 from evoproof.language.types import REAL
 from evoproof.latex.context.sentences import Role
+from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import (
     Expr,
@@ -23,6 +24,7 @@ from evoproof.latex.expressions.model import (
     implies,
     number,
     parts_of,
+    stretch_of,
 )
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.algebra import LOG_BASE
@@ -35,12 +37,12 @@ from evoproof.latex.meaning.conventions import (
 from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.formulas import ALWAYS, where_defined
 from evoproof.latex.meaning.norms import laws_of_norms
-from evoproof.latex.meaning.rates import as_rate, growing_name
+from evoproof.latex.meaning.rates import as_rate, growing_name, with_a_constant
 from evoproof.latex.steps.implied import coordinates, distributions, projections
 from evoproof.latex.steps.optima import bounds_of_extremes, consequences, is_whole_space
 from evoproof.latex.steps.settings import Setting, related
 from evoproof.latex.steps.surroundings import Premise
-from evoproof.latex.steps.unfolding import at_the_iterates, unfolded
+from evoproof.latex.steps.unfolding import at_the_iterates, matched, unfolded
 from evoproof.latex.tex.places import Span
 
 MOST_PREMISES = 80
@@ -83,7 +85,9 @@ def problem_of(
         readings.append(f"a bare mean is taken given all before step {step.text}")
         expr, premises = given_the_past(expr, step), [_given_the_past(one, step) for one in premises]
         known = known_values([given_the_past(chain, step)], setting.rules, setting.types)
-    goal = work.statement(expr, is_assumed=False)
+    if bound := with_a_constant(expr, setting.types):
+        readings.append(f"it is enough that {written(bound)}")
+    goal = work.statement(bound or expr, is_assumed=False)
     unknown = list(work.unknown)
     found = [_assumed(work, hint, span) for hint, span in hinted]
     found += _premises(setting, work, expr, premises, known)
@@ -125,7 +129,7 @@ def _premises(
     definitions = {
         one: setting.general(one) for one in usable if one.fact.defined and not _is_pathwise(one, setting)
     }
-    instances = unfolded(link, definitions)
+    instances = unfolded(link, definitions, setting.types)
     used = [link, *instances, *(one.fact.expr for one, general in definitions.items() if not general)]
     later: list[Assumption | None] = []
     for premise in usable:
@@ -136,6 +140,10 @@ def _premises(
             own += at_the_iterates(premise, setting.general(premise), used, known, setting.types.random)
         yield from (_assumed(work, instance, premise.fact.span) for instance in own)
         first, *rest = _forms(setting, work, link, premise)
+        if first and premise not in definitions and not _is_a_step(premise, setting):
+            for instance in matched(premise, setting.general(premise), link, setting.types):
+                one = _assumed(work, instance, premise.fact.span)
+                yield one and one._replace(term=where_defined(one.term, one.term.free))
         yield first
         later += rest
     if {"projections", "convexity"} <= setting.around.context.habits.words:
@@ -144,6 +152,25 @@ def _premises(
             for fact in projections(link, link, setting.types)
         ]
     yield from later
+    yield from (_assumed(work, guard, one.fact.span) for guard, one in _usual_ranges(setting, link, usable))
+
+
+def _usual_ranges(
+    setting: Setting, link: Expr, premises: Sequence[Premise]
+) -> Iterator[tuple[Expr, Premise]]:
+    """An index of which nothing is said lies where the paper's statements about all its values put it."""
+    stated = [one.fact.expr for one in premises if not one.general and one.home in setting.around.own]
+    spoken_of = setting.around.fixed.union(*map(subjects, stated))
+    for name in sorted(link.free - spoken_of, key=written):
+        ranges = [
+            (guard, one)
+            for one in premises
+            for guard in one.guards
+            if name in one.general and name.text in setting.types.whole
+            if (ends := stretch_of(name, [guard])) and ends[0] in (number(0), number(1))
+        ]
+        if len({guard for guard, _ in ranges}) == 1:
+            yield ranges[0]
 
 
 def _about_growth(setting: Setting, expr: Expr) -> Problem | None:
@@ -185,10 +212,17 @@ def _forms(setting: Setting, work: Elaborator, link: Expr, premise: Premise) -> 
     first = _assumed(work, stated if is_at_hand else for_all(general, stated), premise.fact.span)
     if first is None or (holds(link, Head.MOMENT) and first.term.random and _is_pathwise(premise, setting)):
         return [None]
-    is_step = premise.fact.role is Role.ASSERTION and premise.home is setting.around.passage
-    if general and is_at_hand and (not is_step or any(part.bound for part in parts_of(link))):
+    if (
+        general
+        and is_at_hand
+        and (not _is_a_step(premise, setting) or any(part.bound for part in parts_of(link)))
+    ):
         return [first, _assumed(work, for_all(general, stated), premise.fact.span)]
     return [first]
+
+
+def _is_a_step(premise: Premise, setting: Setting) -> bool:
+    return premise.fact.role is Role.ASSERTION and premise.home is setting.around.passage
 
 
 def _is_pathwise(premise: Premise, setting: Setting) -> bool:

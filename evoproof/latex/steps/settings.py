@@ -28,6 +28,8 @@ def _is_about(premise: Premise, symbols: set[str]) -> bool:
     expr, name = premise.fact.expr, premise.fact.defined
     if name is not None:
         return name.text in symbols
+    if expr.head is Head.RANGED:
+        expr = expr.args[0]
     if expr.head is Head.PROPERTY:
         return any(text.startswith(expr.args[0].text.partition("(")[0]) for text in symbols)
     own = expr.symbols - {name.text for name in premise.general}

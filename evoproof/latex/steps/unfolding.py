@@ -4,23 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from evoproof.latex.expressions.model import (
     EQUALS,
+    INDEX_LETTERS,
+    INFINITY,
     NOTHING,
     Expr,
     Head,
     implies,
     number,
     parts_of,
+    relation,
     replaced,
     throughout,
     with_binders,
 )
+from evoproof.latex.meaning.types import Types
 from evoproof.latex.steps.surroundings import Premise
 
 _DEEPEST = 2
 _MOST = 12
+_MOST_MATCHED = 2
+_QUANTITIES = {Head.NAME, Head.NORM, Head.INNER, Head.BARS, Head.MOMENT, Head.GRADIENT}
 
 Use = tuple[Expr, tuple[Expr, ...]]  # a name with arguments, and the operators round it
 
@@ -28,22 +35,46 @@ Use = tuple[Expr, tuple[Expr, ...]]  # a name with arguments, and the operators 
 def _uses(expr: Expr) -> list[Use]:
     found = with_binders(expr)
     return list(
-        dict.fromkeys(use for use in found if use[0].args and (use[0].head is Head.NAME or use[0].is_fenced))
+        dict.fromkeys(
+            use
+            for use in found
+            if use[0].args and (use[0].head in (Head.NAME, Head.GRADIENT) or use[0].is_fenced)
+        )
     )
 
 
-def _values(pattern: Expr, name: Expr, general: Collection[Expr]) -> dict[Expr, Expr] | None:
-    """The values of the general names that make `pattern` into `name`."""
-    if pattern.text != name.text or len(pattern.args) != len(name.args):
-        return None
+def _matches(pattern: Expr, part: Expr, general: Collection[Expr], values: dict[Expr, Expr]) -> bool:
+    """A general name takes a value only as an index or an argument."""
+    alike = [(one.head, one.text, one.bound, len(one.args)) for one in (pattern, part)]
+    if alike[0] != alike[1] or (pattern.bound and not pattern.free.isdisjoint(general)):
+        return False
+    if pattern in general:
+        return values.setdefault(pattern, part) == part
+    for pair in zip(pattern.args, part.args, strict=True):
+        is_step = all(one.head is Head.ADD and one.args[1:] == (number(1),) for one in pair)
+        old, new = (one.args[0] for one in pair) if is_step and pattern.head is Head.NAME else pair
+        if old in general and (pattern.head is Head.NAME or old.text not in INDEX_LETTERS):
+            if values.setdefault(old, new) != new:
+                return False
+        elif not _matches(old, new, general, values):
+            return False
+    return True
+
+
+def _values(pattern: Expr, part: Expr, general: Collection[Expr]) -> dict[Expr, Expr] | None:
+    """The values of all the general names that make `pattern` into `part`."""
     values: dict[Expr, Expr] = {}
-    for pair in zip(pattern.args, name.args, strict=True):
-        is_step = all(part.head is Head.ADD and part.args[1:] == (number(1),) for part in pair)
-        old, new = (part.args[0] for part in pair) if is_step else pair
-        if (old not in general and old != new) or values.setdefault(old, new) != new:
-            return None
-    values = {old: new for old, new in values.items() if old in general}
-    return values if values and len(values) == len(general) else None
+    return values if _matches(pattern, part, general, values) and len(values) == len(general) else None
+
+
+def _fit(stated: Expr, values: Mapping[Expr, Expr], types: Types) -> bool:
+    """What holds of a mean for each fixed value need not hold for a random one."""
+    averaged = {name for part in parts_of(stated) if part.head is Head.MOMENT for name in part.free}
+    return all(
+        (new == number(0) or types.shape(old) is types.shape(new) or old.text not in types.shapes)
+        and (old not in averaged or new.symbols.isdisjoint(types.random))
+        for old, new in values.items()
+    )
 
 
 def _instance(stated: Expr, values: Mapping[Expr, Expr], binders: tuple[Expr, ...]) -> Expr | None:
@@ -56,24 +87,78 @@ def _instance(stated: Expr, values: Mapping[Expr, Expr], binders: tuple[Expr, ..
     return throughout(binders, replaced(stated, values))
 
 
-def unfolded(link: Expr, definitions: Mapping[Premise, set[Expr]]) -> dict[Expr, Premise]:
+def _gradient(value: Expr, point: Expr) -> Expr | None:
+    """That of a sum of multiples of functions at `point`."""
+    if value.head is Head.NAME and value.arguments[:1] == (point,) and value.letter:
+        return (
+            None
+            if any(point in arg.free for arg in value.args if arg != point)
+            else Expr(Head.GRADIENT, (value,))
+        )
+    varying = [place for place, arg in enumerate(value.args) if point in arg.free]
+    is_linear = (
+        (value.head in (Head.ADD, Head.NEGATIVE) and len(varying) == len(value.args))
+        or (value.head is Head.TIMES and len(varying) == 1)
+        or (
+            (value.head is Head.DIVIDE or (value.head is Head.RANGED and value.text == "sum"))
+            and varying == [0]
+        )
+    )
+    if not is_linear or INFINITY in value.args:
+        return None
+    args = [_gradient(arg, point) if place in varying else arg for place, arg in enumerate(value.args)]
+    return replace(value, args=tuple(filter(None, args))) if all(args) else None
+
+
+def _equations(premise: Premise) -> Iterator[tuple[Expr, Expr]]:
+    """A definition and its gradient, each with what it is about."""
+    name, equation = premise.fact.defined, premise.fact.expr
+    if name is None or equation.head is not Head.RELATION or equation.text not in (*EQUALS, r"\gets"):
+        return
+    yield name, equation
+    if name.calls and (slope := _gradient(equation.args[1], name.arguments[0])) and not premise.guards:
+        yield Expr(Head.GRADIENT, (name,)), relation(Expr(Head.GRADIENT, (name,)), "=", slope)
+
+
+def unfolded(link: Expr, definitions: Mapping[Premise, set[Expr]], types: Types) -> dict[Expr, Premise]:
     """Each definition comes with its parameters. What the link uses is defined, and so is its value."""
     found: dict[Expr, Premise] = {}
     differentiated = {part.args[0] for part in parts_of(link) if part.head is Head.GRADIENT}
     uses = [use for use in _uses(link) if use[0] not in differentiated]
+    rules = [(premise, *rule) for premise in definitions for rule in _equations(premise)]
     for _ in range(_DEEPEST):
         inner: list[Use] = []
-        for premise, general in definitions.items():
-            name, equation = premise.fact.defined, premise.fact.expr
-            if name is None or equation.head is not Head.RELATION or equation.text not in (*EQUALS, r"\gets"):
-                continue
-            for used, binders in uses:
-                values = _values(name, used, general)
-                if values and (instance := _instance(implies(premise.guards, equation), values, binders)):
-                    found.setdefault(instance, premise)
-                    inner += [use for use in _uses(instance) if use[0].text != name.text]
+        for (premise, name, equation), (used, binders) in product(rules, uses):
+            values, stated = _values(name, used, definitions[premise]), implies(premise.guards, equation)
+            if values and _fit(stated, values, types) and (instance := _instance(stated, values, binders)):
+                found.setdefault(instance, premise)
+                inner += [
+                    use for use in _uses(instance) if use[0].text != name.text and use[0].head is Head.NAME
+                ]
         uses = inner
     return dict(list(found.items())[:_MOST])
+
+
+def _quantities(expr: Expr) -> Iterator[Expr]:
+    """The largest parts that are no arithmetic."""
+    if expr.head in _QUANTITIES:
+        yield expr
+    elif not expr.bound:
+        for arg in expr.args:
+            yield from _quantities(arg)
+
+
+def matched(premise: Premise, general: set[Expr], link: Expr, types: Types) -> list[Expr]:
+    """A comparison wherever the link has one of its quantities that fixes all its general names."""
+    if premise.fact.expr.head is not Head.RELATION or not general:
+        return []
+    stated, found = implies(premise.guards, premise.fact.expr), []
+    patterns = [part for part in _quantities(premise.fact.expr) if general <= part.free]
+    for pattern, (part, binders) in product(patterns[:2], with_binders(link)):
+        values = _values(pattern, part, general)
+        if values and _fit(stated, values, types):
+            found.append(_instance(stated, values, binders))
+    return list(dict.fromkeys(filter(None, found)))[:_MOST_MATCHED]
 
 
 def _sample(moments: Sequence[Expr], random: Collection[str]) -> tuple[Expr, Expr] | None:
