@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from evoproof.kernel.algebra import divide, negative
 from evoproof.kernel.arrays import matmul
 from evoproof.kernel.goal import Goal
 from evoproof.language.operators import Op
@@ -11,9 +12,8 @@ from evoproof.language.terms import INFINITY, Term, subterms
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import formulas_of, parts
+from evoproof.search.forms.shapes import coefficients, formulas_of, parts
 from evoproof.search.methods.lemmas.gathering import Instance, taking
-from evoproof.search.methods.lemmas.rewriting import rewritten, solutions
 from evoproof.search.methods.matrices.setting import cited
 
 _MOST_ROUNDS = 2
@@ -58,8 +58,9 @@ def in_coordinates(oracle: Oracle, goal: Goal) -> Proposals:
     for _ in range(_MOST_ROUNDS):
         for atom in _with_coordinates(onward.goal):
             for each in _as_a_sum(atom):
-                ways = (solved for solved, _ in solutions(each.formula) if solved.old is atom)
-                if (solved := next(ways, None)) is not None:
-                    onward = rewritten(taking(onward, [each]), solved)
+                linear = coefficients(each.formula.args[0], [atom]) if each.formula.op is Op.EQ else None
+                if linear and atom in linear[0]:
+                    value = divide(negative(linear[1]), linear[0][atom])
+                    onward = taking(onward, [each]).apply("rewrite", atom, value)
     if onward is not plan:
         yield 0, plan

@@ -121,7 +121,7 @@ class Estimate:
         own = [*forms_in(show), *roots_in(show)]
         forms = [*own, *(form for formula in self.known for form in (*forms_in(formula), *roots_in(formula)))]
         arrays = [*norms.measured[EUCLIDEAN], *norms.measured[FROBENIUS]]
-        completed = [array for form in own for array in squares(form, (), setting.reduced)]
+        completed = [array for form in forms_in(show) for array in squares(form, (), setting.reduced)]
         points = {each: order.points(each, forms[:6]) for each in order.known}
         for each in order.known:
             self._add(order.at(each, [*points[each], *(arrays if bare_atoms(show) else ())]))
@@ -137,7 +137,7 @@ class Estimate:
                 norms.note(with_form(each), array)
         for each in self._triggered(0):
             if each.formula.op in COMPARISONS and all(map(setting.gathering.is_plain, each.conditions)):
-                norms.read(each.formula)
+                norms.read(setting.rewritten(each.formula), word_by_word=True)
         self._add([*norms.triangles(), *norms.of_matrices()])
         self._add(norms.inner_products(self._bare()))
         yield THE_REST

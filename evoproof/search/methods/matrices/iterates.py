@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from itertools import product
 
-from evoproof.kernel.algebra import affine, mul, power
+from evoproof.kernel.algebra import affine, mul, negative, power
 from evoproof.kernel.arrays import dot, matmul
 from evoproof.kernel.formulas import INEQUALITIES, at_least
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, put
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ZERO, Term, fresh, make, subterms
-from evoproof.language.types import INT
+from evoproof.language.types import INT, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.shapes import is_recurrence, parts
+from evoproof.search.forms.shapes import coefficients, is_recurrence, parts
 from evoproof.search.forms.words import bases
+from evoproof.search.methods.sums.rearranging import added_up
 
 
 def _recurrences(goal: Goal, function: Term) -> list[Term]:
@@ -65,3 +66,16 @@ def _last(recurrence: Term, function: Term) -> Term:
         return high
     places = [p.args[1] for p in subterms(body) if p.op is Op.APPLY and p.args[0] is function]
     return put(max(places, key=lambda place: affine(place)[2]), {index: high})
+
+
+def telescoping(oracle: Oracle, goal: Goal) -> Proposals:
+    """Compare each term of a sum with the change in what the rest says of the last matrix."""
+    totals = parts(goal.show, ops=(Op.SUM,)) if goal.show.op in (Op.GE, Op.EQ) else []
+    linear = coefficients(goal.show.args[0], totals) if len(totals) == 1 else None
+    if linear is None or not linear[0] or (last := totals[0].args[3]).op is not Op.VAR:
+        return
+    calls = parts(linear[1], ops=(Op.APPLY,))
+    if any(x.sort is Sort.MATRIX and last in x.free and _recurrences(goal, x.args[0]) for x in calls):
+        k, plan = fresh("i", INT, goal.free), Plan(goal)
+        added_up(plan, linear[0], negative(put(linear[1], {last: k})), k, goal.show.op)
+        yield 0, plan

@@ -87,7 +87,8 @@ class Norms:
                 known.append(array)
                 self._products = {}
 
-    def read(self, formula: Term) -> None:
+    def read(self, formula: Term, *, word_by_word: bool = False) -> None:
+        """In what is multiplied out already, completing squares would find only accidents."""
         self.setting.oracle.effort.spend(5 * formula.size)
         for part in parts(formula):
             if part.op is Op.P_NORM:
@@ -96,7 +97,7 @@ class Norms:
                 self.note(SPECTRAL, part.args[0])
             elif is_root(part) and closed_atoms(part):
                 self._read_root(part.args[0])
-        for form in forms_in(formula):
+        for form in closed_atoms(*forms_in(formula)) if word_by_word else forms_in(formula):
             for array in plain_squares(form):
                 self.note(plain_gauge(array), array)
 

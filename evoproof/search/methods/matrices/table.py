@@ -8,7 +8,7 @@ from evoproof.kernel.goal import Goal
 from evoproof.search.engine.oracle import Tactic
 from evoproof.search.forms.shapes import formulas_of
 from evoproof.search.forms.words import is_about_matrices
-from evoproof.search.methods.matrices import coordinates, estimates, identities, iterates, properties
+from evoproof.search.methods.matrices import coordinates, estimates, identities, iterates, properties, sums
 
 short_plans = properties.short_plans
 _TACTICS = (
@@ -21,6 +21,8 @@ _TACTICS = (
     ),
     Tactic("induction", -0.25, iterates.lyapunov, shadow=1),
     Tactic("induction", -0.4, iterates.stays_definite, shadow=1.5),
+    Tactic("comparison of terms", -0.3, iterates.telescoping, shadow=1.5),
+    Tactic("the triangle inequality", -0.1, sums.triangle_over_sums, shadow=1),
     Tactic("coordinates", 0.05, coordinates.in_coordinates, shadow=0.5),
     Tactic("quadratic forms", -0.3, properties.by_forms, shadow=1),
     Tactic("the semidefinite order", -0.1, properties.by_the_order, shadow=0.3),
