@@ -171,6 +171,10 @@ class Rewriter:
         for word, context in _views(atom):
             if (found := self.reduction(word)).multiples:
                 there = self._onwards(found.inside(context))
+                linear = coefficients(there.rest, [atom])
+                if linear and (own := linear[0].get(atom, ONE)).op is Op.NUM and own is not ONE:
+                    # It has come back with another weight, as the form of a skew matrix does.
+                    there = there._replace(rest=linear[1]).inside(partial(mul, divide(ONE, minus(ONE, own))))
                 if all(rank(other) < rank(atom) for other in closed_atoms(there.rest)):
                     yield there
 

@@ -189,8 +189,10 @@ class Setting:
         """Add consequences of the equations. Whether there were any."""
         for lead in list(self.rewriter.rules):
             word = letters(lead)
-            if len(word) == 2 and all(map(is_square, word)) and self.reduced(lead).op is Op.IDENTITY:
-                self._add(cited("a right inverse is a left inverse", A=word[0], B=word[1]))
+            if lead.op is Op.MATMUL and all(map(is_square, word)) and self.reduced(lead).op is Op.IDENTITY:
+                for cut in range(1, len(word)):
+                    left, right = matmul(*word[:cut]), matmul(*word[cut:])
+                    self._add(cited("a right inverse is a left inverse", A=left, B=right))
         invertible = [letter.args[0] for letter in self.present(Op.INV)]
         invertible += [each.formula.args[0] for each in self.orders if each.formula.op is Op.PD]
         stated = (each.formula.args[0] for each in self.comparisons if each.formula.op in (Op.NE, Op.GT))
