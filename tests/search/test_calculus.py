@@ -52,6 +52,7 @@ def test_unknown_integrands(source):
         ("|- integral(1/x, x, 1, inf) >= 0", "undefined"),
         ("|- integral(log(x), x, x, 1) <= 0", "undefined"),
         ("continuous(f) |- integral(f(x)^2, x, a, b) >= 0", "false"),
+        ("|- lim(x/log(x), x, inf) == 0", "undefined"),
         ("|- diff(x*exp(x), x) == exp(x)", "false"),
         ("|- lim((1 + 2/x)^x, x, inf) == e", "false"),
     ],

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 
 from evoproof.kernel.algebra import divide, minus, negative
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, conjuncts
+from evoproof.kernel.formulas import COMPARISONS, conjuncts, either, negate
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, put
 from evoproof.kernel.rules.integrals import between, in_order
 from evoproof.language.operators import Op
-from evoproof.language.terms import ONE, PI, ZERO, Term, subterms
-from evoproof.language.types import NUMBERS, Sort
+from evoproof.language.terms import ONE, PI, TRUE, ZERO, Term, fresh, number, subterms
+from evoproof.language.types import NUMBERS, REAL, Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.integrating import slope_of
@@ -210,3 +211,21 @@ def divergence(oracle: Oracle, goal: Goal) -> Proposals:
             yield from (
                 (0, by(goal, "integral_diverges", total, new_name(goal), side, end)) for end in (0, 1)
             )
+        if total.op is Op.LIM:
+            with suppress(ProofError):
+                yield 0, _without_limit(goal, denied, total)
+
+
+def _without_limit(goal: Goal, denied: Term, term: Term) -> Plan:
+    """Suppose that the limit exists. Then the body stays near it from each side, which may be impossible."""
+    plan = Plan(goal)
+    onward = plan if denied is goal.show else plan.apply("choose", denied)
+    onward = onward.apply("contradict", TRUE)
+    onward = onward.apply("use_limit", term, new_name(onward.goal))
+    for rate in [h for h in onward.goal.given if h.op is Op.ASYMPTOTICALLY and h not in goal.given]:
+        onward = onward.apply("use_growth", rate, number(Fraction(1, 8)))
+    onward = onward.apply("generalise", fresh("L", REAL, onward.goal.free), term)
+    t = fresh("t", REAL, onward.goal.free)
+    near_it = [instance(h, t) for h in onward.goal.given if h.op is Op.EVENTUALLY and h not in goal.given]
+    onward.apply("for_large", t, either(*(negate(part) for part in near_it if parts(part, ops=(Op.ABS,)))))
+    return plan
