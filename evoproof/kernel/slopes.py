@@ -44,9 +44,9 @@ def _is_finite_sum(term: Term, x: Term) -> bool:
     return term.op is Op.SUM and INFINITY not in ends and all(x not in end.free for end in ends)
 
 
-def _separated(total: Term, x: Term) -> list[tuple[Term, Term]]:
+def _separated(total: Term, x: Term, taken: frozenset[Term]) -> list[tuple[Term, Term]]:
     """An integral as a sum of multiples of integrals whose bodies are free of x."""
-    body, s = opened(total, frozenset([x]))
+    body, s = opened(total, taken)
     found = []
     for part in summands(expand(body)) if x in body.free else [body]:
         pieces = index_pieces(part, s)
@@ -65,6 +65,8 @@ class Along:
     def __init__(self, x: Term, given: Collection[Term]) -> None:
         require(x.type is REAL, "slope: the name that moves must be real")
         self.x, self._given = x, given
+        # What is given about f(i, _) must not pass for a fact about each index that is spelt i.
+        self._taken = frozenset([x]).union(*(hypothesis.free for hypothesis in given))
 
     def _has(self, function: Term, properties: Collection[Op]) -> bool:
         stated = (h for h in self._given if h.op in properties and h.args[0] is function)
@@ -77,7 +79,7 @@ class Along:
         if x not in term.free or term is x:
             return ONE if term is x else ZERO, TRUE
         if _is_finite_sum(term, x):
-            body, index = opened(term, frozenset([x]))
+            body, index = opened(term, self._taken)
             slope, condition = self.slope(body)
             return bind(Op.SUM, slope, index, *args[2:]), bind(Op.ALL, condition, index, *args[2:])
         if term.op is Op.INTEGRAL and term.sort in NUMBERS:
@@ -122,7 +124,7 @@ class Along:
 
     def _of_integral(self, total: Term) -> tuple[Term, Term]:
         slopes, needs = [], []
-        for outside, inside in _separated(total, self.x):
+        for outside, inside in _separated(total, self.x, self._taken):
             body, s, low, high = inside.args
             rate, condition = self.slope(outside)
             slopes.append(mul(rate, normal(inside)))
@@ -152,9 +154,11 @@ class Along:
         if x not in term.free or term is x:
             return TRUE
         if _is_finite_sum(term, x):
-            body, index = opened(term, frozenset([x]))
+            body, index = opened(term, self._taken)
             return bind(Op.ALL, self.continuous(body), index, *args[2:])
-        if term.op is Op.INTEGRAL and len(pieces := _separated(term, x)) == 1:
+        # Two ends that move may meet at a pole: the integral of 1/s from x to 2*x jumps at 0.
+        has_fixed_end = term.op is Op.INTEGRAL and any(x not in end.free for end in args[2:])
+        if has_fixed_end and len(pieces := _separated(term, x, self._taken)) == 1:
             outside, inside = pieces[0]
             return both(domain(outside), domain(inside), *map(self.continuous, (outside, *args[2:])))
         if term.op in (Op.APPLY, Op.GRAD):
@@ -176,7 +180,7 @@ class Along:
         if x not in term.free or term is x or term.op is Op.INDICATOR or is_chance:
             return TRUE
         if _is_finite_sum(term, x):
-            body, index = opened(term, frozenset([x]))
+            body, index = opened(term, self._taken)
             return bind(Op.ALL, self.bounded(body), index, *args[2:])
         is_root_or_power = term.op is Op.POW and args[1].op is Op.NUM and args[1].value > 0
         if term.op in (*_WHOLE, Op.FLOOR) or is_root_or_power:

@@ -15,7 +15,7 @@ from evoproof.language.parser import Scope, parse_formula, parse_term, plain_nam
 from evoproof.language.printing import text
 from evoproof.language.signatures import fits
 from evoproof.language.syntax import MOST_DEPTH, FormulaError
-from evoproof.language.terms import Term, free_names, subterms, variable
+from evoproof.language.terms import Term, free_names, links, subterms, variable
 from evoproof.language.types import INT, REAL, SHARED_SIZE, SHORT_FORMS, Size, Sort, Type, parse_type
 
 
@@ -191,6 +191,9 @@ def _check_o_terms(part: Term) -> None:
         raise InputError(
             "comparisons with O-terms can only be joined by 'and'; state them as separate claims"
         )
+    if any(link.op is Op.NE and has_o_term(link) for link in links(part)):
+        # Some choice of an O-term differs from anything, which is not what `f != O(g)` is taken to say.
+        raise InputError("'!=' does not deny a growth rate; refute the claim with '=' instead")
     if part.random:
         raise InputError("a growth rate compares numbers; put the random variable inside E[...]")
     for term in (term for term in subterms(*part.args) if has_o_term(term)):

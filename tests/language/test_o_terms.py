@@ -40,6 +40,8 @@ def test_they_are_typeset():
     ("show", "keys", "problem"),
     [
         ("n <= O(n) or n > 0", {}, "only be joined by 'and'"),
+        ("1/n != O(1)", {}, "does not deny a growth rate"),
+        ("0 < 1/n != 1 + o(1)", {}, "does not deny a growth rate"),
         ("X <= O(n)", {}, "compares numbers"),
         ("E[X*O(1)] <= n", {}, "cannot stand there"),
         ("indicator(n > O(1)) == 1", {}, "cannot stand there"),
