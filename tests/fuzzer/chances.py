@@ -38,6 +38,9 @@ _TRUTHS = """
     known(J, F); E[L | F] == 0; E[dot(J, L)] == 0
     known(F, G); E[E[{f:X} | G] | F] == E[{f:X} | F]
     known(X, F); known(F, G); E[{f:X}*Y | G] == {f:X}*E[Y | G]
+    known(X, F); X*Y <= Z; X*E[Y | F] <= E[Z | F]
+    0 <= N <= n; E[{f:N}] == sum({f:i}*Pr[N == i], i, 0, n)
+    n >= 1; x > 0; all(E[D(i + 1) | H(i)] <= x*D(i), i, 1, n); E[D(n + 1)] <= x^n*E[D(1)]
     E[X | F] <= Y; E[X] <= E[Y]
     Var[{f:X}] == E[Var[{f:X} | F]] + Var[E[{f:X} | F]]
     E[E[{f:X} | Y]^2] <= E[{f:X}^2]

@@ -34,6 +34,7 @@ SHARP = {
     "t": ["abs(Z - E[Z])", f"abs({SUM} - {MEAN})"],
     "delta": [f"abs({SUM}/level - 1)"],
     "W": ["E[V | G]", "E[V | F]"],
+    "Y": ["E[X | F]"],
     "U": ["a*V + b*W"],
 }
 LAWS = [
@@ -133,6 +134,37 @@ def one_coin(chance, faces, n="1", a="-1", b="1", **numbers):
     return point | {own: constant | {"otherwise": x} for own, x in (("a", a), ("b", b), ("F", ["0", "0"]))}
 
 
+def process(times, first, second, d, blind="t < -9"):
+    """Two equally likely outcomes, each with a time and a path. F tells them apart unless it is `blind`."""
+    paths = [{"arguments": ["t"], "otherwise": path} for path in (first, second)]
+    sigmas = {"arguments": ["t"], "otherwise": ["0", f"indicator(not {blind})"]}
+    random = {"Z": times.split(), "X": paths}
+    return {own: {"weights": ["1/2", "1/2"], "values": x} for own, x in random.items()} | {
+        "F": sigmas,
+        "d": d,
+    }
+
+
+FALL, HALVING = "max(3 - t, 0)", "8*indicator(t <= 3)/2^t"
+# Samples seldom drift, so these points stand in for them. The first six of each meet all assumptions.
+DRIFTING = {
+    "the additive drift theorem": [
+        *(process(times, FALL, FALL, d) for times in ("3 3", "1 3", "0 2") for d in ("1", "1/2")),
+        process("9 9", "3 - t", "3 - t", "1"),
+        process("2 0", "indicator(t == 0)", "100*indicator(t == 1)", "1", blind="t == 1"),
+        process("3 3", FALL, FALL, "2"),
+        process("3 3", FALL, FALL, "-1"),
+    ],
+    "the multiplicative drift theorem": [
+        *(process(times, HALVING, HALVING, d) for times in ("4 4", "1 4", "0 2") for d in ("1/2", "1/4")),
+        process("1 1", "1 - 9*t", "1 - 9*t", "2"),
+        process("9 0", "1 + indicator(t == 0)", "0", "1/2", blind="t >= 1"),
+        process("4 4", HALVING, HALVING, "1"),
+        process("20 20", "1/2^t", "1/2^t", "1/2"),
+        process("0 0", "1/10", "1/10", "1"),
+        process("4 4", HALVING, HALVING, "-1"),
+    ],
+}
 # Points that lack one assumption, where samples seldom find one.
 RARE = {
     "the Chernoff bound for the upper tail": [
@@ -170,10 +202,10 @@ RARE = {
 
 def points(name):
     types = keys_of(name, Random(0))[0]
-    for point in RARE.get(name, []):
+    for point in (RARE | DRIFTING).get(name, []):
         yield point, lambda formula, point=point: truth(formula, point, types=types, ties=True)
     draw = by_laws if any("~" in formula for formula in FACTS[name].get("assume", [])) else on_coins
-    yield from (draw(name, Random(seed)) for seed in range(MOST_POINTS))
+    yield from (draw(name, Random(seed)) for seed in range(0 if name in DRIFTING else MOST_POINTS))
 
 
 def is_for_finiteness(name, formula):

@@ -19,13 +19,20 @@ from tests.fuzzer.chances import TYPES
 from tests.fuzzer.coins import Coins
 from tests.independent import truth
 
-NAMES = {name: parse_type(kind) for name, kind in TYPES.items()}
+NAMES = {name: parse_type(kind) for name, kind in (TYPES | {"a": "int -> real"}).items()}
 PAST = "sum(D(i), i, 1, n - 1)"
 SOUND = [
     ("measurable", "known(X, F); known(Y, F) |- known(X*exp(Y) + E[Z | F] + E[Z], F)"),
     ("measurable", "all(known(D(i), F), i, 1, n) |- known(sum(D(i)^2, i, 1, n), F)"),
     ("measurable", "known(X + Y, F) |- known(abs(X + Y), F)"),
     ("measurable", "|- known(D(n)*X, D, X)"),
+    (
+        "average_given",
+        "known(Y, F); X*Y >= -1 |- Pr[Y*E[X | F] >= -1] == 1",
+        "F",
+        (("Y", "X"), ("1", "1")),
+        Op.GE,
+    ),
     ("coarser", "known(X, F); known(F, G) |- known(X, G)", "F"),
     ("regroup", "independent(X, Y, Z) |- independent(X*Y, Z^2)", "independent(X, Y, Z)", ((0, 1), (2,))),
     ("regroup", "independent(X, F); known(Y, F) |- independent(Y, X)", "independent(X, F)", ((1,), (0,))),
@@ -39,6 +46,8 @@ WRONG = [
     ("measurable", "all(known(D(i), F), i, -3, 9) |- known(sum(D(i), i, 1, N), F)"),
     ("measurable", "|- known(D(N), D)"),
     ("measurable", "known(A, F) |- known(cases(A, D(N/2 + 1), 0), F)"),
+    ("average_given", "|- Pr[X*E[X | F] >= 0] == 1", "F", (("X", "X"),), Op.GE),
+    ("average_given", "|- Pr[E[X | F] >= 0] == 1", "F", (("1", "X"),), Op.GE),
     ("coarser", "known(X, F) |- known(X, G)", "F"),
     ("coarser", "known(F, G) |- known(X, G)", "F"),
     ("regroup", "independent(X, Y) |- independent(X + Y, Y)", "independent(X, Y)", ((0,), (1,))),
@@ -49,6 +58,7 @@ WRONG = [
 ]
 REFUSED = [
     ("measurable", "|- independent(X, Y)"),
+    ("average_given", "|- E[X] >= E[Y]", "Y", (("1", "X"),), Op.GE),
     ("coarser", "|- known(X, F)", "X"),
     ("regroup", "|- independent(X, Y)", "independent(X, Y)", ((0,), (1,))),
     ("regroup", "independent(X, Y) |- independent(X, X)", "independent(X, Y)", ((0,), (0,))),
@@ -72,7 +82,12 @@ def goal_of(source):
 
 
 def subgoals(rule, source, *arguments):
-    return apply_rule(rule, goal_of(source), tuple(term(a) if isinstance(a, str) else a for a in arguments))
+    def read(argument):
+        if isinstance(argument, tuple):
+            return tuple(map(read, argument))
+        return term(argument) if type(argument) is str else argument
+
+    return apply_rule(rule, goal_of(source), read(arguments))
 
 
 def points(goal, count):
@@ -91,6 +106,7 @@ def points(goal, count):
 
 def test_every_rule_has_cases():
     here = {name for name, rule in RULES.items() if rule.function.__module__.endswith("information")}
+    here.remove("name_means")  # its subgoal has a new name, and is spelt out below
     assert here == {case[0] for case in SOUND} == {case[0] for case in WRONG} == {case[0] for case in REFUSED}
 
 
@@ -104,13 +120,26 @@ def test_a_right_step_leaves_true_subgoals(case):
 def test_where_the_goal_fails_a_subgoal_does(case):
     goal = goal_of(case[1])
     judge = next(judge for judge in points(goal, 3_000) if judge(goal.show) == "false")
-    assert any(judge(each.show) == "false" for each in subgoals(*case))
+    failing = [each for each in subgoals(*case) if judge(each.show) == "false"]
+    assert any(all(judge(formula) == "true" for formula in each.given) for each in failing)
 
 
 @pytest.mark.parametrize("case", REFUSED, ids=str)
 def test_a_rule_that_does_not_apply_is_refused(case):
     with pytest.raises(ProofError):
         subgoals(*case)
+
+
+def test_only_the_means_of_one_sequence_get_its_name():
+    source = "all(E[D(i + 1)] <= x*E[D(i)], i, 0, inf) |- E[D(n)] + E[D(n)^2] + E[D(N)] <= E[E[D(0)]*X]"
+    named = "all(a(i + 1) <= x*a(i), i, 0, inf) |- a(n) + E[D(n)^2] + E[D(N)] <= E[E[D(0)]*X]"
+    assert subgoals("name_means", source, "a", "fun(E[D(k)], k: int)")[-1] == goal_of(named)
+
+
+@pytest.mark.parametrize("means", ["fun(E[D(k)/k], k: int)", "fun(E[D(k)] + 1, k: int)", "fun(E[D(k)*x], x)"])
+def test_a_sequence_with_holes_gets_no_name(means):
+    with pytest.raises(ProofError):
+        subgoals("name_means", "k > 0 |- E[D(n)] > 0", "a", means)
 
 
 def test_a_bound_in_an_almost_sure_condition_is_not_random():

@@ -21,6 +21,7 @@ CHOSEN = """
     confidence-radius azuma-for-bounded-differences binomial-lower-tail subgaussian-tail memoryless
     gaussian-sample-mean mean-variance-over-n-squared geometric-variance maximum-of-exponentials
     conditioning-keeps-independence future-is-not-known sparsified-vector
+    unrolled-contraction regret-on-the-bad-event additive-drift standardised-gaussian
 """
 
 

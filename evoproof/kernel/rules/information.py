@@ -1,18 +1,19 @@
-"""Rules about what a sigma knows, and about independence. A function of known values is known."""
+"""Rules about what a sigma knows, conditional means, independence and sequences of means."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from evoproof.kernel.definedness import holds
+from evoproof.kernel.algebra import add, minus
+from evoproof.kernel.definedness import domain, holds
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import both, equal, negate
+from evoproof.kernel.formulas import both, compare, equal, negate
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, opened
+from evoproof.kernel.normal import bind, instance, normal, opened, surely
 from evoproof.kernel.rules.registry import rule
 from evoproof.language.operators import AVERAGING, BINDERS, Op
-from evoproof.language.terms import TRUE, Term, make
-from evoproof.language.types import INT, Sort
+from evoproof.language.terms import TRUE, ZERO, Term, make, subterms
+from evoproof.language.types import INT, REAL, Sort, function_type
 
 # What to ask of one source of a term, given the names that are taken there.
 Judge = Callable[[Term, frozenset[Term]], Term]
@@ -71,6 +72,20 @@ def coarser(goal: Goal, sigma: Term) -> list[Goal]:
     return [goal.then(_known(value, sigma)), goal.then(_known(sigma, larger))]
 
 
+@rule("term", [("value", "value")], {Op.GE, Op.EQ})
+def average_given(goal: Goal, sigma: Term, weighted: tuple[tuple[Term, Term], ...], op: Op) -> list[Goal]:
+    """If Y1*X1 + Y2*X2 + ... >= 0 almost surely, with each Y known and each X integrable, then
+    Y1*E[X1 | sigma] + ... >= 0. Likewise ==. A product of vectors is their inner product."""
+    require(sigma.sort is Sort.SIGMA, "average_given: that is no sigma")
+    means = [(weight, make(Op.EXPECTATION, [body, sigma])) for weight, body in weighted]
+
+    def total(pairs: Iterable[tuple[Term, Term]]) -> Term:
+        return surely(compare(op, add(*(normal(make(Op.DOT, pair)) for pair in pairs))))
+
+    needs = [both(_known(weight, sigma), domain(mean)) for weight, mean in means]
+    return [goal.side(*needs), goal.then(total(weighted)), goal.assuming(total(means))]
+
+
 def _require_independence(rule_name: str, goal: Goal, hypothesis: Term) -> None:
     require(hypothesis in goal.given and hypothesis.op is Op.INDEPENDENT, f"{rule_name}: no such hypothesis")
     is_listed = goal.show.op is Op.INDEPENDENT and len(goal.show.args) > 1
@@ -104,3 +119,40 @@ def distinct_terms(goal: Goal, hypothesis: Term) -> list[Goal]:
         return for_each_source(second, lambda other, _: negate(equal(place(one), place(other))), taken)
 
     return [goal.then(for_each_source(first, is_unused, goal.free))]
+
+
+def _place_among(means: Term, mean: Term) -> Term | None:
+    """The index at which a sequence of means is this one."""
+    body, index = means.args
+    offsets = (
+        minus(arg, index)
+        for call in subterms(body)
+        if call.op is Op.APPLY
+        for arg in call.args[1:]
+        if arg.kind is INT
+    )
+    shift = next((offset for offset in offsets if offset.op is Op.NUM), ZERO)
+    used = (arg for call in subterms(mean) if call.op is Op.APPLY for arg in call.args[1:])
+    places = (minus(arg, shift) for arg in used if arg.type is INT and arg.free <= mean.free)
+    places = (place for place in places if domain(place) is TRUE)
+    return next((place for place in places if instance(means, place) is mean), None)
+
+
+@rule("new unknown", "function")
+def name_means(goal: Goal, name: Term, means: Term) -> list[Goal]:
+    """Replace a sequence of means by an unknown one. Where a mean is not finite, that may have any value."""
+    is_sequence = means.op is Op.FUN and means.args[0].op is Op.EXPECTATION
+    require(
+        is_sequence and name.type is means.type is function_type((INT,), REAL), "name_means: no such sequence"
+    )
+    exists = domain(means.args[0].args[0])
+    require(means.args[1] not in exists.free, "name_means: what is averaged has holes")
+
+    def renamed(term: Term) -> Term:
+        if term.op is Op.EXPECTATION and (place := _place_among(means, term)) is not None:
+            return make(Op.APPLY, [name, place])
+        is_closed = term.op in (AVERAGING | BINDERS | {Op.CONVERGES}) - {Op.SUM, Op.ALL, Op.EVERY}
+        return term if is_closed or not term.args else make(term.op, map(renamed, term.args), term.value)
+
+    *given, show = (normal(renamed(formula)) for formula in (*goal.given, goal.show))
+    return [goal.side(surely(exists)), Goal.of(given, show)]

@@ -72,6 +72,8 @@ def plain(term: Term) -> Term:
             return _signed(term, leading=True)
         case Op.EXP:
             return _exponential(args[0])
+        case Op.EXPECTATION | Op.CONDITIONAL if args[0].op is Op.INDICATOR:
+            return make(Op.PROBABILITY, map(plain, (args[0].args[0], *args[1:])))
         case Op.ROOT:
             return term
         case Op.SAME if args[1].op is Op.ORIGIN:

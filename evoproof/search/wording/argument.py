@@ -21,7 +21,8 @@ from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import routine_parts
 from evoproof.search.wording.calculus import CALCULUS_METHODS, SELF_CONTAINED, calculus_sentence
-from evoproof.search.wording.formulas import code, news_of
+from evoproof.search.wording.chances import chance_sentence, needs_no_words
+from evoproof.search.wording.formulas import code, is_technical, news_of
 from evoproof.search.wording.lemmas import lemma_sentence
 from evoproof.search.wording.limits import leading_terms, o_term_sentence
 from evoproof.search.wording.squares import certificate_sentence
@@ -42,6 +43,10 @@ METHODS = {
     "reindex": "rearranging sums",
     "holder": "Hölder's inequality",
     "average": "a pointwise inequality",
+    "average_given": "a pointwise inequality",
+    "regroup": "independence",
+    "distinct_terms": "independence",
+    "measurable": "measurability",
     "coordinatewise": "a quadratic form",
     "triangle": "the triangle inequality",
     "cauchy_schwarz": "Cauchy-Schwarz",
@@ -138,7 +143,8 @@ def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
         return
     for subgoal, premise in _side_branches(step, branches):
         is_limit = step.rule not in ("cut", "induction") and _is_eventual(subgoal.show)
-        if is_notable(premise) and not is_limit and not (step.rule == "estimate" and _cited(premise)):
+        is_said = needs_no_words(step, subgoal.show) or (step.rule == "estimate" and _cited(premise))
+        if is_notable(premise) and not is_limit and not is_said:
             yield from _indented(
                 f"To show {code(_last_part(subgoal.show))}:", _tell(subgoal, premise, stated=True)
             )
@@ -204,6 +210,7 @@ def _tell_branches(goal: Goal, rule: str, branches: list[tuple[Goal, Proof]], st
     routine = routine_parts(goal.show) if rule == "parts" else set()
     live = [b for b in branches if b[0].show not in routine and not bounds_of(b[0].given).contradictory]
     live = [b for b in live if rule != "parts" or b[1].rule != "evident"]
+    live = [b for b in live if not is_technical(b[0].show)] or live
     if len(live) == 1:
         yield from _tell(*live[0], stated=stated)
         return
@@ -259,8 +266,9 @@ def _sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | None:
     """What a step does; None for mere bookkeeping."""
     arguments: tuple[Any, ...] = step.arguments
     left = code(_last_part(_reduced(subgoals[-1], step.premises[-1]).show)) if subgoals else ""
-    if (sentence := o_term_sentence(goal, step, subgoals)) is not None:
-        return sentence or None
+    for own_words in (o_term_sentence, chance_sentence):
+        if (sentence := own_words(goal, step, subgoals)) is not None:
+            return sentence or None
     match step.rule, arguments:
         case "bisect", _:
             return f"Interval bisection confirms {code(goal.show)}."

@@ -25,6 +25,16 @@ def code(term: Term) -> str:
     return f"`{written(term)}`"
 
 
+def is_technical(formula: Term) -> bool:
+    """Whether it only says that means are finite, or that values are known or independent."""
+    if formula.op is Op.AND:
+        return all(map(is_technical, formula.args))
+    if formula.op in (Op.ALL, Op.OR):
+        return is_technical(formula.args[0 if formula.op is Op.ALL else -1])
+    return formula.op in (Op.FINITE, Op.KNOWN, Op.INDEPENDENT)
+
+
 def news_of(goal: Goal, subgoal: Goal) -> str:
     """The hypotheses that a step adds."""
-    return " and ".join(code(h) for h in subgoal.given if h not in goal.given)
+    news = [h for h in subgoal.given if h not in goal.given]
+    return " and ".join(map(code, [h for h in news if not is_technical(h)] or news))

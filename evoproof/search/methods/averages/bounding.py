@@ -39,6 +39,8 @@ class Bounding(Estimating):
         identities.with_a_sum_drawn_out,
         identities.as_a_martingale,
         identities.by_conditioning,
+        identities.without_conditioning,
+        identities.by_partition,
         identities.term_by_term,
         identities.written_out,
     )
@@ -82,6 +84,7 @@ class Bounding(Estimating):
                 yield from self._by_other_events(atom) if is_chance else ()
                 yield from by_theorems(self, atom)
                 yield from self._by_parts(atom) if is_chance else ()
+            yield from self._given_a_sigma(atom, side)
             yield from () if is_chance else self._by_limits(atom, side)
 
     def _by_hypotheses(self, atom: Term, side: int) -> Iterator[tuple[Bounding, Term]]:
@@ -101,6 +104,16 @@ class Bounding(Estimating):
             return None
         is_proved = self.take("cite", *citation("expectation is monotone", X=gap))
         return self.expanded(at_least(expectation(gap))) if is_proved else None
+
+    def _given_a_sigma(self, atom: Term, side: int) -> Iterator[tuple[Bounding, Term]]:
+        """Bound the conditional mean, with known factors taken out, and average that bound."""
+        body = atom.args[0]
+        for sigma in identities.sigmas_for(self, body) if body.op is Op.MUL else ():
+            known, bound = next(self.branch().estimates(expectation(body, sigma), side))
+            values = {"X": scaled(side, body), "Y": scaled(side, bound), "F": sigma}
+            cited = citation("the mean of a bound on a conditional mean", **values)
+            if not has_head(bound, Op.CONDITIONAL) and known.take("cite", *cited):
+                yield known, scaled(side, expectation(values["Y"]))
 
     def _by_the_complement(self, chance: Term) -> Iterator[tuple[Bounding, Term]]:
         start = self.branch()

@@ -32,6 +32,12 @@ def solved_for_a_mean(equation: Term, atom: Term | None = None) -> Solved | None
     return max(options, key=lambda solved: (solved.old.random, solved.old.order), default=None)
 
 
+def _may_bear_on(formula: Term, atom: Term) -> bool:
+    """What is said of a whole sum is no use for one of its terms, and would lead back to that term."""
+    is_about_totals = has_head(formula, Op.SUM) or has_head(formula, Op.PROD)
+    return has_means(formula) and (not is_about_totals or atom.free <= formula.free)
+
+
 class Evaluation(Knowledge):
     """Each of the `identities` may make a mean simpler; the first that does is taken.
 
@@ -73,7 +79,9 @@ class Evaluation(Knowledge):
             each.formula: each
             for atom in mean_atoms(term)
             for each in related(self.root, atom)
-            if each.formula.op in ops and each.formula.random == atom.random and has_means(each.formula)
+            if each.formula.op in ops
+            and each.formula.random == atom.random
+            and _may_bear_on(each.formula, atom)
         }
         return (self.expanded(formula) for formula, each in candidates.items() if self.use(each))
 

@@ -156,7 +156,8 @@ def by_events(known: Evaluation, atom: Term) -> Term | None:
         return None
     left = mean_atoms(value := trial.expanded(simpler))
     is_apart = all(len(factors(each.args[0])) == 1 for each in left)
-    if left and not (is_apart and is_compound):
+    is_negated = all(event.args[0].op in (Op.NOT, Op.VAR, Op.APPLY) for event in events)
+    if left and not is_negated and not (is_apart and is_compound):
         return None
     known.adopt(trial)
     return value

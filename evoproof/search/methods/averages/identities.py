@@ -10,8 +10,8 @@ from evoproof.kernel.formulas import equal
 from evoproof.kernel.linearity import Lineariser
 from evoproof.kernel.normal import bind, expectation, normal, opened, put
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ZERO, Term, fresh, make
-from evoproof.language.types import ARRAYS, NUMBERS, REAL
+from evoproof.language.terms import INFINITY, ZERO, Term, fresh, make, subterms
+from evoproof.language.types import ARRAYS, INT, NUMBERS, REAL
 from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.shapes import coefficients, parts
 from evoproof.search.methods.averages.evaluating import Evaluation
@@ -22,6 +22,7 @@ from evoproof.search.methods.averages.knowledge import (
     affine_parts,
     mean_atoms,
     related,
+    sources,
 )
 from evoproof.search.methods.averages.laws import has_head, inside, law_of, mentioned_in, terms_of
 from evoproof.search.methods.averages.levels import level_of
@@ -102,6 +103,9 @@ def values_in(known: Knowledge, body: Term) -> dict[str, Term]:
     """What the names of a fact stand for, as concentration.toml has it."""
     if body.op is Op.INDICATOR and body.args[0].op in (Op.ALL, Op.EXISTS):
         return terms_of(body.args[0])
+    pair = body.args if body.op in (Op.DOT, Op.MUL) else ()
+    if len({*pair}) == len(pair) == 2 and all(each.op is Op.SUM for each in pair):
+        return terms_of(pair[0]) | {"Y": terms_of(pair[1])["X"]}
     if body.op is Op.INDICATOR and (found := level_of(known, body.args[0])):
         values = {"Z": found.value, "u": found.level, "k": found.level}
     elif body.op is Op.EXP:
@@ -206,6 +210,10 @@ def given_a_sigma(known: Evaluation, atom: Term) -> Term | None:
         return known.cited_value(
             atom, citation("the smaller sigma wins", V=body.args[0], F=sigma, G=body.args[1])
         )
+    if (root := root_of(body) if body.sort in NUMBERS else None) is not None and root.op is Op.SUM:
+        values = terms_of(root) | {"F": sigma}
+        name = "the square of a sum of terms that are orthogonal given a sigma"
+        return known.cited_value(atom, looked_up(name, values.get))
     if mentioned_in(known, body, Op.INDEPENDENT) and known.holds(make(Op.INDEPENDENT, [body, sigma])):
         return known.cited_value(atom, citation("an independent sigma tells nothing", V=body, F=sigma))
     return None
@@ -244,6 +252,50 @@ def by_conditioning(known: Evaluation, atom: Term) -> Term | None:
             value = trial.expanded(expectation(new, *atom.args[1:]))
             known.adopt(trial)
             return value
+    return None
+
+
+def without_conditioning(known: Evaluation, atom: Term) -> Term | None:
+    """A known multiple of a conditional mean has the mean of that multiple of the value."""
+    body = atom.args[0]
+    means = parts(body, ops=(Op.CONDITIONAL,)) if atom.op is Op.EXPECTATION else []
+    if len(means) != 1 or means[0] not in (body.args if body.op is Op.DOT else factors(body)):
+        return None
+    plain = at_a_point(body, means[0], means[0].args[0])
+    if body.args.count(means[0]) != 1 or not known.holds(make(Op.KNOWN, [body, means[0].args[1]])):
+        return None
+    cited = citation("the mean of a conditional mean", V=plain, W=body, F=means[0].args[1])
+    return expectation(plain) if known.take("cite", *cited) else None
+
+
+def _partitions(known: Evaluation, atom: Term) -> Iterator[tuple[Term, Term]]:
+    """Random integers whose values a sum or a hypothesis goes through, each with that binder."""
+    for formula in (known.root.show, *known.root.given):
+        binders = (
+            part for part in subterms(formula) if part.op in (Op.SUM, Op.ALL) and part.free <= formula.free
+        )
+        for binder in binders if has_head(formula, Op.INDICATOR) else ():
+            events = (part.args[0] for part in subterms(binder) if part.op is Op.INDICATOR)
+            for event in (event for event in events if event.op is Op.EQ and binder.args[1] in event.free):
+                value = affine_parts(event.args[0])[1]
+                is_summed = formula is known.root.show and sources(atom) <= sources(binder)
+                if (
+                    value.kind is INT
+                    and value.free <= formula.free
+                    and (is_summed or value in parts(atom.args[0]))
+                ):
+                    yield value, binder
+
+
+def by_partition(known: Evaluation, atom: Term) -> Term | None:
+    """Go through the values of a random integer."""
+    body = atom.args[0]
+    for value, binder in islice(_partitions(known, atom), 1) if atom.op is Op.EXPECTATION else ():
+        events = (part.args[0] for part in parts(body, ops=(Op.INDICATOR,)))
+        if not any(event.op is Op.EQ and value in parts(event) for event in events):
+            index = fresh("i", INT, known.goal.free)
+            values = terms_of(binder) | {"J": value, "X": bind(Op.FUN, at_a_point(body, value, index), index)}
+            return known.cited_value(atom, looked_up("the law of total expectation", values.get))
     return None
 
 

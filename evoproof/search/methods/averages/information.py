@@ -26,7 +26,14 @@ def _known(goal: Goal) -> Iterator[Plan]:
             if each.formula is not goal.show:
                 onward.apply("coarser", each.formula.args[1])
             yield plan
-    if (plan := by(goal, "measurable")).last().goal != goal:
+    inner = [
+        each for each in stated if each.formula.args[0].args and each.formula.args[0] in subterms(*value.args)
+    ]
+    onward = taking(
+        plan := Plan(goal),
+        [each for each in inner if each.formula.args[1] is sigma and each.formula.args[0].op is not Op.APPLY],
+    )
+    if onward.apply("measurable").goal.show is not goal.show:
         yield plan
     elif value.op is sigma.op is Op.APPLY and value.args[0] is sigma.args[0] and len(value.args) == 2:
         yield by(goal, "cite", "a filtration grows", (value.args[0], value.args[1], sigma.args[1]))

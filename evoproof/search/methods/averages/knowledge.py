@@ -21,12 +21,12 @@ from evoproof.kernel.algebra import (
 )
 from evoproof.kernel.bounds import Bounds
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, conjuncts, tighten
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, conjuncts, tighten
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import surely
 from evoproof.language.operators import AVERAGING, BINDERS, Op
-from evoproof.language.terms import HALF, ONE, ZERO, Term, number, subterms
-from evoproof.language.types import Sort
+from evoproof.language.terms import HALF, ONE, ZERO, Term, number, ordered, subterms
+from evoproof.language.types import INT, Sort
 from evoproof.search.engine.lemmas import Pool, of_hypothesis, shapes_in
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
@@ -65,7 +65,13 @@ def sources(term: Term) -> frozenset[Term]:
 def _stated(hypothesis: Term, term: Term) -> tuple[Instance, ...]:
     found = list(spelt_out(Instance(hypothesis)))
     for lemma in of_hypothesis(hypothesis):
-        for values in Pool(shapes_in(term)).instances(lemma, _MOST_INSTANCES):
+        choices = list(Pool(shapes_in(term)).instances(lemma, _MOST_INSTANCES))
+        if [name.kind for name in lemma.names] == [INT] and not any(
+            part.op is Op.APPLY for part in subterms(term)
+        ):
+            # No call of a sequence tells the index.
+            choices += [(name,) for name in ordered(term.free - hypothesis.free) if name.type is INT]
+        for values in choices:
             found += spelt_out(Instance(hypothesis), values)
     return tuple({each.formula: each for each in found if each.formula.op not in (Op.ALL, Op.EVERY)}.values())
 
@@ -131,6 +137,8 @@ class Knowledge:
         return self.prover(self.oracle, self.goal.then(surely(formula)))
 
     def sign(self, term: Term, *, strict: bool = False) -> int | None:
+        if term.random:
+            return next((s for s in (1, -1) if self.holds(at_least(scaled(s, term), strict=strict))), None)
         return self.oracle.sign(self.root, term, strict=strict)
 
     def take(self, *step: Any, proving: Callable[[Plan], object] | None = None) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from evoproof.kernel.algebra import add, remembered
-from evoproof.kernel.formulas import in_range
 from evoproof.kernel.normal import bind, opened
+from evoproof.kernel.rules.logic import range_of
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, Term, subterms
 from evoproof.search.methods.averages.knowledge import Knowledge, affine_parts, related, sources
@@ -43,7 +43,7 @@ def terms_of(total: Term) -> dict[str, Term]:
 def inside(known: Known, total: Term) -> tuple[Known, Term, Term]:
     """What is known at an index in a binder's range, its body there, and the index."""
     body, index = opened(total, known.goal.free)
-    goal = known.goal.assuming(in_range(index, *total.args[2:]))
+    goal = known.goal.assuming(range_of(total, index))
     return type(known)(known.oracle, goal, known.prover), body, index
 
 

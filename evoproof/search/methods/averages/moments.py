@@ -182,8 +182,10 @@ class Moments:
                     (put(case, values), {t: put(v, values) for t, v in own.items()}) for case, own in split_up
                 ]
                 possible = [option for option in options if not self.holds(negate(option[0]), event)]
+                # The one part of a disjunction that is left is news about the cell.
                 finer += [
-                    (both(event, case) if possible[1:] else event, values | own) for case, own in possible
+                    (both(event, case) if possible[1:] or not own else event, values | own)
+                    for case, own in possible
                 ]
             if len(finer) > _MOST_CELLS:
                 break

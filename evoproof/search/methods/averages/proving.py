@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from evoproof.kernel.algebra import add, mul
 from evoproof.kernel.arrays import combination
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, expectation
+from evoproof.kernel.normal import expectation
 from evoproof.kernel.rings import is_zero
 from evoproof.language.operators import Op
-from evoproof.language.terms import ONE, ZERO, Term, fresh, subterms
+from evoproof.language.terms import ONE, TRUE, ZERO, Term, fresh, subterms
 from evoproof.language.types import ARRAYS, NUMBERS
 from evoproof.search.engine.citations import citations
 from evoproof.search.engine.oracle import Oracle, Proposals
@@ -23,8 +24,8 @@ from evoproof.search.forms.shapes import formulas_of, is_scalar, needs_lemmas, s
 from evoproof.search.methods.averages import finiteness, identities, information
 from evoproof.search.methods.averages.bounding import Bounding
 from evoproof.search.methods.averages.evaluating import solved_for_a_mean
-from evoproof.search.methods.averages.knowledge import has_means, mean_atoms, related, sources
-from evoproof.search.methods.averages.laws import has_head, inside, law_of, with_supports
+from evoproof.search.methods.averages.knowledge import affine_parts, has_means, mean_atoms, related, sources
+from evoproof.search.methods.averages.laws import has_head, law_of, with_supports
 from evoproof.search.methods.base import simplified
 from evoproof.search.methods.lemmas.gathering import bare, taking
 from evoproof.search.methods.lemmas.rewriting import is_equation, rewritten, solutions
@@ -43,41 +44,51 @@ def _is_ground(formula: Term) -> bool:
     return formula.op in (*COMPARISONS, Op.SAME, Op.VAR, Op.APPLY)
 
 
+def _relevant(plan: Plan) -> Plan:
+    """Go on without the hypotheses on means that nothing links with the conclusion's."""
+    goal = plan.goal
+    stated = [h for h in goal.given if has_means(h) and _is_ground(h) and not bare(h).random]
+    seeds = (
+        [goal.show, *(h for h in goal.given if h.op is Op.SURELY)]
+        if goal.show.op is Op.SURELY
+        else [goal.show]
+    )
+    wanted = {atom for formula in seeds for atom in mean_atoms(formula)}
+    for _ in stated:
+        wanted = wanted.union(*(mean_atoms(h) for h in stated if not wanted.isdisjoint(mean_atoms(h))))
+    return dropping(plan, [h for h in stated if sources(goal.show) and wanted.isdisjoint(mean_atoms(h))])
+
+
 def _eliminated(plan: Plan) -> Plan:
-    """Go on with each mean replaced that an equation gives, as far as the conclusion or a bound has it."""
-    while True:
-        stated = [bare(h) for h in plan.goal.given if has_means(h)]
-        wanted = {
-            atom
-            for h in (plan.goal.show, *stated)
-            for atom in mean_atoms(h)
-            if h is plan.goal.show or h.op in INEQUALITIES
-        }
-        equations = [h for h in stated if is_equation(h)]
-        for _ in equations:
-            wanted = wanted.union(*(mean_atoms(h) for h in equations if not wanted.isdisjoint(mean_atoms(h))))
-        options = [solved for solved in map(solved_for_a_mean, equations) if solved and solved.old in wanted]
-        if not options or bounds_of(plan.goal.given).shows(plan.goal.show):
-            return plan
+    """Go on with each mean replaced that an equation gives."""
+    while not bounds_of(plan.goal.given).shows(plan.goal.show):
+        equations = (bare(h) for h in plan.goal.given if has_means(h))
+        options = [solved for solved in map(solved_for_a_mean, equations) if solved]
+        if not options:
+            break
         plan = rewritten(plan, max(options, key=lambda solved: (solved.old.order, -solved.equation.size)))
+    return plan
+
+
+def _is_spent(hypothesis: Term) -> bool:
+    return bool(sources(hypothesis)) and not _is_ground(hypothesis)
 
 
 def in_names(plan: Plan) -> Plan:
     """Go on without anything random: the means that no equation removes get names."""
-    plan = _eliminated(plan)
+    plan = _eliminated(_relevant(plan))
+    # To name a mean takes that it is finite.
+    plan = dropping(plan, [h for h in plan.goal.given if _is_spent(h) and not has_head(h, Op.FINITE)])
     if plan.goal.show.op is Op.SURELY:
-        plan = dropping(plan, [h for h in plan.goal.given if sources(h) and not _is_ground(h)])
         plan = plan.apply("pointwise")
-    plan = dropping(
-        plan, [h for h in plan.goal.given if sources(h) and (h.op is Op.SURELY or not _is_ground(h))]
-    )
+    plan = dropping(plan, [h for h in plan.goal.given if h.op is Op.SURELY])
     while atoms := [atom for formula in formulas_of(plan.goal) for atom in mean_atoms(formula)]:
         atom = max(atoms, key=lambda atom: atom.order)
         for end in (at_least(atom), at_least(ONE, atom)) if atom.sort in NUMBERS else ():
             if end not in plan.goal.given and bounds_of(()).shows(end):
                 plan = plan.apply("cut", end)
         plan = plan.apply("generalise", fresh("m", atom.type, plan.goal.free), atom)
-    return plan
+    return dropping(plan, filter(_is_spent, plan.goal.given))
 
 
 def _is_an_identity(show: Term) -> bool:
@@ -107,8 +118,9 @@ def _at_an_outcome(known: Bounding) -> None:
     show = known.root.show
     with_supports(known, show)
     for each in list(related(known.root, show)):
-        if each.formula.random and _is_ground(each.formula):
-            known.use(each)
+        is_used = each.formula.random and _is_ground(each.formula) and known.use(each)
+        if is_used and each.formula.op is Op.OR:
+            known.expanded(each.formula)
 
 
 def _estimates(known: Bounding) -> Iterator[tuple[Bounding, Term]]:
@@ -128,6 +140,9 @@ def _seems_false(oracle: Oracle, goal: Goal, formula: Term) -> bool:
 def _with_the_law(known: Bounding) -> Plan | None:
     """Find the law of the value, and leave the equations between the parameters."""
     value, wanted = known.root.show.args
+    slope, core, offset = affine_parts(value)
+    if (spelt_out := add(mul(slope, core), offset)) is not value and known.take("rewrite", value, spelt_out):
+        value = spelt_out
     if (law := law_of(known, value)) is None or law.op is not wanted.op:
         return None
     plan, onward = known.plan()
@@ -143,6 +158,12 @@ def _taken_apart(goal: Goal) -> Plan | None:
         return by(goal, "parts")
     if bare(show).op is Op.ALL and not any(end.random for end in bare(show).args[2:]):
         return by(goal, "introduce" if show.op is Op.ALL else "countably", stand_in(goal, bare(show)))
+    last = bare(show).args[-1] if show.op is Op.SURELY and bare(show).op is Op.OR else TRUE
+    if has_head(last, Op.FINITE) and not last.random:
+        (plan := Plan(goal)).apply("cut", last).apply("pointwise")
+        return plan
+    if show.op is Op.EVERY:
+        return by(goal, "introduce", stand_in(goal, show))
     if show.op is Op.OR and show.args[-1].op in (Op.FINITE, Op.AND):
         return by(goal, "choose", show.args[-1])
     return None
@@ -222,6 +243,18 @@ def _continued(last: Plan, known: Bounding) -> Plan:
     return last
 
 
+def _by_way_of(oracle: Oracle, goal: Goal, branch: Bounding, rest: Term) -> Plan | None:
+    """A plan that leaves only `rest`, if that plainly implies the conclusion."""
+    plan, last = _with_definitions(oracle, goal)
+    last = _continued(last, branch)
+    if rest.random:
+        return None
+    onward = last.apply("cut", rest)
+    for hole in last.premises[:2]:
+        dropping(hole, [h for h in hole.goal.given if sources(h)])
+    return plan if _finishes(oracle, onward, onward) else None
+
+
 def _plans(oracle: Oracle, goal: Goal, *, last_resort: bool) -> Proposals:
     start = _with_definitions(oracle, goal)[1].goal
     known = Bounding(oracle, start, settle)
@@ -236,24 +269,12 @@ def _plans(oracle: Oracle, goal: Goal, *, last_resort: bool) -> Proposals:
         if _finishes(oracle, plan, last := _continued(last, branch)):
             return
         if not has_means(rest) and count < _MOST_PLANS:
-            yield 0.3 * count, plan
+            yield 0.3 * count, _by_way_of(oracle, goal, branch, rest) or plan
             count += 1
             if is_scalar(rest) or count == _MOST_PLANS:
                 return
     if not last_resort and not count:
         yield from _for_other_tactics(oracle, goal, known)
-
-
-def _is_averaged(known: Bounding, hypothesis: Term) -> bool:
-    """Go on knowing on average what a hypothesis says of conditional means at every index."""
-    formula = bare(hypothesis)
-    if hypothesis is formula or formula.op is not Op.ALL or not has_head(formula, Op.CONDITIONAL):
-        return False
-    there, body, index = inside(known, formula)
-    if body.op is not Op.GE or sources(body).isdisjoint(sources(known.root.show)):
-        return False
-    mean = there.expanded(expectation(body.args[0]))
-    return known.cut(bind(Op.ALL, at_least(mean), index, *formula.args[2:]))
 
 
 def _for_other_tactics(oracle: Oracle, goal: Goal, known: Bounding) -> Proposals:
@@ -263,12 +284,11 @@ def _for_other_tactics(oracle: Oracle, goal: Goal, known: Bounding) -> Proposals
         if is_scalar(show) or not sources(formula).isdisjoint(sources(show)):
             known.expanded(formula)
             with_supports(known, formula)
-    replaced = [h for h in known.root.given if show.op is not Op.SURELY and _is_averaged(known, h)]
-    if replaced or any(step[0] == "cite" for step in known.steps):
+    if any(step[0] == "cite" for step in known.steps):
         plan, last = _with_definitions(oracle, goal)
         last = _continued(last, known)
         spent = [h for h in last.goal.given if h.op in (Op.DISTRIBUTED, Op.INDEPENDENT)]
-        last = dropping(last, [*replaced, *spent])
+        last = dropping(last, spent)
         oracle.dead_ends.add(("evaluated", last.goal))
         yield 0.2, plan
 
