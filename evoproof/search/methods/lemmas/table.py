@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from evoproof.search.engine.oracle import Tactic
-from evoproof.search.methods.lemmas import chaining, descending, rewriting
+from evoproof.search.methods.lemmas import chaining, descending, ranging, rewriting
 
 _CHEAP = (
     Tactic("hypotheses and facts", 0.0, partial(chaining.chain, patient=False), shadow=1),
@@ -19,6 +19,7 @@ _CHEAP = (
 )
 TACTICS = (
     *_CHEAP,
+    Tactic("hypotheses and facts", 0.0, ranging.from_a_first_index, shadow=1.2),
     Tactic("hypotheses and facts", 0.9, chaining.all_instances),
     Tactic("examples", 0.1, descending.exhibit),
 )
