@@ -121,3 +121,19 @@ def test_a_counterexample_may_be_a_rotation():
     decision = decide(claim, seconds=20)
     assert decision.verdict == "refuted"
     assert len(decision.judgement.witness["x"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("assume", "show"),
+    [
+        (
+            ["n >= 1", "c > 0", "all(implies(c != 0, a(i) <= (b(i) - b(i + 1))/c), i)"],
+            "sum(a(i), i, 1, n) <= (b(1) - b(n + 1))/c",
+        ),
+        (["n >= 0", "0 < c < 1", "all(a(i + 1) <= c*a(i) + 1, i)"], "a(n) <= c^n*a(0) + 1/(1 - c)"),
+        (["0 <= k <= n", "c > 0", "all(implies(0 <= i <= n, a(i + 1) <= c*a(i)), i)"], "a(k) <= c^k*a(0)"),
+    ],
+)
+def test_a_recurrence_may_be_stated_for_every_integer_and_under_a_guard(assume, show):
+    types = TYPES | dict.fromkeys("ab", "int -> real")
+    assert decide(Claim.parse(show, assume=assume, types=types), seconds=20).verdict == "proved"

@@ -30,10 +30,17 @@ def inequality(goal: Goal) -> Term | None:
     return goal.show.args[0] if goal.show.op in INEQUALITIES else None
 
 
+def _is_a_choice(formula: Term) -> bool:
+    """A disjunction, perhaps under quantifiers."""
+    while formula.op in (Op.ALL, Op.EVERY, Op.SURELY):
+        formula = formula.args[0]
+    return formula.op is Op.OR
+
+
 def recording(oracle: Oracle, goal: Goal) -> tuple[Callable[[Term], bool], dict[Term, None]]:
     """An oracle for the kernel's simplifier, and the signs that it has confirmed."""
     confirmed: dict[Term, None] = {}
-    choices = tuple(formula for formula in goal.given if formula.op is Op.OR)
+    choices = tuple(filter(_is_a_choice, goal.given))
 
     def holds(formula: Term) -> bool:
         # A disjunction must not settle its own parts: that would simplify it away.
@@ -49,7 +56,7 @@ def recording(oracle: Oracle, goal: Goal) -> tuple[Callable[[Term], bool], dict[
 
 
 def _is_settled(goal: Goal, confirmed: dict[Term, None], formula: Term) -> bool:
-    if bounds_of(tuple(h for h in goal.given if h.op is not Op.OR)).shows(formula):
+    if bounds_of(tuple(h for h in goal.given if not _is_a_choice(h))).shows(formula):
         confirmed[formula] = None
     return formula in confirmed
 

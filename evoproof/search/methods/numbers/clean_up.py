@@ -63,6 +63,9 @@ def take_apart(oracle: Oracle, goal: Goal) -> Plan | None:
 
 def modus_ponens(oracle: Oracle, goal: Goal) -> Plan | None:
     """Pass from a disjunction to its last part if the others are plainly false, as with a lemma's guards."""
+    empty = [h for h in goal.given if h.op is Op.OR and any(negate(part) in h.args for part in h.args)]
+    if empty:
+        return by(goal, "drop", tuple(empty))
     for formula in (h for h in goal.given if h.op is Op.OR):
         guards, rest = formula.args[:-1], goal.without(formula)
         if all(part.op is not Op.AND and oracle.is_evident(rest.then(negate(part))) for part in guards):
