@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -73,12 +74,23 @@ def _least_proof(claim: Claim, seconds: float, share: float) -> Proof | None:
     return found
 
 
+def _without_idle_definitions(proof: Proof, seconds: float, share: float) -> Proof:
+    """A proof may rewrite with a definition that it does not need, of a name that nothing else mentions."""
+    claim = proof.claim
+    uses = Counter(name for term in (claim.show, *claim.assume) for name in term.free)
+    kept = [term for term in claim.assume if not (term.op is Op.EQ and uses[term.args[0]] == 1)]
+    if len(kept) == len(claim.assume):
+        return proof
+    return _least_proof(Claim((), tuple(kept), claim.show, claim.limit), seconds, share) or proof
+
+
 def prove(problem: Problem, assumed: Sequence[Term], seconds: float, share: float) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
     is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
     usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
     for _ in range(_MOST_TRIES):
         proof = _least_proof(problem.claim(usable), seconds, share)
+        proof = proof and _without_idle_definitions(proof, seconds, share)
         if proof is None or not _is_contradictory(proof.claim, seconds):
             return proof
         used = [term for term in usable if term in proof.claim.assume]

@@ -158,7 +158,7 @@ def test_each_link_is_drafted_with_its_place_and_premises(paper):
     assert (claims[2]["result"], claims[2]["show"], claims[2]["assume"], claims[2]["draft"]) == (
         "Lemma 1.1 (lem:flip)",
         "abs(epsilon) <= (1 + epsilon)^2",
-        ["n >= 2", "0 < epsilon < 1", "Pr[A] <= abs(epsilon)"],
+        ["n >= 2", "0 < epsilon < 1"],
         True,
     )
     assert claims[1]["types"] == {"A": "event"}

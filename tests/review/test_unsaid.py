@@ -133,6 +133,8 @@ def test_how_it_is_read(text, shown):
             r"\[ 2x \le \underbrace{2a}_{T_1} \] and \[ 2y \le \underbrace{b}_{T_1} \] so \[ T_1 \ge 0 \]",
             ":= 2 a",
         ),
+        (r"Recall that $\forall G \ge 0$, $h(G) \ge 0$. We find \[ G = a - b \ge 0 \]", "G: G ="),
+        (r"We have \[ 2 |a| \le |a| \le b^2 \]", r"\le"),
         (INDUCTION + r"By the induction hypothesis, \[ a_n + 0 \le n \] \end{proof}", r"\le n"),
         (proof(r"Let $c = 2d$. Then \[ c \ge d \]") + proof(r"\[ c \le 2d \]"), "c ="),
     ],
@@ -145,6 +147,7 @@ def test_no_premise_says_so(text, unsaid):
     "text",
     [
         r"\[ d n = O(n) \]",
+        r"We have \[ \E[X | c > 0] = 1. \] Hence \[ \E[X | c > 1] = 1 \]",
         r"\[ a \lesssim a^2 \]",
         r"\begin{assumption} $c_t \le 1$ for all $t \ge T$. \end{assumption}" + proof(r"\[ c_t - 1 \le 0 \]"),
         r"Here $\sum_{a=1}^K d_a = 1$. Then \[ \sum_{a: d_a \ne 0} d_a / d_a = K \]",

@@ -69,4 +69,11 @@ def carried(previous: Sentence, sentence: Sentence, still_open: list[Mention]) -
     if sentence.says(_CONCLUDES) and any(mention.is_displayed for mention in previous.mentions):
         return [mention for mention in still_open if not (mention.expr and defined_by(mention.expr))]
     is_running_on = previous.paragraph == sentence.paragraph
-    return [mention for mention in still_open if mention.role is Role.QUANTIFIER and is_running_on]
+    defined = {defined_by(mention.expr) for mention in sentence.mentions if mention.expr}
+    return [
+        mention
+        for mention in still_open
+        # A `\forall` governs its own sentence alone.
+        if mention.role is Role.QUANTIFIER and is_running_on and mention.clause.words is None
+        if defined.isdisjoint(subjects(mention.expr))
+    ]

@@ -145,7 +145,9 @@ def read_relation(reading: Reading, left: Node, mark: Relation, right: Node) -> 
             return joined(Head.AND, [relation(reading.expr(name), r"\in", values) for name in _members(left)])
         return relation(reading.expr(left), sign, reading.expr(right))
     others = (
-        [read_set(reading, right)] if sign == r"\in" else [reading.expr(part) for part in _members(right)]
+        [read_set(reading, right)]
+        if sign in (r"\in", r"\notin", r"\not\in")
+        else [reading.expr(part) for part in _members(right)]
     )
     if sign == r"\in" and others[0].head is Head.GROWTH:
         sign = "="

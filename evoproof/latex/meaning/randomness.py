@@ -101,8 +101,15 @@ class Randomness:
         }
         random.update(name.text for name in unsaid if name.text not in carried)
         for moment in (part for expr in exprs for part in parts_of(expr) if part.head is Head.MOMENT):
-            if moment.args[0].symbols.isdisjoint(random):
-                names = [part for part in parts_of(moment.args[0]) if part.head is Head.NAME]
+            # Nobody averages what is fixed, or conditions on it.
+            conditions = [
+                part.args[0] for part in parts_of(moment.args[-1]) if _is_fixed_relation(part, random)
+            ]
+            is_event = moment.args[-1].head is not Head.FIELD
+            for subject in (moment.args[0], *(conditions if is_event else ())):
+                if not subject.symbols.isdisjoint(random):
+                    continue
+                names = [part for part in parts_of(subject) if part.head is Head.NAME]
                 random.update(
                     n.text for n in names if said.get(n.text) is None and n.text not in self.indices
                 )
@@ -121,6 +128,10 @@ class Randomness:
                 name.text for name in found if declared(name.text) is None and name.text not in fixed
             )
         return random
+
+
+def _is_fixed_relation(part: Expr, random: set[str]) -> bool:
+    return part.head is Head.RELATION and part.symbols.isdisjoint(random)
 
 
 def _parameters(name: Expr) -> set[str]:

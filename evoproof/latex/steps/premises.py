@@ -15,7 +15,7 @@ from evoproof.latex.context.results import (
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Link
-from evoproof.latex.expressions.model import Expr, conjuncts
+from evoproof.latex.expressions.model import ORDERS, Expr, conjuncts
 from evoproof.latex.formula.tree import Node, Text, walk
 from evoproof.latex.steps.chains import with_whole_chains, without_met_conditions
 from evoproof.latex.steps.induction import induction_hypotheses
@@ -151,8 +151,8 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
             kept.setdefault(premise.fact, premise)
     own = [premise for premise in kept.values() if premise.fact.mention is mention]
     others = [premise for premise in kept.values() if premise not in own]
-    # The earlier links of its own chain seldom help.
-    ranked = [*with_whole_chains(others), *own]
+    # An earlier inequality of its own chain could help only by being wrong.
+    ranked = [*with_whole_chains(others), *(one for one in own if one.fact.expr.text not in ORDERS)]
     return without_met_conditions([*induction_hypotheses(mention, around), *ranked])
 
 
