@@ -16,7 +16,7 @@ energy-norm-expansion resolvent-identity woodbury-in-a-filter exact-line-search 
 powers-in-a-walk mixing-keeps-the-mean consensus-contraction perturbed-kernel-step contraction-of-a-quadratic
 confidence-width more-data-narrows trace-against-top-eigenvalue frobenius-product-difference
 least-eigenvalue-of-a-sum congruence-keeps-the-order design-matrix-is-definite holder-and-young
-sum-of-actions coordinate-of-a-product coordinatewise-bound
+sum-of-actions coordinate-of-a-product coordinatewise-bound bellman-residual skew-field-is-orthogonal
 """
 
 

@@ -75,7 +75,11 @@ def _eliminations(ties: Sequence[Term], bare: Collection[Term]) -> Iterator[tupl
     while pending:
         tie = pending.pop(0)
         linear = coefficients(tie, closed_atoms(tie))
-        options = [atom for atom, weight in linear[0].items() if weight.op is Op.NUM] if linear else []
+        options = (
+            [atom for atom, weight in linear[0].items() if weight.op is Op.NUM and weight.value]
+            if linear
+            else []
+        )
         if linear and options:
             atom = min(options, key=lambda atom: (atom in bare, -atom.size))
             value = expand(minus(atom, divide(tie, linear[0][atom])))
