@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from functools import reduce
+from itertools import chain
 from math import isfinite
 from typing import NamedTuple
 
@@ -358,7 +359,11 @@ class Orders:
 
     def _exp(self, argument: Term) -> Term | None:
         kept, small = [], []
-        for group in self.groups(self.of(argument)):
+        groups = self.groups(self.of(argument))
+        # A large group may have small terms, which must not hide that it cancels with another.
+        are_whole = [self.is_explicit(group) or bool(self.size(group)) for group in groups]
+        pieces = ([g] if whole else summands(expand(g)) for g, whole in zip(groups, are_whole, strict=True))
+        for group in chain.from_iterable(pieces):
             size = Size.ANY if self.is_explicit(group) else self.size(group)
             if size is Size.SMALL:
                 small.append(group)

@@ -8,6 +8,7 @@ from evoproof.kernel.algebra import (
     expand,
     factors,
     log,
+    minus,
     mul,
     negative,
     power,
@@ -18,7 +19,7 @@ from evoproof.kernel.algebra import (
 from evoproof.kernel.definedness import domain
 from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, both, compare, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, opened, put
+from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.rules.growth import follows
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, TWO, ZERO, Term, fresh, make
@@ -28,7 +29,8 @@ from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, is_power, parts
 from evoproof.search.methods.base import simplified
 from evoproof.search.methods.limits.advising import Adviser
-from evoproof.search.methods.limits.known import LARGE, Known, at_large, atoms_of, is_explicit
+from evoproof.search.methods.limits.known import LARGE, Known, at_large, atoms_of, is_explicit, sum_of_powers
+from evoproof.search.methods.reductions import as_names
 
 _LENGTHS = (2, 3, 4)
 _TOTALS = (Op.SUM, Op.INTEGRAL, Op.EXPECTATION)
@@ -75,6 +77,7 @@ def at_one_value(oracle: Oracle, goal: Goal) -> Proposals:
     if body.op in (Op.GT, Op.NE):
         yield from _away_from_zero(known, body)
     if body.op in INEQUALITIES:
+        yield from _by_closed_form(known, body)
         yield from _term_by_term(known, body)
         yield from _by_bounds(known, body)
         yield from _by_logarithms(known, body)
@@ -96,6 +99,33 @@ def _away_from_zero(known: Known, body: Term) -> Proposals:
             yield 0, plan
 
 
+def near_one(oracle: Oracle, goal: Goal) -> Proposals:
+    """Compare a product with the exponential of a sum."""
+    if (found := _opened(goal)) is None or found[0].op is not Op.GE:
+        return
+    body, known = found[0], Known(oracle, goal, found[1])
+    for product in parts(body, ops=(Op.PROD,)) if parts(body, ops=(Op.SUM,)) else ():
+        plan, k = Plan(known.goal), fresh("k", Sort.INT, known.goal.free | {known.x})
+        there = at_large(plan, known.x, domain(body), *known.near_one(product))
+        values = *product.args[2:], bind(Op.FUN, minus(instance(product, k), ONE), k)
+        there.apply("cite", "a product of factors near 1 is nearly an exponential", values)
+        if (each := there.premises[0]).goal.show.op is Op.ALL:
+            as_names(_at_index(oracle, each.apply("introduce", k), k))
+        yield 0, plan
+
+
+def _by_closed_form(known: Known, body: Term) -> Proposals:
+    """For one sum of powers, up to a limit that is not explicit."""
+    totals, k = parts(body, ops=(Op.SUM,)), fresh("k", Sort.INT, known.goal.free | {known.x})
+    weights = (coefficients(body.args[0], totals) or ({}, ZERO))[0]
+    for total, weight in weights.items() if len(totals) == 1 else ():
+        if (potential := sum_of_powers(total, k)) is not None:
+            (low, high), plan = total.args[2:], Plan(known.goal)
+            there = at_large(plan, known.x, domain(body), at_least(high, minus(low, ONE)))
+            as_names(there.apply("termwise", ((weight, total),), k, low, high, mul(weight, potential), Op.GE))
+            yield 0, plan
+
+
 def _term_by_term(known: Known, body: Term) -> Proposals:
     """For a combination of sums over one range, some with factors of O-terms in them."""
     if parts(body, ops=(Op.INTEGRAL,)) or any(
@@ -111,12 +141,16 @@ def _term_by_term(known: Known, body: Term) -> Proposals:
     there = at_large(plan, known.x, domain(body))
     weighted = tuple((weight, total) for total, weight in linear[0].items())
     there.apply("termwise", weighted, k, *totals[0].args[2:], ZERO, Op.GE)
-    each = there.premises[1]
-    for uniform in (h for h in each.goal.given if h.op is Op.EVERY and h.args[1].sort is Sort.INT):
-        each = each.apply("instantiate", uniform, k)
-    each = each.apply("drop", tuple(h for h in each.goal.given if h.op is Op.EVERY))
-    simplified(known.oracle, each, apart=False)
+    _at_index(known.oracle, there.premises[1], k)
     yield 0, plan
+
+
+def _at_index(oracle: Oracle, plan: Plan, k: Term) -> Plan:
+    """Go on with what the hypotheses about all indices say of this one."""
+    for uniform in (h for h in plan.goal.given if h.op is Op.EVERY and h.args[1].sort is Sort.INT):
+        plan = plan.apply("instantiate", uniform, k)
+    uniform_ones = tuple(h for h in plan.goal.given if h.op is Op.EVERY)
+    return simplified(oracle, plan.apply("drop", uniform_ones), apart=False)
 
 
 def _by_bounds(known: Known, body: Term) -> Proposals:

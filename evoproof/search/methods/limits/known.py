@@ -5,19 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from evoproof.kernel.algebra import absolute, add, divide, expand, factors, log, mul, negative, summands
+from evoproof.kernel.algebra import (
+    absolute,
+    add,
+    divide,
+    exp,
+    expand,
+    factors,
+    log,
+    minus,
+    mul,
+    negative,
+    power,
+    scaled,
+    summands,
+)
 from evoproof.kernel.definedness import holds
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import COMPARISONS, at_least, both, conjuncts, in_range, positive
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, instance, opened
+from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.orders import Rate
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, TRUE, ZERO, Term, make, number, subterms
+from evoproof.language.terms import HALF, INFINITY, ONE, TRUE, TWO, ZERO, Term, fresh, make, number, subterms
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan
-from evoproof.search.forms.shapes import coefficients, is_scalar, parts
+from evoproof.search.forms.antiderivatives import antidifference
+from evoproof.search.forms.shapes import coefficients, is_scalar, parts, polynomial_in
 from evoproof.search.methods.limits.expanding import Recorded
 
 LARGE = (Op.EVENTUALLY, Op.ASYMPTOTICALLY)
@@ -37,6 +52,13 @@ def atoms_of(term: Term, x: Term) -> list[Term]:
 def _is_harmonic(total: Term) -> bool:
     body, index, low, high = total.args
     return body is divide(ONE, index) and low is ONE and high.sort is Sort.INT
+
+
+def sum_of_powers(total: Term, k: Term) -> Term | None:
+    """An antidifference in k, if the sum is finite and its body a polynomial."""
+    body = instance(total, k)
+    is_plain = total.args[3] is not INFINITY and is_scalar(body) and polynomial_in(body, k) is not None
+    return antidifference(body, k, lambda term: term) if is_plain else None
 
 
 def at_large(plan: Plan, x: Term, *conditions: Term) -> Plan:
@@ -111,10 +133,35 @@ class Known:
             yield from self._bounds_of_total(atom)
         if atom.op is Op.SUM and self._is_part_of_a_series(atom):
             yield from ((1, ZERO), (-1, make(Op.SUM, [*atom.args[:3], INFINITY])))
+        if atom.op is Op.PROD:
+            body, index = opened(atom, self.goal.free | {self.x})
+            y = minus(body, ONE)
+            first, second = (bind(Op.SUM, each, index, *atom.args[2:]) for each in (y, power(y, TWO)))
+            if all(map(self.holds, self.near_one(atom))):
+                yield from ((1, exp(minus(first, second))), (-1, exp(first)))
+        if atom.op is Op.SUM and (value := self._of_polynomial(atom)) is not None:
+            yield 0, value
         if atom.op is Op.HARMONIC or (atom.op is Op.SUM and _is_harmonic(atom)):
             count = atom.args[-1]
             if self.holds(at_least(count, ONE)):
                 yield from ((1, log(count)), (-1, add(ONE, log(count))))
+
+    def near_one(self, product: Term) -> list[Term]:
+        """That its first and last factors are within 1/2 of 1, whatever their O-terms."""
+        ends = [minus(instance(product, end), ONE) for end in product.args[2:]]
+        calls = [call for call in parts(*ends, ops=(Op.APPLY,)) if -1 in self.envelope(call)]
+        worst = ({call: scaled(side, self.envelope(call)[-1]) for call in calls} for side in (1, -1))
+        return list(
+            dict.fromkeys(at_least(put(end, values), negative(HALF)) for values in worst for end in ends)
+        )
+
+    def _of_polynomial(self, total: Term) -> Term | None:
+        """The closed form of a sum of powers up to a limit that is not explicit."""
+        index, (low, high) = fresh("k", Sort.INT, self.goal.free | {self.x}), total.args[2:]
+        potential, before = sum_of_powers(total, index), minus(low, ONE)
+        if potential is None or not self.holds(at_least(high, before)):
+            return None
+        return minus(put(potential, {index: high}), put(potential, {index: before}))
 
     def _is_part_of_a_series(self, total: Term) -> bool:
         """Whether its terms are plainly not negative, free of x, and add up to something finite."""
@@ -127,6 +174,8 @@ class Known:
 
     def envelope(self, call: Term) -> dict[int, Term]:
         """For a factor with indices: what its size stays below (-1), and what it stays above (1)."""
+        if call.op is Op.POW:
+            return {side: power(bound, TWO) for side, bound in self.envelope(call.args[0]).items()}
         found: dict[int, Term] = {}
         for formula in self._uniform:
             while formula.op is Op.EVERY:
@@ -141,6 +190,7 @@ class Known:
         """For a sum or integral whose body is linear in factors of O-terms."""
         (body, index), limits = opened(total, self.goal.free | {self.x}), total.args[2:]
         calls = [call for call in parts(body, ops=(Op.APPLY,)) if self.envelope(call)]
+        calls += [power(call, TWO) for call in calls]
         if not calls or (linear := coefficients(expand(body), calls)) is None:
             return
 

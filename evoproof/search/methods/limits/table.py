@@ -15,6 +15,7 @@ CLEAN_UPS = (o_terms.any_functions, o_terms.settle_choices)
 _SHORT = (
     Tactic("choices of O-terms", 0.01, o_terms.choose_functions),
     Tactic("connectives", 0.05, absorbing.last_option),
+    Tactic("textbook bounds", 0.05, absorbing.near_one, shadow=1),
     Tactic("absorbing O-terms", 0.1, absorbing.absorbed, shadow=1),
     Tactic("growth rates", 0.15, absorbing.composed),
     Tactic("growth rates", 0.25, absorbing.at_one_value),
