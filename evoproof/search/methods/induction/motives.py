@@ -80,9 +80,11 @@ def along_a_recurrence(oracle: Oracle, goal: Goal) -> Proposals:
     indices = [call.args[-1] for call in calls if call.args[-1].sort is Sort.INT and call.free <= goal.free]
     exponents = [part.args[-1] for part in parts(goal.show, ops=(Op.EXP, Op.POW))]
     late = frozenset().union(*(index.free for index in indices))
+    firsts = (call for call in parts(*goal.given, ops=(Op.APPLY,)) if call.args[-1].op is Op.NUM)
+    is_anchored = goal.show.op is Op.SAME and any(call.args[0] in goal.show.free for call in firsts)
     if late and (not all(index.free for index in indices) or any(late & each.free for each in exponents)):
         yield from induction(oracle, goal)
-    elif any(late & total.args[3].free for total in totals(goal.show)) or goal.show.op is Op.SAME:
+    elif any(late & total.args[3].free for total in totals(goal.show)) or is_anchored:
         yield from ((0.45 + extra, plan) for extra, plan in induction(oracle, goal))
 
 

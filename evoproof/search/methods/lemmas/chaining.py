@@ -106,13 +106,19 @@ def chain(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals:
                 with suppress(ProofError), oracle.effort.at_most(_EFFORT_OF_A_ROUND):
                     plan = chosen(each)
             if plan is not None:
-                _pursue(oracle, plan)
+                _pursue(oracle, plan, _EFFORT_TO_PURSUE)
                 yield -1, plan
                 return
         if not any(each.passed_over for each in chains):
             break
-    if bare(goal.show).op is Op.SAME and (simpler := chains[-1].start([]))[1].goal.show is not goal.show:
-        yield 0.3, simpler[0]
+    last = chains[-1]
+    is_substituted = any(last.moves[place] for place in last.form(last.shown).after)
+    if bare(goal.show).op is Op.SAME or (is_substituted and not patient):
+        # With the definitions put in, the tactics for other kinds of term may see their chance.
+        plan, onward = last.start([], keeping=is_substituted)
+        if onward.goal.show is not goal.show:
+            _pursue(oracle, plan, _EFFORT_OF_A_ROUND if is_substituted else 0)
+            yield 0.3, plan
     # Of two with the same rest, the later one knows more.
     best = sorted({ending.found.rest: ending for ending in endings}.values(), key=lambda ending: ending.rank)
     for ending in islice(filter(is_a_step_forward, best), 1):
@@ -128,9 +134,9 @@ def chain(oracle: Oracle, goal: Goal, *, patient: bool) -> Proposals:
             count += 1
 
 
-def _pursue(oracle: Oracle, plan: Plan) -> None:
-    """Its holes are very likely true, however long, so they do not wait behind short and doubtful goals."""
-    with oracle.effort.at_most(_EFFORT_TO_PURSUE):
+def _pursue(oracle: Oracle, plan: Plan, effort: int) -> None:
+    """Its holes lose nothing, so however long they are, they do not wait behind short and doubtful goals."""
+    with oracle.effort.at_most(effort):
         for hole in plan.holes():
             if hole == plan.goal or not (oracle.proves(hole) or Engine(oracle, hole).run()):
                 return
