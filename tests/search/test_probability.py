@@ -22,6 +22,7 @@ CHOSEN = """
     gaussian-sample-mean mean-variance-over-n-squared geometric-variance maximum-of-exponentials
     conditioning-keeps-independence future-is-not-known sparsified-vector
     unrolled-contraction regret-on-the-bad-event additive-drift standardised-gaussian
+    smooth-step-given-the-past three-way-total-probability
 """
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from evoproof.kernel.algebra import add, minus, scaled
 from evoproof.kernel.calculus import derivative
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import at_least, indicator
+from evoproof.kernel.formulas import at_least, indicator, positive
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, expectation, put
 from evoproof.language.operators import Op
@@ -17,12 +17,13 @@ from evoproof.language.terms import INFINITY, ONE, Term, fresh
 from evoproof.language.types import NUMBERS, REAL
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.methods.averages import events, identities
-from evoproof.search.methods.averages.knowledge import MEANS, Prover, mean_atoms, related
+from evoproof.search.methods.averages.conditioning import pointwise_bounds
+from evoproof.search.methods.averages.knowledge import MEANS, Prover, has_means, mean_atoms, related
 from evoproof.search.methods.averages.laws import has_head, inside, with_supports
 from evoproof.search.methods.averages.levels import alternatives, level_of
 from evoproof.search.methods.averages.library import citation
 from evoproof.search.methods.averages.theorems import Estimating, by_theorems, included, solved_bound
-from evoproof.search.methods.lemmas.gathering import Instance
+from evoproof.search.methods.lemmas.gathering import Instance, bare
 
 _MOST_BOUNDED = 8
 _MOST_FOR_A_TERM = 4
@@ -67,8 +68,11 @@ class Bounding(Estimating):
         """Whether the term seems to rise with the atom."""
         name = fresh("m", REAL, self.goal.free)
         with suppress(ProofError):
-            slope = put(derivative(put(term, {atom: name}), name), {name: atom})
-            return self.sign(slope) or 1
+            slope = derivative(put(term, {atom: name}), name)
+            if name in slope.free and not slope.random:
+                # What stands under a logarithm or a root is positive.
+                return self.oracle.sign(self.root.assuming(positive(name)), slope) or 1
+            return self.sign(put(slope, {name: atom})) or 1
         return 1
 
     def _bounds(self, atom: Term, side: int) -> Iterator[tuple[Bounding, Term]]:
@@ -76,7 +80,9 @@ class Bounding(Estimating):
         yield from self._by_hypotheses(atom, side)
         if atom.op not in MEANS:
             yield from self._term_by_term(atom, side)
-        elif atom.op is Op.EXPECTATION:
+        elif atom.op is Op.CONDITIONAL:
+            yield from self._by_pointwise_bounds(atom, side)
+        else:
             is_chance = atom.args[0].op is Op.INDICATOR
             if is_chance and side < 0:
                 yield from self._by_the_complement(atom)
@@ -114,6 +120,15 @@ class Bounding(Estimating):
             cited = citation("the mean of a bound on a conditional mean", **values)
             if not has_head(bound, Op.CONDITIONAL) and known.take("cite", *cited):
                 yield known, scaled(side, expectation(values["Y"]))
+
+    def _by_pointwise_bounds(self, atom: Term, side: int) -> Iterator[tuple[Bounding, Term]]:
+        """Take the conditional mean of what a hypothesis or a fact says of the body at every outcome."""
+        for each, weighted in islice(pointwise_bounds(self, atom, side), _MOST_FOR_A_TERM):
+            known = self.branch()
+            if known.use(each) and known.take("average_given", atom.args[1], weighted, Op.GE):
+                for formula in (h for h in known.goal.given if h not in self.goal.given and has_means(h)):
+                    if (bound := solved_bound(known, bare(formula), atom, side)) is not None:
+                        yield known, bound
 
     def _by_the_complement(self, chance: Term) -> Iterator[tuple[Bounding, Term]]:
         start = self.branch()

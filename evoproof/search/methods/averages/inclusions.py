@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from evoproof.kernel.algebra import factors, mul, negative, summands
-from evoproof.kernel.formulas import indicator, negate
+from evoproof.kernel.formulas import COMPARISONS, indicator, negate
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, opened
 from evoproof.language.operators import Op
@@ -13,13 +13,15 @@ from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, formulas_of, parts
 from evoproof.search.methods.averages.finiteness import on_its_event
-from evoproof.search.methods.averages.knowledge import mean_atoms
+from evoproof.search.methods.averages.knowledge import has_means, mean_atoms
 from evoproof.search.methods.averages.laws import has_head, terms_of
 from evoproof.search.methods.averages.library import citation
-from evoproof.search.methods.averages.proving import settle
+from evoproof.search.methods.averages.proving import in_names, settle
 from evoproof.search.methods.lemmas.gathering import bare
+from evoproof.search.methods.reductions import dropping
 
 _MOST_RESTRICTED = 8
+_QUICK_Z3 = 20_000
 
 
 def _restricted(goal: Goal) -> list[Term]:
@@ -40,6 +42,23 @@ def as_products(oracle: Oracle, goal: Goal) -> Proposals:
             onward = onward.apply("rewrite", body, on_its_event(body))
     if onward is not plan:
         yield 0, plan
+
+
+def between_events(oracle: Oracle, goal: Goal) -> Proposals:
+    """Several probabilities, or means on events, often compare because their events do."""
+    means = mean_atoms(goal.show) if goal.show.op in (Op.GE, Op.EQ) else ()
+    on_events = [mean for mean in means if any(f.op is Op.INDICATOR for f in factors(mean.args[0]))]
+    are_numbers = all(mean.op is Op.EXPECTATION and mean.sort in NUMBERS for mean in means)
+    is_suited = are_numbers and len(on_events) > 1
+    linear = coefficients(goal.show.args[0], means) if is_suited else None
+    if linear is None or has_head(goal.show, Op.CASES):
+        return
+    weighted = (*((weight, mean.args[0]) for mean, weight in linear[0].items()), (linear[1], ONE))
+    plan = by(goal, "average", weighted, goal.show.op)
+    there = plan.premises[1]
+    in_names(dropping(there, [h for h in goal.given if has_means(h) and h.op in COMPARISONS]))
+    if oracle.z3(there.last().goal, (), _QUICK_Z3):
+        yield -1, plan
 
 
 def under_conditional_means(oracle: Oracle, goal: Goal) -> Proposals:

@@ -215,7 +215,7 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
         yield known.plan()[0]
 
 
-def _with_definitions(oracle: Oracle, goal: Goal) -> tuple[Plan, Plan]:
+def with_definitions(oracle: Oracle, goal: Goal) -> tuple[Plan, Plan]:
     """A plan that puts into the conclusion what almost sure equations say of its random values."""
     onward = plan = Plan(goal)
     for each in list(related(goal, goal.show)):
@@ -245,7 +245,7 @@ def _continued(last: Plan, known: Bounding) -> Plan:
 
 def _by_way_of(oracle: Oracle, goal: Goal, branch: Bounding, rest: Term) -> Plan | None:
     """A plan that leaves only `rest`, if that plainly implies the conclusion."""
-    plan, last = _with_definitions(oracle, goal)
+    plan, last = with_definitions(oracle, goal)
     last = _continued(last, branch)
     if rest.random:
         return None
@@ -256,7 +256,7 @@ def _by_way_of(oracle: Oracle, goal: Goal, branch: Bounding, rest: Term) -> Plan
 
 
 def _plans(oracle: Oracle, goal: Goal, *, last_resort: bool) -> Proposals:
-    start = _with_definitions(oracle, goal)[1].goal
+    start = with_definitions(oracle, goal)[1].goal
     known = Bounding(oracle, start, settle)
     known.is_last_resort = last_resort
     if start.show.op is Op.SURELY:
@@ -265,7 +265,7 @@ def _plans(oracle: Oracle, goal: Goal, *, last_resort: bool) -> Proposals:
     for branch, rest in _estimates(known):
         if _seems_false(oracle, start, rest) or not branch.steps:
             continue
-        plan, last = _with_definitions(oracle, goal)
+        plan, last = with_definitions(oracle, goal)
         if _finishes(oracle, plan, last := _continued(last, branch)):
             return
         if not has_means(rest) and count < _MOST_PLANS:
@@ -285,7 +285,7 @@ def _for_other_tactics(oracle: Oracle, goal: Goal, known: Bounding) -> Proposals
             known.expanded(formula)
             with_supports(known, formula)
     if any(step[0] == "cite" for step in known.steps):
-        plan, last = _with_definitions(oracle, goal)
+        plan, last = with_definitions(oracle, goal)
         last = _continued(last, known)
         spent = [h for h in last.goal.given if h.op in (Op.DISTRIBUTED, Op.INDEPENDENT)]
         last = dropping(last, spent)

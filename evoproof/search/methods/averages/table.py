@@ -8,12 +8,22 @@ from functools import partial
 from evoproof.kernel.goal import Goal
 from evoproof.search.engine.oracle import Oracle, Tactic
 from evoproof.search.engine.plan import Plan
-from evoproof.search.methods.averages import expectations, inclusions, moments, proving, recurrences, tangents
+from evoproof.search.methods.averages import (
+    expectations,
+    inclusions,
+    moments,
+    noise,
+    proving,
+    recurrences,
+    tangents,
+)
 
 TACTICS = (
     Tactic("laws, independence and conditioning", -0.35, proving.evaluate, shadow=0.7),
     Tactic("laws, independence and conditioning", 0.6, partial(proving.evaluate, last_resort=True)),
     Tactic("means given an event", -0.4, inclusions.as_products, shadow=1),
+    Tactic("an estimate as its mean plus noise", -0.4, noise.centred, shadow=1),
+    Tactic("comparing events", -0.45, inclusions.between_events),
     Tactic("taking expectations", -0.4, recurrences.on_average, shadow=1.5),
     Tactic("conditional means", 0.1, inclusions.under_conditional_means),
     Tactic("the union bound", 0.15, inclusions.by_a_union),
