@@ -26,7 +26,7 @@ from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, Term, fresh,
 from evoproof.language.types import INT, NUMBERS
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.shapes import is_scalar, polynomial_in
+from evoproof.search.forms.shapes import is_scalar, parts, polynomial_in
 from evoproof.search.methods.aggregates.comparing import sums_in
 from evoproof.search.methods.aggregates.monotone import direction, replacing
 from evoproof.search.methods.aggregates.plausible import if_plausible
@@ -52,9 +52,10 @@ def _moves(total: Term, other: Term, k: Term) -> Iterator[tuple[int, Term]]:
 
 def one_range(oracle: Oracle, goal: Goal) -> Proposals:
     """Shift or reverse a sum to have the values of another, then cut it down to the other's range."""
-    sums = sums_in(goal.show)[:_MOST_SUMS] if goal.show.op in (*COMPARISONS, Op.SAME) else []
+    found = parts(goal.show, ops=(Op.SUM, Op.PROD)) if goal.show.op in (*COMPARISONS, Op.SAME) else []
+    sums = [total for total in found if not total.random][:_MOST_SUMS]
     k = fresh("i", INT, goal.free)
-    pairs = [(a, b) for a, b in permutations(sums, 2) if not (set_of(a) or set_of(b))]
+    pairs = [(a, b) for a, b in permutations(sums, 2) if a.op is b.op and not (set_of(a) or set_of(b))]
     for total, other in pairs:
         moves = dict.fromkeys(_moves(total, other, k))
         is_first = (total.args[0].size, total.order) > (other.args[0].size, other.order)
@@ -91,7 +92,7 @@ def _shortened(oracle: Oracle, goal: Goal, total: Term, other: Term, k: Term) ->
     is_longer = goal.show.op in INEQUALITIES and oracle.holds(
         goal, both(at_least(first, low), at_least(high, last))
     )
-    if is_longer and direction(oracle, goal, goal.show.args[0], total) == 1:
+    if is_longer and total.op is Op.SUM and direction(oracle, goal, goal.show.args[0], total) == 1:
         plan, body = Plan(goal), instance(total, k)
         compared, onward = replacing(oracle, plan, total, bind(Op.SUM, body, k, first, last), 1)
         name = "further terms that are not negative enlarge a sum"

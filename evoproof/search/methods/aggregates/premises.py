@@ -113,3 +113,16 @@ def terms_below_total(oracle: Oracle, goal: Goal) -> Proposals:
             is_mass = mass in curved and oracle.holds(goal.assuming(in_range(k, *limits)), at_least(mass))
             if is_mass and lemma not in goal.given and not known.stated.steps:
                 yield 0, by(goal, "cut", lemma)
+
+
+def unrelated(oracle: Oracle, goal: Goal) -> Plan | None:
+    """Drop what no chain of shared names ties to an unknown sum: each step into it would weigh that anew."""
+    folds = parts(*goal.show.args[:1], ops=(Op.SUM, Op.PROD, Op.SUP, Op.INF, Op.SIZE))
+    if all(map(is_scalar, folds)) or not _unknowns(goal.show):
+        return None
+    sized = (h.free for h in goal.given if any(part.op is Op.DIMENSION for part in subterms(h)))
+    linked = goal.show.free.union(*sized)
+    while (wider := linked.union(*(h.free for h in goal.given if h.free & linked))) != linked:
+        linked = wider
+    idle = tuple(h for h in goal.given if h.free and h.free.isdisjoint(linked))
+    return by(goal, "drop", idle) if idle else None

@@ -23,7 +23,7 @@ from evoproof.search.methods.aggregates import (
     premises,
 )
 
-CLEAN_UPS = (members.placed, members.inhabited, known_series.constant)
+CLEAN_UPS = (premises.unrelated, members.placed, members.inhabited, known_series.constant)
 
 _SETS = (
     Tactic("members of sets", -0.3, members.at_members, shadow=1.5),
