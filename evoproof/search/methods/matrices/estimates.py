@@ -132,6 +132,10 @@ class Estimate:
         self._add(each for array in (*completed, *plain) for each in not_negative(array))
         self._squares = self.known.keys() - before
         yield NORMS
+        products = order.add_products() if bare_atoms(show) else []
+        if at_points := [found for each in products for found in order.at(each, order.points(each, own))]:
+            self._add(at_points)
+            yield NORMS
         for each, found in points.items():
             for array in (array for array in found if array.sort is Sort.VECTOR):
                 norms.note(with_form(each), array)
@@ -141,7 +145,7 @@ class Estimate:
         self._add([*norms.triangles(), *norms.of_matrices()])
         self._add(norms.inner_products(self._bare()))
         yield THE_REST
-        for each in order.add_products():
+        for each in products or order.add_products():
             self._add(order.at(each, [*order.points(each, own), *arrays]))
         stated = self._triggered(1)
         self._add(stated)

@@ -227,7 +227,10 @@ class Rewriter:
         def preference(atom: Term) -> tuple[Any, ...]:
             lateness = sum(affine(arg)[2] for arg in atom.args[1:] if arg.sort in NUMBERS)
             is_named = atom.op in (Op.VAR, Op.APPLY)
-            return own[atom].op is not Op.NUM, not is_named, -lateness if is_named else 0, atom in self._kept
+            # Of W = V + U, it is W that is defined.
+            beside = sum(split(other)[0] * split(own[atom])[0] > 0 for other in own.values())
+            is_hard = own[atom].op is not Op.NUM
+            return is_hard, not is_named, -lateness if is_named else 0, atom in self._kept, beside
 
         options = [*sorted(defined, key=preference), max(own, key=rank)]
         usable = (atom for atom in options if letters(atom) and (atom.random or not gap.random))
