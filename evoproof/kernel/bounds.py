@@ -170,7 +170,12 @@ class Bounds:
         known = {core: within for core, within in self.known.items() if index not in core.free}
         unknown = any(name.sort is Sort.FUNCTION for name in body.free)
         if unknown and index not in low.free | high.free:
-            given = [h for h in self.given if index not in h.free and (h.op is Op.ALL or not _has_binder(h))]
+            # A binder in a hypothesis, or in the limits of an `all`, may lead back here.
+            given = [
+                h
+                for h in self.given
+                if index not in h.free and not any(map(_has_binder, h.args[2:] if h.op is Op.ALL else [h]))
+            ]
             inner = Bounds([*given, *conjuncts(in_range(index, low, high))], known)._range(body)
         else:
             inner = Bounds(known={**known, index: Interval(self._range(low).low, last.high)})._range(body)

@@ -60,6 +60,9 @@ class Lineariser(Simplifier):
                 return self.visit(bind(Op.SUM, each, index, *arg.args[2:]))
         return result
 
+    def _under_signs(self, term: Term) -> Term | None:
+        return self._of_cases(*term.args) if term.op is Op.CASES else super()._under_signs(term)
+
     def _of_cases(self, condition: Term, then: Term, otherwise: Term) -> Term | None:
         if not condition.random or not self._holds(defined(then, otherwise)):
             return None

@@ -82,9 +82,23 @@ class Simplifier:
                 ]
                 result = rebuild(term, args)
                 if result.op == term.op:
-                    result = getattr(self, f"_of_{term.op}", lambda *_: None)(*result.args) or result
+                    result = self._under_signs(result) or result
             self._done[term] = result
         return self._done[term]
+
+    def _under_signs(self, term: Term) -> Term | None:
+        rewritings: dict[Op, Callable[..., Term | None]] = {
+            Op.POW: self._of_pow,
+            Op.LOG: self._of_log,
+            Op.EXP: self._of_exp,
+            Op.ABS: self._of_abs,
+            Op.MAX: self._of_max,
+            Op.MIN: self._of_min,
+            Op.BINOMIAL: self._of_binomial,
+            Op.FACTORIAL: self._of_factorial,
+            Op.HARMONIC: self._of_harmonic,
+        }
+        return rewritings[term.op](*term.args) if term.op in rewritings else None
 
     def _decided(self, formula: Term) -> Term:
         if formula.op is Op.AND:

@@ -22,7 +22,7 @@ _OF_A_VECTOR = ["dot(u, u)", "-dot(u, u)", "u[1]", "abs(u[1])"]
 
 def suit(claim: Mapping[str, Any]) -> bool:
     types = claim.get("types", {}).values()
-    text = " ".join([*claim.get("assume", []), claim["show"]])
+    text = " ".join([*claim.get("assume", []), claim.get("show", "")])
     return bool(_STRUCTURED.search(text)) or any(kind.endswith("event") for kind in types)
 
 

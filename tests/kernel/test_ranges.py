@@ -12,7 +12,9 @@ from evoproof.kernel.boxes import boxes_needed
 from evoproof.kernel.formulas import compare
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.intervals import Interval
+from evoproof.kernel.meaning import proof_goal
 from evoproof.kernel.normal import put
+from evoproof.language import Claim
 from tests.independent import truth
 from tests.kernel.notation import admitted, fails, goal, lines, seeded, term
 from tests.kernel.samples import drawn, is_defined, points
@@ -255,3 +257,9 @@ def test_roots_long_ends_and_strictness():
     assert not Bounds([term("x <= y")]).shows(term("y + z^2 != x"))
     assert not Bounds([term("x >= z^5")]).shows(term("x + y^2 != z^5"))
     assert Bounds([term("x > z^5")]).shows(term("x + y^2 != z^5"))
+
+
+def test_a_range_may_end_at_a_sum_of_its_own_sequence():
+    keys = {"function": ["a"], "int": ["n"], "assume": ["all(a(i) >= 1, i, 1, floor(sum(a(j), j, 1, n)))"]}
+    goal = proof_goal(Claim.parse("sum(a(j), j, 1, n) >= 0", **keys))
+    assert not Bounds(goal.given).shows(goal.show)
