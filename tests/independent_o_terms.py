@@ -99,6 +99,8 @@ def _can_be_chosen(formula: Tree, kind: str, climb: Callable[..., Any]) -> str:
         return "undefined" if sizes[-2:] == ["undefined"] * 2 else "unsure"
     if kind in ("o", "omega"):
         fits = numbers.unbounded([numbers.inverse(size) for size in sizes])
+    elif sizes[0] < sizes[2] < 1.25 * sizes[0]:
+        fits = None  # rounding may make a bounded size creep up
     else:
         fits = {True: False, False: True, None: None}[numbers.unbounded(sizes)]
     return {True: "true", False: "false", None: "unsure"}[fits]
