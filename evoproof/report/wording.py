@@ -51,15 +51,21 @@ def sentence(text: str) -> str:
 
 def point(values: Mapping[str, Any]) -> str:
     """A witness in words. Its random variables share one law, which is stated once."""
-    parts = [_value(name, value) for name, value in values.items() if not _is_random(value)]
+    named = [name for name, value in values.items() if isinstance(value, Mapping) and "law" in value]
+    plain = (name for name, value in values.items() if not _is_random(value) and name not in named)
+    parts = [_value(name, values[name]) for name in (*plain, *named)]
     law = {name: value for name, value in values.items() if _is_random(value)}
     if law:
-        outcomes = zip(*(value["values"] for value in law.values()), strict=True)
+        outcomes = zip(*(_at_outcomes(name, value["values"]) for name, value in law.items()), strict=True)
         weights = next(iter(law.values()))["weights"]
         chances = (f"`{_tuple(o)}` with probability `{w}`" for o, w in zip(outcomes, weights, strict=True))
         parts.append(f"`{_tuple(list(law))}` equal to {' and '.join(chances)}")
-    is_several = sum(isinstance(value, Mapping) and "law" in value for value in values.values()) > 1
-    return ", ".join(parts) + (", independently" if is_several else "")
+    return ", ".join(parts) + (", independently" if named[1:] else "")
+
+
+def _at_outcomes(name: str, values: Sequence[Any]) -> list[Any]:
+    """The table of a random function speaks of it by name."""
+    return [_value(name, each).replace("`", "") if isinstance(each, Mapping) else each for each in values]
 
 
 def _is_random(value: Any) -> bool:

@@ -11,7 +11,7 @@ TYPES = {
     **dict.fromkeys("XYZ", "random real"),
     **dict.fromkeys("ABC", "event"),
     **dict.fromkeys("FG", "sigma"),
-    **dict.fromkeys("JL", "random vector"),
+    **dict.fromkeys("JT", "random vector"),
     **dict.fromkeys("xyp", "real"),
     **dict.fromkeys("nk", "int"),
     "N": "random int",
@@ -31,11 +31,11 @@ _TRUTHS = """
     independent(A, B, C); Pr[(A or B) and not C] == Pr[A or B]*(1 - Pr[C])
     independent(A, X); Pr[A] > 0; E[{f:X} | A] == E[{f:X}]
     independent(X, Y, Z); independent({f:X} + Y, {g:Z})
-    independent(J, L); E[norm(J - L)^2] == E[norm(J)^2] - 2*dot(E[J], E[L]) + E[norm(L)^2]
+    independent(J, T); E[norm(J - T)^2] == E[norm(J)^2] - 2*dot(E[J], E[T]) + E[norm(T)^2]
     independent(X, F); known(Y, F); E[{f:X}*{g:Y} | F] == {g:Y}*E[{f:X}]
     known(X, F); known(Y, F); known({f:X}*Y + E[Z | F], F)
     known(X, F); E[Y | F] == 0; E[({f:X} + Y)^2] == E[{f:X}^2] + E[Y^2]
-    known(J, F); E[L | F] == 0; E[dot(J, L)] == 0
+    known(J, F); E[T | F] == 0; E[dot(J, T)] == 0
     known(F, G); E[E[{f:X} | G] | F] == E[{f:X} | F]
     known(X, F); known(F, G); E[{f:X}*Y | G] == {f:X}*E[Y | G]
     known(X, F); X*Y <= Z; X*E[Y | F] <= E[Z | F]
@@ -99,7 +99,7 @@ _SLIPS = [
         ("F", "G"),
         ("G", "F"),
         ("A", "B"),
-        ("J", "L"),
+        ("J", "T"),
         ("D", "R"),
         ("R", "D"),
     ],
