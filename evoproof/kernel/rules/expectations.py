@@ -66,8 +66,7 @@ def outcome_names(goal: Goal) -> dict[Term, Term]:
     names: dict[Term, Term] = {}
     for name in free_names([*goal.given, goal.show]):
         if name.random:
-            # Bound indices begin with #, so this name cannot be captured.
-            names[name] = fresh(name.value.lower().lstrip("#"), name.kind, {*goal.free, *names.values()})
+            names[name] = fresh(name.value.lower(), name.kind, {*goal.free, *names.values()})
     taken = {*goal.free, *names.values()}
     for term in subterms(*goal.given, goal.show):
         if term.op in AVERAGING and term.random:

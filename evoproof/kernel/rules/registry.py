@@ -84,7 +84,9 @@ def _check_names(rule_name: str, goal: Goal, terms: list[tuple[str, Term]]) -> N
     known = set(goal.free)
     for kind, name in terms:
         if kind in _NEW:
-            require(name not in known, f"{rule_name}: {name.value} is not fresh")
+            # Normal forms bind names that begin with #, and a rule may look inside a binder.
+            is_fresh = name not in known and not name.value.startswith("#")
+            require(is_fresh, f"{rule_name}: {name.value} is not fresh")
             known.add(name)
     for kind, term in terms:
         require(
