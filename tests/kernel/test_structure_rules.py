@@ -186,6 +186,7 @@ def test_every_rule_has_cases():
     here = {
         name for name, rule in RULES.items() if rule.function.__module__.endswith(("vectors", "expectations"))
     }
+    here.remove("modulo")  # its cases are in test_modulo.py
     assert here | {"rewrite"} == {case[0] for case in SOUND} == {case[0] for case in WRONG + REFUSED}
 
 
