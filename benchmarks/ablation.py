@@ -36,7 +36,7 @@ def _decided(claim: Claim, suited_to: Callable[[Goal], Sequence[Tactic]]) -> Dec
 
 
 def _with_helpers(claim: Claim, offered: set[str]) -> tuple[Decision, set[str]]:
-    """The decision, and the tactics that proposed a plan whose holes were all proved."""
+    """The decision, and the tactics that proved a goal, or proposed a plan whose holes were all proved."""
     proposed: list[tuple[str, Oracle, Plan]] = []
 
     def watched(tactic: Tactic, oracle: Oracle, goal: Goal) -> Proposals:
@@ -44,6 +44,8 @@ def _with_helpers(claim: Claim, offered: set[str]) -> tuple[Decision, set[str]]:
         for extra, plan in tactic.propose(oracle, goal):
             proposed.append((_label(tactic), oracle, plan))
             yield extra, plan
+        if goal in oracle.proofs:
+            proposed.append((_label(tactic), oracle, Plan(goal)))
 
     decision = _decided(
         claim,
