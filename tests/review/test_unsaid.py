@@ -177,3 +177,9 @@ def test_a_condition_is_as_weak_as_will_do(text, conditions):
 def test_a_named_law_is_a_premise():
     reviewer, link = opened(r"Let $X \sim \mathcal{N}(0, s^2)$. Then \[ \E[X^2] = s^2 \]")
     assert "X ~ Normal(0, s^2)" in reviewer.read(link).claim["assume"]
+
+
+def test_a_reason_may_open_the_sentence_after_the_display():
+    body = r"\[ u + z \le w + z. \] The last inequality holds because $u < v < w$."
+    assert judged(proof(body)).status == "follows"
+    assert judged(proof(body.replace("The last inequality holds because", "Next we use"))).status == "open"

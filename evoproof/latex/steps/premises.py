@@ -85,7 +85,10 @@ def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
         is_listed = is_explaining and not other.is_displayed and re.fullmatch(r"\W*(?:and)?\W*", other.lead)
         is_beside = other.item is not mention.item or other.clause.joint != "\\\\"
         is_explaining = bool(is_listed) or (
-            is_reason(other)
+            (
+                is_reason(other)
+                or (other.sentence is not sentence and re.search(_REASON, other.lead) is not None)
+            )
             and is_beside
             and not re.search(r"\b(?:we (?:get|have|obtain)|implies)", other.lead)
         )
