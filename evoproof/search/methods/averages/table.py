@@ -19,7 +19,7 @@ from evoproof.search.methods.averages import (
 )
 
 TACTICS = (
-    Tactic("laws, independence and conditioning", -0.35, proving.evaluate, shadow=0.7),
+    Tactic("laws, independence and conditioning", -0.35, proving.evaluate, shadow=2),
     Tactic("laws, independence and conditioning", 0.6, partial(proving.evaluate, last_resort=True)),
     Tactic("means given an event", -0.4, inclusions.as_products, shadow=1),
     Tactic("an estimate as its mean plus noise", -0.4, noise.centred, shadow=1),
