@@ -43,4 +43,4 @@ def test_a_theorem_is_named_with_its_source():
     decision = decided("confidence-radius")
     assert "Hoeffding's inequality" in dict(decision.judgement.facts)
     assert any("Hoeffding's inequality" in line for line in decision.argument)
-    assert "Theorem 2" in source("Hoeffding's inequality")
+    assert "Probability inequalities" in source("Hoeffding's inequality")
