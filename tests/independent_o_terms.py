@@ -100,7 +100,8 @@ def _can_be_chosen(formula: Tree, kind: str, climb: Callable[..., Any]) -> str:
     if kind in ("o", "omega"):
         fits = numbers.unbounded([numbers.inverse(size) for size in sizes])
     elif sizes[0] < sizes[2] < 1.25 * sizes[0]:
-        fits = None  # rounding may make a bounded size creep up
+        # A size that creeps up is bounded if it has all but stopped; rounding may hide that.
+        fits = True if sizes[2] - sizes[1] <= (sizes[1] - sizes[0]) / 16 else None
     else:
         fits = {True: False, False: True, None: None}[numbers.unbounded(sizes)]
     return {True: "true", False: "false", None: "unsure"}[fits]

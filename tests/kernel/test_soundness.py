@@ -54,7 +54,7 @@ def _claim_evident(search, hint):
 
 
 def test_no_certificate_can_be_forged():
-    results = [forged(seed) for seed in range(15)]
+    results = [forged(seed) for seed in range(20)]
     assert troubles(results) == []
     assert len({rule for result in results for rule in result.verdicts[1:]}) >= len(rules.RULES) // 2
 

@@ -75,7 +75,7 @@ def test_an_argument_does_not_go_in_a_circle(source):
 
 
 def test_an_argument_introduces_its_names():
-    lines = decide(Claim.parse("sum(x^i, i, 0, inf) == 1/(1 - x)", assume=["0 < x < 1"])).argument
+    lines = decide(Claim.parse("sum(1/(i*(i + 1)), i, 1, inf) == 1")).argument
     assert "any `margin > 0`" in next(line for line in lines if "margin" in line)
 
 

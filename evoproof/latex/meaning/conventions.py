@@ -17,9 +17,6 @@ from evoproof.latex.expressions.model import (
 from evoproof.latex.meaning.randomness import names_outside
 from evoproof.latex.meaning.types import Types
 
-_BOUNDS = {"sup": r"\ge", "inf": r"\le"}
-_OPTIMA = {"argmax": "sup", "argmin": "inf"}
-
 
 def _at_step(expr: Expr, step: Expr) -> list[Expr]:
     return [

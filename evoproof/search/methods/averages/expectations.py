@@ -190,13 +190,6 @@ def null_sets(oracle: Oracle, goal: Goal) -> Proposals:
             yield extra, plan
 
 
-def implications(oracle: Oracle, goal: Goal) -> Proposals:
-    """Use a lemma whose conditions are about random variables."""
-    for formula in goal.given:
-        if formula.op is Op.OR and any(part.op is Op.NOT for part in formula.args[:-1]):
-            yield 0, _discharged(goal, formula)
-
-
 def _bounds(goal: Goal, body: Term) -> Iterator[tuple[tuple[Term, Term], ...]]:
     """Combinations of bodies with finite expectations that may be larger in size than `body`."""
     if finiteness(goal, body) is TRUE:

@@ -244,7 +244,7 @@ class Moments:
             signed = [body for body in bodies if self._range(body, cell[0])]
             for first, second in combinations(signed, 2):
                 self._between(first, second, bodies, cell[0])
-        if len(self.cells) == 1:
+        if [event for event, _ in self.cells] == [TRUE]:
             self._covariances()
         return True
 

@@ -29,7 +29,6 @@ TACTICS = (
     Tactic("the union bound", 0.15, inclusions.by_a_union),
     Tactic("single outcomes", 0.0, expectations.directly),
     Tactic("events of probability 0", 0.1, expectations.null_sets),
-    Tactic("lemmas", 0.3, expectations.implications),
     Tactic("moments", 0.1, partial(moments.moments, split_cells=False)),
     Tactic("pointwise inequalities", 0.3, tangents.tangents),
     Tactic("pointwise inequalities", 0.5, tangents.bounds),

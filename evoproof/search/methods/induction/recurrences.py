@@ -7,13 +7,13 @@ from itertools import product
 from typing import NamedTuple
 
 from evoproof.kernel.algebra import add, divide, exp, expand, minus, mul, negative, power, scaled, summands
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare, in_range, positive
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare, in_range
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened, put
 from evoproof.kernel.simplify import Simplifier
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, ZERO, Term, fresh, number
-from evoproof.language.types import NUMBERS, Sort
+from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.antiderivatives import antidifference, shifted
@@ -138,37 +138,6 @@ def _solved(goal: Goal, recurrence: Recurrence) -> Plan | None:
     solution = add(level, mul(power(rate, add(k, negative(start), ONE)), excess))
     motive = compare(op, mul(linear[0][new], minus(new, solution)))
     return by(goal, "induction", motive, k, minus(start, ONE), stop, 1, False)
-
-
-def invariants(oracle: Oracle, goal: Goal) -> Proposals:
-    """Note that a sequence keeps its sign, or stays on one side of its first value, where that is plain."""
-    k, j = (fresh(stem, Sort.INT, goal.free) for stem in "kj")
-    onward = plan = Plan(goal)
-    for formula in (h for h in goal.given if is_recurrence(h) and h.args[0].op in COMPARISONS):
-        low, high = formula.args[2:]
-        for value in Recurrence(instance(formula, k), k, low, high).later:
-            if (
-                value.args[0] not in goal.show.free
-                or value.sort not in NUMBERS
-                or (mark := ("invariants", value.args[0])) in oracle.dead_ends
-            ):
-                continue
-            oracle.dead_ends.add(mark)
-            start, first = minus(low, ONE), put(value, {k: minus(low, ONE)})
-            for options in (
-                [positive(value), at_least(value)],
-                [at_least(value, first), at_least(first, value)],
-            ):
-                for motive in options:
-                    each = onward.goal.assuming(in_range(j, start, high)).then(put(motive, {k: j}))
-                    if oracle.proves(each):
-                        break
-                    if oracle.settles(by(each, "induction", motive, k, start, j, 1, False)):
-                        before, onward = onward, onward.apply("cut", bind(Op.ALL, motive, k, start, high))
-                        before.premises[1].apply("introduce", j)
-                        break
-    if onward is not plan:
-        yield 0, plan
 
 
 def _direction(formula: Term, k: Term) -> tuple[Term, int] | None:

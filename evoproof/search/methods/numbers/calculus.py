@@ -20,10 +20,9 @@ from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import DISCRETE, difficulty, parts, scalar_names, transcendental
 from evoproof.search.forms.solving import Bound, zeros
-from evoproof.search.methods.base import Proposals, inequality, is_open
-from evoproof.search.methods.numbers.cases import three_ways
+from evoproof.search.methods.base import Proposals, is_open
 from evoproof.search.methods.numbers.integers import first_values
-from evoproof.search.methods.numbers.paths import Path, all_bounds, divisors, ends, follow, paths, shaped
+from evoproof.search.methods.numbers.paths import Path, all_bounds, ends, follow, paths, shaped
 from evoproof.search.sampling.landscape import places_to_split
 
 
@@ -204,14 +203,3 @@ def between_ends(oracle: Oracle, goal: Goal, *, rule: str) -> Proposals:
         for low, high, option in product(*(ends(oracle, path, bounds, side) for side in (1, -1)), options):
             for extra, plan in _both_shapes(oracle, path, bounds, rule, low, high, *option):
                 yield extra + sum(0.3 for _, attained in (low, high) if not attained), plan
-
-
-def signs_of_divisors(oracle: Oracle, goal: Goal) -> Proposals:
-    """Split on the sign of what multiplies an atom, so that each case can divide by it."""
-    for place, divisor in enumerate(divisors(inequality(goal) or ZERO)):
-        if (
-            divisor.size < 12
-            and not transcendental(divisor)
-            and oracle.sign(goal, divisor, strict=True) is None
-        ):
-            yield 0.2 * place + divisor.size / 10, three_ways(goal, divisor)

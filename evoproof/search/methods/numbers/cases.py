@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from evoproof.kernel.algebra import add, affine, minus, scaled
+from evoproof.kernel.algebra import add, affine, scaled
 from evoproof.kernel.formulas import COMPARISONS, at_least, compare, positive
 from evoproof.kernel.goal import Goal
 from evoproof.language.operators import BINDERS, Op
 from evoproof.language.terms import FALSE, ONE, ZERO, Term, subterms
-from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import (
@@ -19,10 +18,9 @@ from evoproof.search.forms.shapes import (
     is_recurrence,
     is_scalar,
     parts,
-    scalar_names,
     transcendental,
 )
-from evoproof.search.methods.base import Proposals, inequality, is_open
+from evoproof.search.methods.base import Proposals, is_open
 
 
 def connectives(oracle: Oracle, goal: Goal) -> Proposals:
@@ -127,27 +125,3 @@ def _switches(term: Term) -> Iterator[Term]:
         yield term.args[0]
     elif term.op in (Op.SUM, Op.PROD) and term.args[3].op is not Op.INFINITY:
         yield at_least(add(term.args[3], ONE), term.args[2])
-
-
-def boundaries(oracle: Oracle, goal: Goal) -> Proposals:
-    """Treat a closed boundary apart, so that the rest can divide by the distance to it."""
-    for formula in (h for h in goal.given if h.op is Op.GE and h.free & goal.show.free):
-        if formula.args[0].sort is not Sort.INT and is_open(oracle, goal, positive(formula.args[0])):
-            yield 0, by(goal, "cases", positive(formula.args[0]))
-
-
-def landmarks(oracle: Oracle, goal: Goal) -> Proposals:
-    """Split where a logarithm or an exponent changes sign, or where two names cross."""
-    f = inequality(goal)
-    if f is None or not transcendental(f):
-        return
-    gaps = [
-        minus(atom.args[0], ONE if atom.op is Op.LOG else ZERO)
-        for atom in transcendental(f)
-        if atom.op in (Op.LOG, Op.EXP)
-    ]
-    names = scalar_names(f)
-    gaps += [minus(x, y) for x, y in combinations(names, 2)] + [minus(x, ONE) for x in names]
-    for place, gap in enumerate(dict.fromkeys(gaps)):
-        if oracle.seen_signs(goal, gap) == {1, -1}:
-            yield 0.2 * place, by(goal, "cases", at_least(gap))

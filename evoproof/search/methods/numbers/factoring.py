@@ -11,7 +11,6 @@ from evoproof.kernel.goal import Goal
 from evoproof.kernel.rings import factorise
 from evoproof.language.operators import Op
 from evoproof.language.terms import ONE, ZERO, Term, number
-from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.factoring import compact
@@ -68,16 +67,10 @@ def cancelled(oracle: Oracle, plan: Plan, *, allowance: float) -> Plan:
     return plan.apply("factor", known, rest)
 
 
-def cancel(oracle: Oracle, goal: Goal, *, allowance: float) -> Proposals:
+def cancel(oracle: Oracle, goal: Goal) -> Proposals:
     plan = Plan(goal)
-    if cancelled(oracle, plan, allowance=allowance) is not plan:
+    if cancelled(oracle, plan, allowance=0) is not plan:
         yield 0, plan
-
-
-def cancel_among_functions(oracle: Oracle, goal: Goal) -> Proposals:
-    """It comes late there, because it can spoil the form that an induction needs."""
-    if any(name.sort is Sort.FUNCTION for name in goal.show.free):
-        yield from cancel(oracle, goal, allowance=0)
 
 
 def factor_by_factor(oracle: Oracle, goal: Goal) -> Proposals:

@@ -13,9 +13,9 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import HALF, MINUS_ONE, ONE, ZERO, Term, fresh, number
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
-from evoproof.search.engine.plan import Plan, by
+from evoproof.search.engine.plan import Plan
 from evoproof.search.forms.shapes import formulas_of, needs_whole, parts, scalar_names, transcendental
-from evoproof.search.methods.base import Proposals, bounds_on, inequality, with_range
+from evoproof.search.methods.base import Proposals, inequality, with_range
 
 _MOST_ENUMERATED = 300
 
@@ -48,15 +48,6 @@ def few_values(oracle: Oracle, goal: Goal) -> Proposals:
         if within.high - within.low < most:
             low, high = (int(end.unique_fmpz()) for end in within[:2])
             yield 3 * (high - low) / most, _enumerated(Plan(goal), n, low, high)
-
-
-def next_to_bounds(oracle: Oracle, goal: Goal) -> Proposals:
-    """Treat the first or the last value of an integer apart."""
-    for n in (name for name in scalar_names(goal.show) if name.sort is Sort.INT):
-        for bound in bounds_on(oracle, goal, n):
-            if bound.side and bound.place.sort is Sort.INT:
-                beyond = at_least(scaled(bound.side, minus(n, bound.place)), ONE)
-                yield (0.3 if bound.place.free else 0), by(goal, "cases", beyond)
 
 
 def _enumerated(plan: Plan, n: Term, low: int, high: int) -> Plan:

@@ -65,8 +65,7 @@ def _is_plain_sum(term: Term) -> bool:
     return len(term.free) > 1 or term.size > 12
 
 
-def logarithms(oracle: Oracle, goal: Goal, *, apart: bool) -> Proposals:
-    """Without `apart`, log(1 + u) stays whole, which is what the tangent bounds want."""
+def logarithms(oracle: Oracle, goal: Goal) -> Proposals:
     if goal.show.op not in COMPARISONS:
         return
     for place, (left, right) in enumerate(_two_sides(oracle, goal, goal.show.args[0])):
@@ -92,9 +91,9 @@ def logarithms(oracle: Oracle, goal: Goal, *, apart: bool) -> Proposals:
                 log.args[0].op is Op.ADD and parts(log, ops=(Op.EXP,))
                 for log in parts(logged.goal.show, ops=(Op.LOG,))
             )
-            simplified(oracle, logged, apart=apart != obscure)
+            simplified(oracle, logged, apart=not obscure)
             yield extra, plan
-        elif inequality(goal) is not None and apart:
+        elif inequality(goal) is not None:
             # Where the smaller side is not positive, there is little to prove.
             yield extra + 0.5, by(goal, "cases", positive(unsure[0]))
 

@@ -57,19 +57,6 @@ def _repeated(goal: Goal) -> Iterator[Term]:
             yield term
 
 
-def generalise(oracle: Oracle, goal: Goal) -> Proposals:
-    """Forget all about a subterm except its range."""
-    if goal.show.op not in COMPARISONS:
-        return
-    for term in _repeated(goal):
-        name = fresh("u", Sort.REAL, goal.free)
-        general = goal.then(put(goal.show, {term: name}))
-        if len(general.show.free) <= len(goal.show.free) or (term.op is Op.LOG and term.args[0].op is Op.ADD):
-            plan = Plan(goal)
-            _renamed(with_range(oracle, plan, term), term, name)
-            yield 0.5 if len(general.show.free) >= len(goal.show.free) else 0, plan
-
-
 def bounded_rate(oracle: Oracle, goal: Goal) -> Proposals:
     """Name a long factor of an exponent, knowing only that it is at least a multiple of some simple term."""
     samples, f = oracle.samples(goal, goal.show), inequality(goal) or ZERO

@@ -8,26 +8,24 @@ from itertools import permutations
 from evoproof.kernel.algebra import (
     add,
     base_and_exponent,
-    divide,
     expand,
     factors,
     floor,
     minus,
-    mul,
     negative,
     scaled,
 )
 from evoproof.kernel.errors import require
-from evoproof.kernel.formulas import COMPARISONS, at_least, in_range
+from evoproof.kernel.formulas import COMPARISONS, in_range
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import bind, instance, opened, put
+from evoproof.kernel.normal import bind, opened, put
 from evoproof.kernel.rules.sums import Limits
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, TWO, ZERO, Term, fresh, make, number
+from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, TWO, ZERO, Term, make, number
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.engine.plan import Plan, by
-from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts, scalar_names
+from evoproof.search.forms.shapes import formulas_of, is_scalar, parts, scalar_names
 from evoproof.search.forms.solving import zeros
 from evoproof.search.methods.base import Proposals, simplified
 from evoproof.search.methods.ranges import cuts, inside, next_alignment, splits, totals
@@ -123,16 +121,6 @@ def exchanges(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term, Limit
             yield inner, i, j, (ends[0], ends[1]), (limits[0][0], limits[1][0])
 
 
-def exchange(oracle: Oracle, goal: Goal) -> Proposals:
-    """Exchange two sums if a function value then leaves the inner one."""
-    for total in (total for total in totals(goal.show) if total.op is Op.SUM):
-        for inner, i, j, outer_ends, inner_ends in exchanges(goal, total):
-            calls = parts(instance(inner, j), instance(total, i), ops=(Op.APPLY,))
-            if not any(i in call.free for call in calls):
-                plan = by(goal, "exchange", total, inner, i, j, outer_ends, inner_ends)
-                yield 0.5 if is_scalar(total) else 0, plan
-
-
 def absorbed(oracle: Oracle, goal: Goal) -> Proposals:
     """k/k! is 1/(k - 1)!, so set the term for k = 0 aside and count from the next."""
     for total in (total for total in parts(goal.show, ops=(Op.SUM,)) if total.args[2] is ZERO):
@@ -191,27 +179,3 @@ def added_up(plan: Plan, weighted: dict[Term, Term], potential: Term, k: Term, o
     ):
         each.apply("drop", idle)
     return onward
-
-
-def term_by_term(oracle: Oracle, goal: Goal) -> Proposals:
-    """Compare the sums over one range term by term, sharing the rest of the inequality equally."""
-    if goal.show.op not in (Op.GT, Op.GE, Op.EQ):
-        return
-    sums = [total for total in totals(goal.show) if total.op is Op.SUM]
-    for limits in dict.fromkeys(total.args[2:] for total in sums):
-        linear = coefficients(goal.show.args[0], [total for total in sums if total.args[2:] == limits])
-        if linear is None or not linear[0]:
-            continue
-        k, op = fresh("i", Sort.INT, goal.free), Op.EQ if goal.show.op is Op.EQ else Op.GE
-        plan = Plan(goal)
-        added_up(plan, linear[0], ZERO, k, op)
-        # If that only gives the sign of a sum that plainly has it, it is of little use.
-        is_old = totals(linear[1]) and oracle.is_evident(
-            goal.then(at_least(minus(goal.show.args[0], linear[1])))
-        )
-        yield 1.0 if is_old else 0, plan
-        if linear[1] is not ZERO and not totals(linear[1]):
-            plan = Plan(goal)
-            share = divide(negative(linear[1]), add(limits[1], negative(limits[0]), ONE))
-            added_up(plan, linear[0], mul(share, k), k, op)
-            yield 0.5, plan
