@@ -170,6 +170,8 @@ def defining(oracle: Oracle, plan: Plan, total: Term, *, assumed_bounds: bool = 
             return onward
     for bound in bounds_on(goal, add(*map(absolute, summands(expand(body)))), x) if assumed_bounds else ():
         majorant, trial = bind(Op.INTEGRAL, bound, x, low, high), Plan(goal)
+        if majorant.op is not Op.INTEGRAL:  # that of 0 is 0
+            continue
         there = defining(oracle, trial, majorant, assumed_bounds=False)
         if there and (onward := settled(oracle, there, "majorise", total, x, side, (majorant,), ONE)):
             plan.step, plan.premises = trial.step, trial.premises
