@@ -47,6 +47,7 @@ class Structure:
         self.values: dict[Term, list[Value]] = {}
         self.conditions: list[Term] = []
         self._done: dict[tuple[Term, int], Value] = {}
+        self._properties: dict[tuple[object, ...], Value] = {}
         self._depth = 0
 
     def shape(self, kind: Type) -> tuple[int, ...]:
@@ -66,7 +67,7 @@ class Structure:
         """With these values for some further names, such as bound ones."""
         inner = copy(self)
         inner.values = self.values | {name: [value] for name, value in values.items()}
-        inner._done, inner._depth = {}, self._depth + 1
+        inner._done, inner._properties, inner._depth = {}, {}, self._depth + 1
         return inner
 
     def at(self, term: Term, outcome: int = 0) -> Term:
@@ -93,7 +94,7 @@ class Structure:
         if is_about_numbers(term):
             return (put(term, {name: self.values[name][0][0] for name in term.free if name in self.values}),)
         if op.record.definition and op is not Op.MEMBER:
-            return self.value(normal(stated(op, op.record.definition, args)), outcome)
+            return self._by_definition(term, outcome)
         if op in BINDERS:
             return self._binder(term, outcome)
         if op.record.averages:
@@ -114,6 +115,15 @@ class Structure:
             if op is Op.SAME
             else rebuild(term, [value[0] for value in values]),
         )
+
+    def _by_definition(self, term: Term, outcome: int) -> Value:
+        """A property is worked out once for all names that have the same values."""
+        values = [(arg.type, self.value(arg, outcome)) if arg in self.values else arg for arg in term.args]
+        key = term.op, outcome, *values
+        if key not in self._properties:
+            meaning = normal(stated(term.op, term.op.record.definition, term.args))
+            self._properties[key] = self.value(meaning, outcome)
+        return self._properties[key]
 
     def _binder(self, term: Term, outcome: int) -> Value:
         op, (body, index, *limits) = term.op, term.args

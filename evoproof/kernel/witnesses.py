@@ -83,6 +83,7 @@ class Witness:
         self.claim = claim
         self.recurrences: dict[Term, _Recurrence] = {}
         self._unfolded: dict[Term, Term] = {}
+        self._functions: dict[tuple[object, ...], Value] = {}  # equal functions are one object
         self._steps: list[tuple[Term, int, Mapping[str, Any], list[Term]]] = []
         self.sequence: tuple[Term, Term] | None = None
         self.structure = Structure({}, [ONE])
@@ -202,7 +203,8 @@ class Witness:
                 add(body, mul(here, minus(there, put(usual, at)))) for body, there, usual in triples
             )
         if "recurrence" not in table:
-            return partial(called, result, names, bodies)
+            key = result, tuple(names), bodies
+            return self._functions.setdefault(key, partial(called, result, names, bodies))
         require(len(names) == 1 and kinds[0].sort in NUMBERS, "witness: a recurrence has one argument")
         require(result.sort in NUMBERS | ARRAYS, "witness: a recurrence gives numbers, vectors or matrices")
         require(self.claim.limit is None, "witness: a limit claim takes no recurrence")

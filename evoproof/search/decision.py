@@ -85,8 +85,8 @@ def decide(
             search.run(hint)
             if minimal or len(claim.assume) > FEW:
                 search.drop_unneeded()
-        decision = None
-        if search.best is not None:
+        decision = search.decision
+        if decision is None and search.best is not None:
             with suppress(ProofError):
                 decision = explain(claim, search.best, lemmas=lemmas)
         return replace(decision or search.unknown(), effort=search.oracle.effort.spent)
@@ -128,6 +128,7 @@ class _Search:
     def __init__(self, claim: Claim, lemmas: Sequence[Lemma], oracle: Oracle, seeks_points: bool) -> None:
         self.claim, self.lemmas, self.oracle, self.seeks_points = claim, lemmas, oracle, seeks_points
         self.best: Certificate | None = None
+        self.decision: Decision | None = None  # if the kernel has already accepted `best`
         self.example: dict[str, Any] | None = None
         self.failing: Candidates | None = None
         self.provers: list[_Prover] = []
@@ -220,11 +221,19 @@ class _Search:
             found = certificates.refutation(self.oracle, part, point)
             if found and part != self.claim:
                 whole = completed(self.oracle, self.claim, part, point)
-                found = None if whole is None else certificates.refutation(self.oracle, self.claim, whole)
+                found = None if whole is None else self._for_the_whole(found, whole)
             if found:
                 self.best = found
                 return True
         return False
+
+    def _for_the_whole(self, of_a_part: Certificate, point: Mapping[str, Any]) -> Certificate | None:
+        """The other assumptions mostly evaluate to true, and then the same proof serves."""
+        certificate = of_a_part | {"witness": dict(point)}
+        with suppress(ProofError):
+            self.decision = explain(self.claim, certificate)
+            return certificate
+        return certificates.refutation(self.oracle, self.claim, point)
 
     def _find_example(self, admissible: Candidates, depth: int) -> None:
         points = islice(admissible.at_depth(depth), _MOST_CANDIDATES)

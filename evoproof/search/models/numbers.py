@@ -81,7 +81,9 @@ class Hunt:
 
     def briefly(self, *, descend: bool = False) -> Iterator[Values]:
         """Z3's solution, a few samples, perhaps one descent: for a caller with many goals to try."""
-        stages = [self._models(20_000)]
+        stages = (
+            [self._simple(3), self._models(20_000)] if self.goal.show is FALSE else [self._models(20_000)]
+        )
         if any(map(transcendental, formulas_of(self.goal))):
             stages += [self._simple(30), self._sampled(0, 40)]
             if descend:
