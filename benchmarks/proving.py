@@ -118,7 +118,7 @@ def measure() -> str:
         "## Claims decided\n",
         f"Each claim gets {SECONDS} s. Times are processor time for the search and the kernel, without "
         "imports; the median is over the claims decided. The sets in `benchmarks/claims` are model-written "
-        "and model-labelled, and the prover was developed on all sets shown here but held-out; "
+        "and model-labelled, and the prover was developed on all sets shown here but the held-out ones; "
         "[the prover's page]"
         "(prover.md#on-claims-it-has-not-seen) has the scores on unseen claims. Public sets are not part of "
         "the project; `EVOPROOF_OUTSIDE_CLAIMS` names a folder that holds them.\n",
