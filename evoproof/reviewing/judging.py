@@ -18,6 +18,7 @@ from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
 from evoproof.reviewing.narrowing import bridging, closest
 from evoproof.reviewing.proving import prove
+from evoproof.reviewing.vacuity import is_emptied
 
 _SHARE_WITHOUT_PREMISES = 0.15
 _SHARE_FOR_FEW = 0.25
@@ -122,8 +123,9 @@ def _confirmed(
     proof = prove(problem, [*premises, *(condition.term for condition in added)], seconds, share)
     if proof is None:
         return None
-    needed = [condition.latex for condition in added if condition.term in proof.claim.assume]
-    if len(needed) > MOST_CONDITIONS:
+    used = {condition.term: condition.latex for condition in added if condition.term in proof.claim.assume}
+    needed = list(used.values())
+    if len(used) > MOST_CONDITIONS or (used and is_emptied(proof.claim, list(used), seconds)):
         return None
     return Finding(
         "conditional" if needed else "follows",

@@ -11,6 +11,7 @@ from evoproof.kernel.judgement import cut_down
 from evoproof.language import Claim, Op, Term
 from evoproof.language.terms import FALSE, make, subterms
 from evoproof.latex.steps.problems import Problem
+from evoproof.reviewing.vacuity import at_one_outcome, has_divergent_series
 from evoproof.search import decide
 from evoproof.search.engine.relevance import FEW, clusters
 
@@ -41,6 +42,8 @@ def _is_contradictory(claim: Claim, seconds: float) -> bool:
     ]
     # The denial has the link's own terms, so the premises are tried at the same places.
     trials.append(replace(claim, show=make(Op.NOT, [claim.show])))
+    if any(term.random for term in claim.assume if term.op is not Op.DEFINED):
+        trials.append(Claim((), at_one_outcome(claim.assume), FALSE))
     decisions = (
         decide(trial, seconds=seconds, share=_SHARE_FOR_CONTRADICTION, refuting=False) for trial in trials
     )
@@ -86,6 +89,8 @@ def _without_idle_definitions(proof: Proof, seconds: float, share: float) -> Pro
 
 def prove(problem: Problem, assumed: Sequence[Term], seconds: float, share: float) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
+    if has_divergent_series(problem.goal):
+        return None
     is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
     usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
     for _ in range(_MOST_TRIES):

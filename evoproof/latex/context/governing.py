@@ -70,9 +70,13 @@ def carried(previous: Sentence, sentence: Sentence, still_open: list[Mention]) -
         return [mention for mention in still_open if not (mention.expr and defined_by(mention.expr))]
     is_running_on = previous.paragraph == sentence.paragraph
     defined = {defined_by(mention.expr) for mention in sentence.mentions if mention.expr}
+    closed = [one for one in previous.mentions if one.role in GOVERNING and one not in still_open]
+    contrasted = {name for one in closed for name in subjects(one.expr)}
     return [
         mention
         for mention in still_open
+        # The last of several cases ends with its sentence.
+        if contrasted.isdisjoint(subjects(mention.expr))
         # A `\forall` governs its own sentence alone.
         if mention.role is Role.QUANTIFIER and is_running_on and mention.clause.words is None
         if defined.isdisjoint(subjects(mention.expr))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from evoproof.latex.context.cues import words_round_cue
+from evoproof.latex.context.cues import Cue, last_cue, words_round_cue
 from evoproof.latex.context.governing import GOES_ON
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import gives_a_numeral, subjects
@@ -41,6 +41,8 @@ _COINING = (
     r"\b(?:we (?:say|call)|(?:is|are) (?:called|said)|meaning|to mean|defined? (?:an?|the) \w* ?relation)\b"
 )
 _OF_A_CASE = r"\s*(?:in|for) (?:the|this|that) [\w\s-]{0,25}case"
+# Such words end the supposing that went before them.
+_ASIDE = r"(?:\((?!\W*(?:i\.e|that is|and)\b)[^()]*\w[^()]*|[,;][^,;]*\bcase\W*)$"
 _MOST_WORDS_BEFORE = 4
 
 
@@ -54,7 +56,9 @@ def _is_only_named(mention: Mention) -> bool:
     if is_value and re.search(r"\bwith\W*$", mention.lead):
         return True
     if mention.role is not Role.ASSERTION:
-        return re.match(_OF_A_CASE, mention.trail) is not None
+        aside = re.search(_ASIDE, mention.lead)
+        is_aside = aside is not None and last_cue(aside[0]) is Cue.NONE
+        return is_aside or re.match(_OF_A_CASE, mention.trail) is not None
     return not re.search(_ASSERTING, mention.lead) and (is_value or bool(re.search(_NAMING, mention.lead)))
 
 

@@ -100,7 +100,12 @@ class Passage:
 
     @cached_property
     def definitions(self) -> Counter[str]:
-        return Counter(name.text for fact in self.facts if (name := fact.defined) and name.free)
+        """How many rules each symbol has. A value at one place is a rival of a rule for `f(x)` or `x_k`."""
+        rules = [name for fact in self.facts if (name := fact.defined) and name.free]
+        unshifted = {name.text for name in rules if all(arg.is_plain for arg in name.args)}
+        values = [name for fact in self.facts if (name := defined_by(fact.expr)) and name.text in unshifted]
+        single = [name for name in values if not all(arg.free for arg in name.args)]
+        return Counter(name.text for name in (*rules, *single))
 
     def facts_at(self, mention: Mention) -> list[Fact]:
         return [fact for fact in self.facts if fact.mention is mention]

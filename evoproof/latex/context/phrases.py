@@ -67,9 +67,10 @@ _NOUNS = {
         r"|intervals?"
     ),
     Sort.COMPLEX: r"complex",
-    Sort.INT: r"integers?|natural numbers?|whole numbers?|number of",
+    Sort.INT: r"integers?|natural numbers?|whole numbers?",
     Sort.REAL: r"reals?|scalars?|numbers?|constants?|step[- ]?sizes?|learning rate",
 }
+_NO_COUNT = r"\b(?:condition|expected|average|mean|effective)\b.*\bnumber of\b"
 _RANDOM = (
     r"\b(?:random|i\.?i\.?d|independent|gaussian|rademacher|bernoulli|noise$|martingale"
     r"|stochastic|drawn|sampled|poisson|(?:stopping|hitting) time|distributed)"
@@ -149,7 +150,7 @@ def _before(mentions: list[Mention], first: Mention, names: list[Expr]) -> Itera
     found = _BEFORE.search(words)
     if (
         found
-        and not re.search(r", and\s+$", words)
+        and not re.search(r"(?:, and|\bof)\s+$", words)
         and not _HEAD_END.search(found[1])
         and not _END.search(found[1])
     ):
@@ -222,7 +223,7 @@ def described_sorts(description: Description) -> Iterator[Sort]:
     if re.search(r"\bnot\b", head) or description.words.startswith("set "):
         return
     if re.search(r"\bnumber of\b", head):
-        yield Sort.INT
+        yield Sort.REAL if re.search(_NO_COUNT, head) else Sort.INT
         return
     if not re.search(r"\b(?:function|map|mapping|norm|size|space)s?$", head) or "step" in head:
         ending = r"\b" if _VERB.match(description.mention.trail) else "$"

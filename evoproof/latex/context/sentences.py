@@ -15,7 +15,8 @@ from evoproof.latex.expressions.model import FORMULAS, Expr
 from evoproof.latex.formula.tree import Blank, Clause, Text, walk
 
 _ABBREVIATIONS = (
-    r"i\.e|e\.g|i\.i\.d|w\.r\.t|w\.l\.o\.g|a\.s|a\.e|s\.t|w\.p|r\.v|cf|eqs?|eqn|resp|thm|fig|sec|al|vs"
+    r"i\.e|e\.g|i\.i\.d|w\.r\.t|w\.l\.o\.g|a\.s|a\.e|s\.t|w\.p|r\.v|cf|resp|al|vs|viz|pp"
+    r"|(?:(?:in)?eqn?|equ|thm|th|lem|prop|cor|defn?|assu?mp?|alg|app|fig|sect?|ch|chap|ref|cond|rem)s?"
 )
 _STOP = re.compile(rf"(\b(?:{_ABBREVIATIONS})\.)|[.?!](?=\s|$|\))", re.IGNORECASE)
 _ENDS_IN_STOP = re.compile(

@@ -35,7 +35,11 @@ from evoproof.latex.formula.tree import (
     walk,
 )
 
-_TRANSPOSES = (Symbol(r"\top"), Symbol(r"\intercal"), Symbol("T", "rm"), Symbol("T", "sf"), Symbol("T", "tt"))
+_TRANSPOSES = (
+    Symbol(r"\top"),
+    Symbol(r"\intercal"),
+    *(Symbol("T", font) for font in ("rm", "sf", "tt", "sc")),
+)
 _ADJOINTS = (Symbol("H", "rm"), Symbol("H", "sf"))
 _INVERSE = Sum(("-",), (Number("1"),))
 _USUAL_FUNCTIONS = {*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"}

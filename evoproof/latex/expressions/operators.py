@@ -11,6 +11,7 @@ from evoproof.latex.expressions.model import (
     NOTHING,
     Expr,
     Head,
+    Unreadable,
     function,
     joined,
     number,
@@ -18,6 +19,7 @@ from evoproof.latex.expressions.model import (
     unknown,
 )
 from evoproof.latex.expressions.names import prefixed, raised, read_name, script_parts, sealed, with_scripts
+from evoproof.latex.expressions.ranges import index_nodes, mentions
 from evoproof.latex.expressions.state import Factors, Reading
 from evoproof.latex.expressions.writing import filled, written
 from evoproof.latex.formula.printing import latex
@@ -96,6 +98,8 @@ def _word(node: Node) -> str:
 
 def _moment_name(reading: Reading, node: Node, rest: Factors) -> str | None:
     core = peeled(node).base
+    if isinstance(core, Symbol) and core.name.startswith("\\") and core.name[1:] in _MOMENTS:
+        core = Symbol(core.name[1:], "bb")  # a macro whose definition is missing
     if not isinstance(core, Symbol) or core.name not in _MOMENTS or not rest:
         return None
     opening = _opening(rest)
@@ -110,6 +114,12 @@ def _moment_name(reading: Reading, node: Node, rest: Factors) -> str | None:
         return None
     is_usual = "plain E" in reading.habits.whole.words and not isinstance(opening.body, Listing)
     return "E" if opening.left != "(" or (is_usual and node == core) else None
+
+
+def _draws_a_name(script: Node | None, operand: Node) -> bool:
+    r"""Whether the script is `x \sim D` for an x of the operand, which is then no function of one value."""
+    draws = [part for part in walk(script) if isinstance(part, Chain)] if script else []
+    return any(draw.relations[0].sign == r"\sim" and mentions(operand, index_nodes(draw)) for draw in draws)
 
 
 def read_operator(reading: Reading, node: Node, rest: Factors) -> Expr | None:
@@ -128,6 +138,8 @@ def read_operator(reading: Reading, node: Node, rest: Factors) -> Expr | None:
         return _function(reading, scripts, word, rest)
     if moment := _moment_name(reading, node, rest):
         return _moment(reading, scripts, moment, rest)
+    if rest and _draws_a_name(scripts.sub, rest[0]):
+        raise Unreadable(f"{latex(node)} binds a name, and is not known as a mean or a probability")
     if scripts.base.name in (r"\nabla", r"\partial") and rest:
         return _gradient(reading, scripts, rest)
     return _indicator(reading, scripts, rest) or _special(reading, scripts, rest)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments, peeled, use_of
@@ -42,6 +43,18 @@ def _extended(node: Node, signs: tuple[str, ...], terms: tuple[Node, ...]) -> No
     return replace(node, body=Sum(("+", *signs), (node.body, *terms)))
 
 
+def _reached(names: list[Node], terms: list[Node], first: int) -> Iterator[int]:
+    """The terms that mention an index. After another operator over that index, they are that one's."""
+    for place, term in enumerate(terms[first:], first):
+        operator = _last_operator(term)
+        bound = index_nodes(operator.sub) if operator else []
+        if mentions(term, names):
+            names = names + bound
+            yield place
+        else:
+            names = [name for name in names if name not in bound]
+
+
 def _own_terms(
     reading: Reading, operator: BigOperator, signs: list[str], terms: list[Node], place: int
 ) -> list[int]:
@@ -50,7 +63,7 @@ def _own_terms(
     while inner := _last_operator(inner.body) if inner else None:
         names += index_nodes(inner.sub)
     is_free = any(mentions(term, names) for term in terms[:place])
-    own = [n for n in range(place + 1, len(terms)) if mentions(terms[n], names) and not is_free]
+    own = [] if is_free else list(_reached(names, terms, place + 1))
     if not own and terms[place] is operator and _is_a_gap(operator, terms[place + 1], signs[place + 1]):
         own = [place + 1]
     is_closed = bracket_of(factors_of(operator.body)[-1]) and isinstance(operator.body, Bracket)

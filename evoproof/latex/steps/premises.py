@@ -15,7 +15,7 @@ from evoproof.latex.context.results import (
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Link
-from evoproof.latex.expressions.model import ORDERS, Expr, conjuncts
+from evoproof.latex.expressions.model import EQUALS, INFINITY, ORDERS, Expr, Head, conjuncts, number, parts_of
 from evoproof.latex.formula.tree import Node, Text, walk
 from evoproof.latex.steps.chains import with_whole_chains, without_met_conditions
 from evoproof.latex.steps.induction import induction_hypotheses
@@ -134,6 +134,17 @@ def _local(link: Link, mention: Mention, labels: list[str], around: Surroundings
     return [around.stated(fact, home, active) for fact, home in (*reasons, *earlier, *kept)]
 
 
+def _altered_functions(around: Surroundings) -> set[str]:
+    """A logarithm that is given a value at 0. A premise with the usual one would rule that point out."""
+    stated = [fact.expr for part in around.own for fact in part.facts if fact.expr.text in EQUALS]
+    sides = [expr.args[0] for expr in stated if expr.args[1] != Expr(Head.NEGATIVE, (INFINITY,))]
+    return {
+        side.text
+        for side in sides
+        if side.head is Head.FUNCTION and "log" in side.text and side.args[-1] == number(0)
+    }
+
+
 def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) -> list[Premise]:
     """`extra` are labels that the user wants used."""
     passage, mention = around.passage, around.context.links[link].mention
@@ -148,8 +159,11 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
     redefined = {premise.fact.defined.text for premise in cited if premise and premise.fact.defined}
     inherited = [p for p in around.inherited if not (p.fact.defined and p.fact.defined.text in redefined)]
     chain = {side for part in conjuncts(mention.expr) for side in sides_of(part)} if mention.expr else set()
+    altered = _altered_functions(around)
     kept: dict[Fact, Premise] = {}
     for premise in (*conditions, *local[:_BEFORE_CITED], *cited, *local[_BEFORE_CITED:], *inherited):
+        if premise and altered and any(part.text in altered for part in parts_of(premise.fact.expr)):
+            continue
         if premise and not _begs_the_question(premise, mention, chain, around):
             kept.setdefault(premise.fact, premise)
     own = [premise for premise in kept.values() if premise.fact.mention is mention]

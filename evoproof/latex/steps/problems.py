@@ -11,6 +11,7 @@ from evoproof.errors import InputError
 from evoproof.language import Claim, Op, Term
 from evoproof.language.terms import ONE, make
 from evoproof.language.types import REAL
+from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.sentences import Role
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Link
@@ -234,7 +235,10 @@ def _is_pathwise(premise: Premise, setting: Setting) -> bool:
         for part in conjuncts(governor.expr)
         if part not in premise.guards
     ]
-    return premise.fact.is_pathwise or any(part.symbols & setting.types.random for part in shared)
+    is_a_case = premise.fact.role is Role.QUANTIFIER and premise.fact.mention.cue is Cue.FOR
+    return (
+        is_a_case or premise.fact.is_pathwise or any(part.symbols & setting.types.random for part in shared)
+    )
 
 
 def _without_idle(assumptions: list[Assumption], goal: Term) -> list[Assumption]:
