@@ -38,6 +38,8 @@ def _width(x: Any) -> float:
 
 def _around(value: float, error: float) -> Any:
     """A comparison that so narrow an interval leaves open counts as a tie."""
+    if 1e3 * error < abs(value) < 1e-7:
+        raise Unsure  # it is not 0, but would tie with 0
     error += 1e-11 * (1 + abs(value))
     if not error < 1e-3 * (1 + abs(value)):
         raise Unsure

@@ -79,7 +79,7 @@ def judged(
         return outcomes.pop() if chosen == 1 else "unsure"
 
     outcomes = {for_some(given) for given in choices(kinds[: len(kinds) - chosen])}
-    if {"false", "undefined"} <= outcomes:
+    if "undefined" in outcomes and not outcomes.isdisjoint({"false", "unsure"}):
         return "unsure"  # it fails, but for either reason
     return next(outcome for outcome in ("false", "undefined", "unsure", "true") if outcome in outcomes)
 

@@ -183,3 +183,9 @@ def test_a_reason_may_open_the_sentence_after_the_display():
     body = r"\[ u + z \le w + z. \] The last inequality holds because $u < v < w$."
     assert judged(proof(body)).status == "follows"
     assert judged(proof(body.replace("The last inequality holds because", "Next we use"))).status == "open"
+
+
+@pytest.mark.parametrize("place", ["at $w = u$", "at $v = z$ and $w = u$", "near the point $w = u$"])
+def test_a_place_of_evaluation_is_no_assumption(place):
+    supposed = rf"\begin{{assumption}} Assume that the slope {place} is finite. \end{{assumption}}"
+    assert judged(supposed + proof(r"\[ 2 w = w + u. \]")).status == "open"

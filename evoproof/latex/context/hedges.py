@@ -36,6 +36,8 @@ _SELECTING = (
     r"|\b(?:(?:number|set|fraction|count|collection) of|those)\b[^,]*\b(?:with|such that"
     r"|where|for which|satisfying)\W*$"
 )
+# As in "evaluated at x = 0 and y = 1", even within an assumption.
+_AT_A_PLACE = r"\b(?:at|around|near|about)(?: the (?:point|value))?[^\w◻]*(?:◻[^\w◻]*(?:and[^\w◻]*)?)*$"
 _LISTING_CASES = r"\b(?:cases|possibilities|regimes|alternatives|according to whether|depending on)\b"
 _COINING = (
     r"\b(?:we (?:say|call)|(?:is|are) (?:called|said)|meaning|to mean|defined? (?:an?|the) \w* ?relation)\b"
@@ -51,6 +53,8 @@ def _is_only_named(mention: Mention) -> bool:
     if mention.is_displayed or mention.expr is None or not mention.is_statement:
         return False
     if re.search(_SELECTING, "◻".join(other.lead for other in mention.up_to_here)):
+        return True
+    if re.search(_AT_A_PLACE, "◻".join(other.lead for other in mention.up_to_here)):
         return True
     is_value = gives_a_numeral(mention.expr)
     if is_value and re.search(r"\bwith\W*$", mention.lead):
