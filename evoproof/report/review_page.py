@@ -17,7 +17,7 @@ from evoproof.report.records import PROOF_FORMAT, by_key
 from evoproof.report.reviews import Review, count_statuses, message, telling_hint
 from evoproof.report.statement import head
 from evoproof.report.wording import counted
-from evoproof.reviewing.running import CONFIRMED, ReviewedLink
+from evoproof.reviewing.finding import CONFIRMED, ReviewedLink
 
 MOST_UNFOLDED = 12
 

@@ -11,9 +11,8 @@ from typing import Any, get_args
 from evoproof.latex.document.model import Paper
 from evoproof.report.escaping import one_line, slugs
 from evoproof.report.wording import counted
-from evoproof.reviewing.finding import Status
+from evoproof.reviewing.finding import CONFIRMED, ReviewedLink, Status
 from evoproof.reviewing.hints import Hint
-from evoproof.reviewing.running import CONFIRMED, ReviewedLink
 
 _NEED_NO_ATTENTION = ("follows", "given")
 
@@ -44,6 +43,16 @@ class Review:
         return count_statuses(self.links)
 
     @property
+    def lacking(self) -> dict[str, list[str]]:
+        """For each result, the conditions that its links need and that it was not seen to state."""
+        needed: dict[str, list[str]] = {}
+        for link in self.links:
+            for condition in (link.closing or link).conditions:
+                if condition not in needed.setdefault(link.result, []):
+                    needed[link.result].append(condition)
+        return needed
+
+    @property
     def ids(self) -> list[str]:
         """A name for each link's claim and stored proof."""
         names = (f"{Path(link.file).stem[:40]}-{link.line}-{link.column}" for link in self.links)
@@ -67,6 +76,7 @@ class Review:
             "counts": self.counts,
             "notices": self.notices,
             "hints": self.hints,
+            "lacking": self.lacking,
             "links": [_record(link, id) for link, id in zip(self.links, self.ids, strict=True)],
         }
 
@@ -119,8 +129,6 @@ def _details(link: ReviewedLink, verbose: bool) -> Iterator[str]:
 
 def _record(link: ReviewedLink, id: str) -> dict[str, Any]:
     record = {key: getattr(link, key) for key in ("file", "line", "column", "status", "result", "latex")}
-    record |= vars(link) | {"seconds": round(link.seconds, 4)}
+    record |= link.to_json() | {"seconds": round(link.seconds, 4)}
     record["claim"] = link.claim and {"id": id} | link.claim
-    record["premises"] = [premise._asdict() for premise in link.premises]
-    del record["certificate"]
     return record

@@ -1,45 +1,24 @@
-"""Judging links in workers, each within its time limit. A cached proof is checked again, never believed."""
+"""Judging links in workers, each within its time limit."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from evoproof.audit import sources
-from evoproof.audit.cache import Entry, forget_old
-from evoproof.audit.claim_steps import DAMAGED
+from evoproof.audit.cache import forget_old
 from evoproof.audit.runner import Options
 from evoproof.audit.workers import Failure, Job, Progress, Task, Workers
-from evoproof.kernel import verify
-from evoproof.language import Claim
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.formula.printing import latex
-from evoproof.reviewing.finding import Finding
+from evoproof.reviewing.finding import Finding, ReviewedLink
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.judging import Reviewer
+from evoproof.reviewing.keeping import Kept
 
 # Reading a link's context is no part of its search, and a worker's first link reads the most.
 READING_SECONDS = 5
-CONFIRMED = ("follows", "conditional")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReviewedLink(Finding):
-    """A finding with the link that it is about. `latex` is the link with the paper's macros expanded."""
-
-    file: str
-    line: int
-    column: int
-    result: str
-    latex: str
-    seconds: float
-    cached: bool
-
-    @property
-    def place(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
 
 
 def review_links(
@@ -97,24 +76,12 @@ class _Run:
         read = self.reviewer.read(link)
         if read.status != "open":
             return read, False
-        # Places are left out of the key and the value, so that an edit elsewhere in the paper keeps both.
-        key = vars(read) | {"premises": [premise.formula for premise in read.premises]}
-        entry = Entry.of("link", key, seconds, enabled=True)
-        if stored := entry.get():
-            with suppress(*DAMAGED):
-                finding = Finding(**stored | {"premises": [read.premises[at] for at in stored["premises"]]})
-                if finding.status not in CONFIRMED or _is_proved(finding):
-                    return finding, True
+        kept = Kept(link, read, seconds)
+        if finding := kept.get():
+            return finding, True
         finding = self.reviewer.judge(link, seconds)
-        if set(finding.premises) <= set(read.premises):
-            entry.put(vars(finding) | {"premises": [read.premises.index(one) for one in finding.premises]})
+        kept.put(finding)
         return finding, False
-
-
-def _is_proved(finding: Finding) -> bool:
-    if finding.claim is None or finding.certificate is None:
-        return False
-    return verify(Claim.parse(**finding.claim), finding.certificate).verdict == "proved"
 
 
 def _unfinished(read: Finding | Failure, failure: Failure) -> Finding:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import evoproof
-from evoproof.audit.cache import cache_folder
+from evoproof.audit.cache import Entry, cache_folder
 from evoproof.reviewing import running
 from evoproof.reviewing.judging import Reviewer
 
@@ -140,7 +140,7 @@ def test_the_cache_survives_an_edit_elsewhere_and_is_not_believed(write):
     assert [link.cached for link in (*first.links, *again.links)] == [False, False, True, True]
     assert [link.certificate for link in again.links] == [link.certificate for link in first.links]
     for path in cache_folder().glob("*/*.json"):
-        entry = running.Entry(path)
+        entry = Entry(path)
         entry.put(entry.get() | {"claim": {"show": "1 < 0"}})
     forged = evoproof.review(paper, only=["lem"])
     assert [(link.cached, link.claim) for link in forged.links] == [
