@@ -25,12 +25,17 @@ CONTEXT_KEYS = {**dict.fromkeys(LISTS, LIST), "types": TABLE, "let": TABLE, "lim
 STEP_KEYS = {
     **dict.fromkeys(("id", "title", "result", "expect", "reason", "assumed", "fills", "latex"), TEXT),
     **dict.fromkeys(("source", "family", "note", "comment"), TEXT),
+    **dict.fromkeys(("severity", "fault", "printed", "defence", "remedy", "part_of"), TEXT),
     **dict.fromkeys(("uses", "rests_on", "repairs"), LIST),
     **dict.fromkeys(("states_result", "aside", "minor", "draft"), FLAG),
     "witness": TABLE,
 }
 CLAIM_KEYS = {**CONTEXT_KEYS, "show": TEXT, **STEP_KEYS}
-FILE_KEYS = {**dict.fromkeys(("title", "citation", "scope"), TEXT), "not_checked": LIST, "context": TABLE}
+FILE_KEYS = {
+    **dict.fromkeys(("title", "citation", "scope", "verdict"), TEXT),
+    "not_checked": LIST,
+    "context": TABLE,
+}
 
 # The TOML reader takes quadratic time and memory on a.b.c.d...
 DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){200}""")
@@ -149,6 +154,10 @@ def _context(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def _step(entry: Mapping[str, Any], context: Mapping[str, Any]) -> Step:
     keys = _typed(entry, CLAIM_KEYS)
+    if EATEN_BACKSLASH.search(keys.get("printed", "")):
+        raise InputError(
+            r"printed lost a backslash in double quotes; use single ones: printed = '\frac{1}{n}'"
+        )
     if "assumed" in keys and not keys.keys() & {*CONTEXT_KEYS, "show", "latex", "uses", "witness"}:
         return Step(keys.pop("id", ""), "assumption", because=keys.pop("assumed"), **keys)
     let = _definitions(keys.get("let", {}))

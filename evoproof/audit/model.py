@@ -20,11 +20,14 @@ Verdict = Literal[
     "proved", "refuted", "vacuous", "bounded", "tested", "violated", "gap", "assumed", "unknown"
 ]
 Kind = Literal["claim", "bounded", "property", "statistical", "assumption", "gap"]
+Severity = Literal["statement", "construction", "step", "constant", "omission", "typo"]
 RemarkKind = Literal["typo", "extraction", "remark"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WEAKER: tuple[Verdict, ...] = ("bounded", "tested", "assumed")
 """The verdicts that hold without being proved, the strongest first."""
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""How much of the paper a finding changes, the worst first."""
 CODE_SECONDS = 120.0
 
 
@@ -40,7 +43,13 @@ class StepOptions(TypedDict, total=False):
     minor: bool
     source: str
     note: str
+    severity: Severity
+    fault: str
+    printed: str
     comment: str
+    defence: str
+    remedy: str
+    part_of: str
 
 
 class ClaimOptions(StepOptions, total=False):
@@ -84,7 +93,13 @@ class Step:
     source: str = ""
     family: str = ""
     note: str = ""
+    severity: Severity | None = None
+    fault: str = ""
+    printed: str = ""
     comment: str = ""
+    defence: str = ""
+    remedy: str = ""
+    part_of: str = ""
     seconds: float | None = None
     cases: int = 0
     thorough_cases: int = 0
@@ -100,6 +115,8 @@ class Step:
             raise InputError(
                 f"expect = {self.expect!r} is no verdict; use one of {', '.join(get_args(Verdict))}"
             )
+        if self.severity not in (None, *SEVERITIES):
+            raise InputError(f"severity is one of {', '.join(SEVERITIES)}, not {self.severity!r}")
         if self.reason is not None and (
             self.expect != "refuted" or self.reason not in ("false", "undefined")
         ):
@@ -239,6 +256,7 @@ class Audit:
     title: str = ""
     citation: str = ""
     scope: str = ""
+    verdict: str = ""
     results: Sequence[Result] = ()
     not_checked: Sequence[str] = ()
     remarks: list[Remark] = field(default_factory=list, init=False)

@@ -109,6 +109,8 @@ class Plan:
                 use.lemma(lemma, step.claim)
         if step.claim:
             _check_witness(step.witness or {}, step.claim)
+        if step.part_of and self._step("part_of", step.part_of).part_of:
+            raise InputError(f"part_of {step.part_of!r}, which is itself a part; name the main finding")
         for name in step.repairs:
             if self._step("repairs", name).kind == "gap":
                 raise InputError(f"repairs the gap {name!r}; drop the gap and say what is missing in fills")

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from evoproof.audit.model import WEAKER, Result, Step, Verdict
+from evoproof.audit.model import SEVERITIES, WEAKER, Result, Severity, Step, Verdict
 from evoproof.audit.outcome import Outcome
 from evoproof.audit.plan import Node, Plan
 
-Standing = Literal["false as stated", "has a gap", "undecided", "stands with repairs", "stands", "open"]
+Standing = Literal[
+    "false as stated", "has a gap", "undecided", "assumed", "stands with repairs", "stands", "open"
+]
 
 HOLDING: tuple[Verdict, ...] = ("proved", *WEAKER)
 STRONGEST_FIRST: tuple[Verdict, ...] = (*HOLDING, "unknown", "gap")
@@ -26,6 +28,8 @@ class CheckedStep:
     verdict: Verdict
     weakened_by: list[str] = field(default_factory=list)
     repairs: list[CheckedStep] = field(default_factory=list)
+    parts: list[CheckedStep] = field(default_factory=list)
+    """The other findings that come of the same mistake, and are reported with this one."""
 
     @property
     def holds(self) -> bool:
@@ -43,6 +47,24 @@ class CheckedStep:
     @property
     def is_finding(self) -> bool:
         return not self.step.aside and (self.failed or bool(self.step.fills))
+
+    @property
+    def falsifies_statement(self) -> bool:
+        return self.step.states_result and not self.step.aside and self.verdict in ("refuted", "violated")
+
+    @property
+    def severity(self) -> Severity:
+        """How much this finding changes: as the audit says, or else as far as its verdict shows."""
+        if self.step.severity:
+            return self.step.severity
+        if self.falsifies_statement:
+            return "statement"
+        return "step" if self.failed else "omission"
+
+    @property
+    def is_mended_typo(self) -> bool:
+        """A typo with a repair that holds, which is then read in its place."""
+        return self.severity == "typo" and (bool(self.repairs) or not self.failed)
 
     @property
     def status(self) -> int:
@@ -87,13 +109,14 @@ class CheckedAudit:
 
     @property
     def findings(self) -> list[CheckedStep]:
-        """The failed and the missing steps, worst first."""
-        return sorted((checked for checked in self.steps.values() if checked.is_finding), key=_mildness)
+        """The failed and the missing steps, one for each mistake, worst first."""
+        found = [checked for checked in self.steps.values() if checked.is_finding]
+        parts = {part for checked in found for part in checked.parts}
+        return sorted((checked for checked in found if checked not in parts), key=_mildness)
 
 
-def _mildness(checked: CheckedStep) -> tuple[bool, ...]:
-    falsifies = checked.step.states_result and checked.verdict in ("refuted", "violated")
-    return not falsifies, bool(checked.repairs) or not checked.failed, checked.step.minor, not checked.failed
+def _mildness(checked: CheckedStep) -> tuple[int, ...]:
+    return SEVERITIES.index(checked.severity), bool(checked.repairs) or not checked.failed, checked.step.minor
 
 
 def exit_status(steps: Iterable[CheckedStep]) -> int:
@@ -147,7 +170,7 @@ class _Assessment:
         if premise.is_result or not self.steps[premise.name].failed:
             return self.hands_on[premise]
         uses_repair = any(repair in premises for repair in self.made_of[premise])
-        return self.hands_on[premise] if uses_repair else "gap"
+        return self.hands_on[premise] if uses_repair or self.steps[premise.name].is_mended_typo else "gap"
 
     def _support(self, nodes: Iterable[Node]) -> list[CheckedStep]:
         seen = set(nodes)
@@ -165,24 +188,30 @@ class _Assessment:
         steps = [self.steps[step.id] for step in result.steps if step.id in self.steps]
         support = self._support([node])
         statements = [checked for checked in steps if checked.step.states_result and not checked.step.aside]
-        false = [checked for checked in statements if checked.verdict in ("refuted", "violated")]
+        false = any(checked.falsifies_statement and not checked.is_mended_typo for checked in statements)
+        stated = _weakest(self.hands_on[Node(c.step.id)] for c in statements) if statements else None
+        is_assumed = stated == "assumed" or {checked.verdict for checked in support} == {"assumed"}
         standing: Standing = "stands"
         if false:
             standing = "false as stated"
         elif self.hands_on[node] in ("gap", "unknown"):
             standing = "has a gap" if self.hands_on[node] == "gap" else "undecided"
-        elif any(checked.failed or checked.step.fills for checked in support):
-            standing = "stands with repairs"
-        repaired = bool(false) and self.hands_on[node] in HOLDING
-        stated = _weakest(self.hands_on[Node(c.step.id)] for c in statements) if statements else None
-        if result.conjecture and standing.startswith("stands") and stated != "proved":
+        elif result.conjecture and stated != "proved":
             standing = "open"
+        elif is_assumed:
+            standing = "assumed"
+        elif any((c.failed or c.step.fills) and not c.is_mended_typo for c in support):
+            standing = "stands with repairs"
+        repaired = false and self.hands_on[node] in HOLDING and not is_assumed
         return CheckedResult(result, standing, steps, support, repaired, stated)
 
     def finish(self) -> CheckedAudit:
         self.place = {name: index for index, name in enumerate(self.plan.steps)}
         complete = [r for r in self.plan.audit.results if Node(r.name, True) in self.hands_on]
         steps = {name: self.steps[name] for name in self.plan.steps if name in self.steps}
+        for checked in steps.values():
+            if checked.is_finding and checked.step.part_of in steps:
+                steps[checked.step.part_of].parts.append(checked)
         return CheckedAudit(self.plan, steps, [self._result(result) for result in complete])
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from evoproof import Claim, InputError
+from evoproof.audit.claim_file import read_claim_file
 from evoproof.audit.loading import find, load
 
 GOOD = """\
@@ -140,3 +141,15 @@ def test_an_assumed_entry_with_no_formula_is_a_statement_in_words(write):
     assert (step.kind, step.because, step.claim) == ("assumption", "modelling", None)
     with pytest.raises(InputError, match="has nothing to show"):
         load(write("b.toml", words + 'assume = ["x > 0"]'))
+
+
+def test_a_claim_file_describes_its_findings(tmp_path):
+    path = tmp_path / "a.claims.toml"
+    claim = '[[claim]]\nid = "a"\nshow = "1/2 > 1"\nseverity = "constant"\nfault = "Too small"\n'
+    path.write_text(f"verdict = 'One slip.'\n{claim}printed = '\\frac12 > 1'\n")
+    audit = read_claim_file(path)
+    (step,) = audit.steps
+    assert (audit.verdict, step.severity, step.printed) == ("One slip.", "constant", r"\frac12 > 1")
+    path.write_text(f'{claim}printed = "\\frac12 > 1"\n')
+    with pytest.raises(InputError, match="printed lost a backslash"):
+        read_claim_file(path)

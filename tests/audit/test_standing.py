@@ -24,6 +24,7 @@ def assessed(*steps, rests_on=None):
 
 
 STATEMENT = {"states_result": True}
+TYPO = {"severity": "typo"}
 FAULT = ("a", "refuted", {})
 REPAIR = ("b", "proved", {"repairs": "a"})
 
@@ -53,6 +54,12 @@ REPAIR = ("b", "proved", {"repairs": "a"})
         ),
         ([("a", "proved", {"fills": "the pool size"})], "stands with repairs"),
         ([("a", "proved", {}), ("b", "violated", {"aside": True})], "stands"),
+        ([("a", "refuted", TYPO | STATEMENT), REPAIR, ("c", "proved", {"rests_on": "a"})], "stands"),
+        ([("a", "refuted", TYPO), ("b", "refuted", {"repairs": "a"})], "has a gap"),
+        ([("a", "refuted", TYPO | STATEMENT)], "false as stated"),
+        ([("a", "assumed", STATEMENT), ("b", "proved", {})], "assumed"),
+        ([("a", "assumed", {}), ("b", "proved", {"rests_on": "a"} | STATEMENT)], "assumed"),
+        ([("a", "assumed", {})], "assumed"),
     ],
 )
 def test_standing(steps, standing):
@@ -101,6 +108,7 @@ def test_a_result_lists_what_is_short_of_proof():
 def test_whether_a_repaired_statement_stands():
     false = ("a", "refuted", STATEMENT)
     assert assessed(false, REPAIR).results[0].repaired_statement_stands
+    assert not assessed(false, ("b", "assumed", {"repairs": "a"})).results[0].repaired_statement_stands
     assert not assessed(false).results[0].repaired_statement_stands
     assert not assessed(false, REPAIR, ("c", "gap", {})).results[0].repaired_statement_stands
 
@@ -124,6 +132,20 @@ def test_findings_come_worst_first():
         ("e", "proved", {"fills": "x"}), FAULT, REPAIR, ("c", "gap", {}), ("d", "refuted", STATEMENT)
     )
     assert [checked.step.id for checked in audit.findings] == ["d", "c", "a", "e"]
+    assert [checked.severity for checked in audit.findings] == ["statement", "step", "step", "omission"]
+
+
+def test_a_stated_severity_orders_the_findings():
+    names = ["statement", "construction", "step", "constant", "omission", "typo"]
+    audit = assessed(*((f"s-{name}", "refuted", {"severity": name}) for name in reversed(names)))
+    assert [checked.severity for checked in audit.findings] == names
+
+
+def test_one_mistake_is_one_finding():
+    part = ("b", "refuted", {"part_of": "a"})
+    (finding,) = assessed(FAULT, part).findings
+    assert [checked.step.id for checked in (finding, *finding.parts)] == ["a", "b"]
+    assert [checked.step.id for checked in assessed(("a", "proved", {}), part).findings] == ["b"]
 
 
 @pytest.mark.parametrize(
@@ -155,6 +177,8 @@ def test_a_long_chain_of_premises_needs_no_recursion():
         ([("a", "proved", {"rests_on": "lemma"})], "did you mean 'Lemma'"),
         ([("a", "proved", {"repairs": "zzz"})], "repairs 'zzz', which does not exist"),
         ([("a", "proved", {}), ("a", "proved", {})], "used 2 times"),
+        ([("a", "refuted", {"part_of": "a"})], "itself a part"),
+        ([("a", "refuted", {"severity": "bad"})], "severity is one of statement, construction"),
     ],
 )
 def test_broken_references_are_bad_input(steps, message):
