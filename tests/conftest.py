@@ -1,5 +1,6 @@
 """Fixtures for tests that run evoproof as a user would."""
 
+import logging
 import subprocess
 import sys
 import textwrap
@@ -14,6 +15,20 @@ pytest_plugins = ["pytester"]
 def _own_cache(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's cache."""
     monkeypatch.setenv("EVOPROOF_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+class _Failing(logging.Handler):
+    def emit(self, record):
+        pytest.fail(record.getMessage())
+
+
+@pytest.fixture(autouse=True)
+def faults_fail(monkeypatch):
+    """A proof of the search's own that cannot be checked or worded fails the test, whatever that expects."""
+    log = logging.getLogger("evoproof.search.decision")
+    log.setLevel(logging.INFO)
+    monkeypatch.setattr(log, "handlers", [_Failing()])
+    return log
 
 
 @pytest.fixture

@@ -188,6 +188,7 @@ class _Runner:
         decision, cached = answer
         outcome = Outcome(decision.verdict, decision.method, claim=claim, decision=decision, lemmas=lemmas)
         outcome.cached, outcome.stopped_by_clock = cached, decision.stopped_by_clock
+        outcome.error = decision.fault if decision.verdict == "unknown" else ""
         return outcome
 
     def _chain(self, claim: Claim, lemmas: list[tuple[str, Lemma]], step: Step) -> Generator[Job, Any, Chain]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -43,7 +44,10 @@ _MOST_CANDIDATES = 6
 
 @dataclass(frozen=True)
 class Decision:
-    """`verdict` is the kernel's, or "unknown"; then `left`, `slack` and `tried` say how far it got."""
+    """`verdict` is the kernel's, or "unknown"; then `left`, `slack` and `tried` say how far it got.
+
+    `fault` is a defect of evoproof: its own proof was refused, or could not be put into words.
+    """
 
     verdict: str
     judgement: Judgement | None = None
@@ -54,6 +58,7 @@ class Decision:
     slack: str | None = None
     tried: list[str] = field(default_factory=list)
     stopped_by_clock: bool = False
+    fault: str = ""
     effort: int = field(default=0, compare=False)
 
 
@@ -87,9 +92,18 @@ def decide(
                 search.drop_unneeded()
         decision = search.decision
         if decision is None and search.best is not None:
-            with suppress(ProofError):
+            try:
                 decision = explain(claim, search.best, lemmas=lemmas)
+            except ProofError as error:
+                fault = _reported("the kernel refused the proof that the search found", error)
+                decision = replace(search.unknown(), fault=fault)
         return replace(decision or search.unknown(), effort=search.oracle.effort.spent)
+
+
+def _reported(what: str, error: Exception) -> str:
+    fault = f"{what} ({error}), which is a fault in evoproof"
+    logging.getLogger(__name__).info(fault)
+    return fault
 
 
 @contextmanager
@@ -111,8 +125,12 @@ def explain(claim: Claim, certificate: Certificate, *, lemmas: Sequence[Lemma] =
         return Decision("refuted", judgement, certificate, "evaluation")
     if any(isinstance(value, dict) and "recurrence" in value for value in (judgement.witness or {}).values()):
         return Decision("refuted", judgement, certificate, "evaluation along a recurrence")
-    argument = narrate(main_goal(claim, certificate, lemmas), proof)
-    return Decision(judgement.verdict, judgement, certificate, method(judgement.rules), argument)
+    decision = Decision(judgement.verdict, judgement, certificate, method(judgement.rules))
+    try:
+        return replace(decision, argument=narrate(main_goal(claim, certificate, lemmas), proof))
+    except ProofError as error:
+        fault = _reported("it could not be put into words", error)
+        return replace(decision, argument=[f"The kernel accepted the proof, but {fault}."], fault=fault)
 
 
 class _Prover(NamedTuple):

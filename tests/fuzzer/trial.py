@@ -117,6 +117,7 @@ def judged(keys: Mapping[str, Any], kind: str, seed: int, scale: float = 1) -> T
         except Exception as error:
             crashes.append(described(error))
             decision = Decision("crashed")
+        crashes += [decision.fault] if decision.fault else []
         verdicts.append(decision.verdict)
         if decision.judgement is not None:
             judgements.setdefault(decision.verdict, decision.judgement)
