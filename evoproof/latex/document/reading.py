@@ -7,6 +7,7 @@ from pathlib import Path
 from evoproof.latex.document.building import Builder
 from evoproof.latex.document.linking import Linker, chain_displays
 from evoproof.latex.document.model import Paper
+from evoproof.latex.tex.macros import Meaning
 from evoproof.latex.tex.places import SourceFile
 from evoproof.latex.tex.reading import Expanded, expand_file, expand_text
 from evoproof.latex.tex.tokens import COMMENT, Token
@@ -17,8 +18,8 @@ def read_paper(path: Path, root: Path | None = None) -> Paper:
     return _paper(expand_file(path, root))
 
 
-def read_text(text: str, name: str = "paper.tex") -> Paper:
-    return _paper(expand_text(SourceFile(name, text)))
+def read_text(text: str, name: str = "paper.tex", macros: dict[str, Meaning] | None = None) -> Paper:
+    return _paper(expand_text(SourceFile(name, text), macros))
 
 
 def _paper(expanded: Expanded) -> Paper:

@@ -64,6 +64,7 @@ class Expr:
     listed: tuple[Expr, ...] = field(
         default=(), compare=False
     )  # x_1 and x_n, in `x_1, \dots, x_n`; or an argmin
+    spelling: str = field(default="", compare=False)  # LaTeX to write it with, such as the author's own
 
     @cached_property
     def _hash(self) -> int:

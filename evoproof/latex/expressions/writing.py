@@ -95,7 +95,9 @@ def _binder(expr: Expr) -> str:
 
 
 def written(expr: Expr) -> str:
-    """LaTeX without the paper's macros."""
+    """LaTeX without the paper's macros, but for the parts that were given a spelling."""
+    if expr.spelling:
+        return expr.spelling
     args, text = expr.args, expr.text
     match expr.head:
         case Head.BARS if text == "norm":

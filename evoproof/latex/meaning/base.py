@@ -41,6 +41,7 @@ class Elaboration(ABC):
         self.symbols = Symbols()
         self.bound: dict[Expr, Term] = {}
         self.unknown: list[str] = []
+        self.notation: dict[Term, dict[Expr, None]] = {}  # the ways in which each term was written
         self.implied: dict[
             Term, Expr
         ] = {}  # what the notation itself says, as that a sum's index is in range

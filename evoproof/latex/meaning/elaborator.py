@@ -78,6 +78,11 @@ class Elaborator(Elaboration):
             self.is_assumed = not self.is_assumed
 
     def value(self, expr: Expr) -> Term:
+        term = self._value(expr)
+        self.notation.setdefault(term, {})[expr] = None
+        return term
+
+    def _value(self, expr: Expr) -> Term:
         if expr.head in _PARTS:
             return _PARTS[expr.head](self, expr)
         if expr.head in FORMULAS:

@@ -64,6 +64,7 @@ class Problem:
     granted: list[Term]
     assumptions: list[Assumption]
     work: Elaborator
+    setting: Setting
     limit: str | None = None
     readings: list[str] = field(default_factory=list)
 
@@ -107,7 +108,7 @@ def problem_of(
         term = work.value(start)
         granted.append(make(Op.EQ, [term, work.symbols.variable(f"{start.letter} start", work.kind(start))]))
         readings.append(f"{written(start)} is not random")
-    return Problem(expr, goal, granted, assumptions, work, readings=readings)
+    return Problem(expr, goal, granted, assumptions, work, setting, readings=readings)
 
 
 def _conventions(setting: Setting, link: Expr, known: Sequence[Expr]) -> Iterator[Expr]:
@@ -180,7 +181,7 @@ def _about_growth(setting: Setting, expr: Expr) -> Problem | None:
     with suppress(InputError):
         rate = as_rate(work, expr)
         if rate and len(rate.free) == 1 and (limit := growing_name(rate)):
-            problem = Problem(expr, rate, [], [], work, limit)
+            problem = Problem(expr, rate, [], [], work, setting, limit)
             problem.claim([])  # it refuses an O-term in a place where it has no meaning
             return problem
     return None
