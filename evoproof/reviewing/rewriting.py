@@ -1,0 +1,252 @@
+"""An edit of a link's term as the smallest change of the author's own LaTeX that reads back as it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from evoproof.advice.edits import Edit
+from evoproof.errors import EvoproofError
+from evoproof.kernel.normal import normal
+from evoproof.language import Term
+from evoproof.language.operators import RELATIONS
+from evoproof.language.terms import make
+from evoproof.latex.document.model import Link
+from evoproof.latex.expressions.model import NOTHING, Expr, Head, Unreadable
+from evoproof.latex.expressions.reader import Reader
+from evoproof.latex.expressions.writing import written
+from evoproof.latex.meaning.conventions import past_of
+from evoproof.latex.steps.problems import Problem, problem_of
+from evoproof.latex.tex.places import Span
+from evoproof.reviewing.finding import SourceEdit
+from evoproof.reviewing.notation import Notation
+from evoproof.reviewing.placing import Change, PlacingReader, holds, reread, unmatched_braces
+from evoproof.reviewing.spelling import Speller, as_one, is_alike, put
+
+_DEEPEST = 12
+_SHORTEST_QUOTE = 6
+_COST_OF_A_NEIGHBOUR = 8  # in characters: a part that holds the change says more than one beside it
+_PRODUCTS = (Head.TIMES, Head.CDOT)
+_SIGN_BEFORE = re.compile(r"[+-](?:[\s&{}~]|\\[,;:! ]|\\q?quad)*$")
+
+
+def in_source(link: Link, problem: Problem, edit: Edit) -> SourceEdit | None:
+    """None if no change of the source was found that reads as `edit.show`."""
+    context = problem.setting.around.context
+    reader = PlacingReader(problem.setting.around.passage.habits)
+    old = reader.link(link.left, link.relation, link.right, link.clause.body)
+    new = _edited(problem, edit.show)
+    if new is None:
+        return None
+    speller = Speller(context, reader, (one.span for one in problem.assumptions))
+    for change in _candidates(link, reader, speller, old, new):
+        if _is_well_formed(change) and _reads_as(link, problem, change, edit.show, len(reader.doubts)):
+            quoted = _quotable(change, [span for _, spans in reader.placed for span in spans])
+            return SourceEdit(quoted.file, quoted.line, quoted.text, change.within(quoted))
+    return None
+
+
+def _edited(problem: Problem, show: Term) -> Expr | None:
+    link, goal = problem.link, problem.goal
+    if show.op is not goal.op and {show.op, goal.op} <= set(RELATIONS):
+        link, show = replace(link, text=show.op.record.latex), make(goal.op, show.args)
+    edited = Notation(problem).like(link, goal, show)
+    return edited and _without_the_past(edited)
+
+
+def _without_the_past(expr: Expr) -> Expr:
+    """A bare mean may have been taken given the steps before, which the source does not say."""
+    if expr.text == past_of(NOTHING).text:
+        return NOTHING
+    return replace(expr, args=tuple(map(_without_the_past, expr.args))) if expr.args else expr
+
+
+def _candidates(
+    link: Link, reader: PlacingReader, speller: Speller, old: Expr, new: Expr
+) -> Iterator[Change]:
+    """The smallest first. The last write a whole side anew, without the paper's macros."""
+    sign = [put(link.span, new.text)] if new.text != old.text else []
+    ways = [
+        *(
+            (speller.spelled, depth, is_fenced)
+            for depth, is_fenced in product(range(_DEEPEST, -1, -1), (False, True))
+        ),
+        *((lambda expr: expr, depth, False) for depth in (_DEEPEST, 1, 0)),
+    ]
+    seen = set()
+    for spell, depth, is_fenced in ways:
+        changes = _Comparison(reader, spell, is_fenced).of_each(old.args, new.args, depth)
+        change = as_one([*sign, *changes]) if changes is not None and (sign or changes) else None
+        if change and change not in seen:
+            seen.add(change)
+            yield change
+
+
+class _Comparison:
+    """The changes that turn one expression into another, or None if a part has no place of its own.
+
+    `depth` says how far to look for a smaller part. If `is_fenced`, a new sum gets brackets.
+    """
+
+    def __init__(self, reader: PlacingReader, spell: Callable[[Expr], Expr], is_fenced: bool) -> None:
+        self.spans, self.spell, self.is_fenced = reader.spans, spell, is_fenced
+
+    def of_each(self, olds: Sequence[Expr], news: Sequence[Expr], depth: int) -> list[Change] | None:
+        found = [self.of(old, new, depth) for old, new in zip(olds, news, strict=True) if old != new]
+        return None if None in found else [change for changes in found for change in changes or ()]
+
+    def of(self, old: Expr, new: Expr, depth: int) -> list[Change] | None:
+        if depth and (changes := self._within(old, new, depth - 1)):
+            return changes
+        text = written(self.spell(new))
+        if self.is_fenced and new.head in (Head.ADD, Head.NEGATIVE, *_PRODUCTS):
+            text = f"({text})"
+        return [put(spans[0], text)] if (spans := self.spans(old)) else None
+
+    def _within(self, old: Expr, new: Expr, depth: int) -> list[Change] | None:
+        if new.head is Head.ADD and (old.head is Head.ADD or old in new.args):
+            return self._in_list(_listed(old, [Head.ADD]), new.args, depth, self._terms)
+        if new.head in _PRODUCTS and (old.head in _PRODUCTS or old in new.args):
+            return self._in_list(_listed(old, _PRODUCTS), _listed(new, _PRODUCTS), depth, self._factors)
+        if not is_alike(old, new):
+            return None
+        base, other = old.args[0], new.args[0]
+        # Only the whole knows whether a new base needs brackets.
+        if old.head in (Head.POWER, Head.TRANSPOSE, Head.NEGATIVE) and not _binds_alike(base, other):
+            return None
+        return self.of_each(old.args, new.args, depth)
+
+    def _in_list(
+        self,
+        olds: Sequence[Expr],
+        news: Sequence[Expr],
+        depth: int,
+        stretch: Callable[[Sequence[Expr], int, int, Sequence[Expr]], Change | None],
+    ) -> list[Change] | None:
+        is_paired = len(olds) == len(news) and all(map(_binds_alike, olds, news))
+        if is_paired and (changes := self.of_each(olds, news, depth)):
+            return changes
+        start = _shared(olds, news)
+        kept = _shared(olds[start:][::-1], news[start:][::-1])
+        change = stretch(olds, start, len(olds) - kept, news[start : len(news) - kept])
+        return [change] if change else None
+
+    def _terms(self, olds: Sequence[Expr], start: int, end: int, news: Sequence[Expr]) -> Change | None:
+        """`news` for `olds[start:end]`, with their signs."""
+        if start == 0 and (end == 0 or not news):
+            end, news = end + 1, [*news, olds[end]]
+        spans = [self._signed(term) for term in olds]
+        if not all(spans[max(0, start - 1) : end]):
+            return None
+        text = written(Expr(Head.ADD, (*[NOTHING][:start], *map(self.spell, news)))).strip()
+        placed = [span for span in spans[start:end] if span]
+        if start and (before := spans[start - 1]) and not placed:
+            return Change(before._replace(start=before.end), f" {text}")
+        span = placed[0].joined(placed[-1])
+        if len(news) == len(placed) == 1 and start and _unsigned(news[0]) == _unsigned(olds[start]):
+            return Change(span._replace(end=span.start + 1), text[0])
+        if not news and span.source.text[span.start - 1] == " ":
+            span = span._replace(start=span.start - 1)
+        return put(span, text)
+
+    def _signed(self, term: Expr) -> Span | None:
+        if not (spans := self.spans(_unsigned(term))):
+            return None
+        span = spans[-1]
+        sign = _SIGN_BEFORE.search(span.source.text, max(0, span.start - 40), span.start)
+        return span._replace(start=sign.start()) if sign else span
+
+    def _factors(self, olds: Sequence[Expr], start: int, end: int, news: Sequence[Expr]) -> Change | None:
+        """`news` for `olds[start:end]`. Where either is empty, a neighbour joins both."""
+        if start == end or not news:
+            if start:
+                start, news = start - 1, [olds[start - 1], *news]
+            else:
+                end, news = end + 1, [*news, olds[end]]
+        first, last = self.spans(olds[start]), self.spans(olds[end - 1])
+        if not (first and last):
+            return None
+        return put(first[-1].joined(last[-1]), written(Expr(Head.TIMES, tuple(map(self.spell, news)))))
+
+
+def _listed(expr: Expr, heads: Sequence[Head]) -> list[Expr]:
+    if expr.head not in heads:
+        return [expr]
+    return [part for arg in expr.args for part in (_listed(arg, heads) if heads == _PRODUCTS else [arg])]
+
+
+def _binds_alike(old: Expr, new: Expr) -> bool:
+    """Whether `new` needs brackets just where `old` does."""
+    heads = {old.head, new.head}
+    return len(heads) == 1 or heads <= set(_PRODUCTS) or heads <= {Head.NAME, Head.NUMBER}
+
+
+def _shared(olds: Sequence[Expr], news: Sequence[Expr]) -> int:
+    """The length of their common beginning."""
+    pairs = list(zip(olds, news, strict=False))
+    return next((place for place, (old, new) in enumerate(pairs) if old != new), len(pairs))
+
+
+def _unsigned(term: Expr) -> Expr:
+    return term.args[0] if term.head is Head.NEGATIVE else term
+
+
+def _is_well_formed(change: Change) -> bool:
+    """The reader forgives an unmatched brace or fence, and TeX does not."""
+
+    def unmatched(text: str) -> tuple[tuple[int, int], int]:
+        return unmatched_braces(text), len(re.findall(r"\\left\b", text)) - len(
+            re.findall(r"\\right\b", text)
+        )
+
+    return unmatched(change.span.text) == unmatched(change.text)
+
+
+def _reads_as(link: Link, problem: Problem, change: Change, show: Term, doubts: int) -> bool:
+    """Also without more places that read two ways."""
+    around = problem.setting.around
+    reader = Reader(around.passage.habits)
+    with suppress(Unreadable, EvoproofError):
+        expr = reread(link, change, reader, around.context.paper.macros)
+        goal = problem_of(problem.setting, link, expr, [], []).goal
+        is_alike = goal.op is show.op and len(goal.args) == len(show.args)
+        is_same = is_alike and all(normal(a) is normal(b) for a, b in zip(goal.args, show.args, strict=True))
+        return is_same and len(reader.doubts) <= doubts
+    return False
+
+
+def _quotable(change: Change, parts: Sequence[Span]) -> Span:
+    """What is changed, with as much round it as a reader needs to find it."""
+    span = change.span
+
+    def cost(part: Span) -> tuple[int, int]:
+        whole = _without_cuts(span.joined(part), parts)
+        distance = 0 if holds(part, span) else 1 if part.start >= span.start else 2
+        return whole.last_line - whole.line, len(whole.text) + distance * _COST_OF_A_NEIGHBOUR
+
+    for part in sorted([span, *parts], key=cost):
+        whole = _without_cuts(span.joined(part), parts)
+        is_telling = len(whole.text.strip()) >= _SHORTEST_QUOTE and change.within(whole).strip()
+        if is_telling and not any(unmatched_braces(whole.text)) and _begins_once(whole):
+            return whole
+    source = span.source
+    line_end = source.text.find("\n", span.end)
+    return Span(source, source.line_starts[span.line - 1], line_end if line_end >= 0 else len(source.text))
+
+
+def _without_cuts(span: Span, parts: Sequence[Span]) -> Span:
+    """With the rest of each part that one of its ends lies in, unless both do."""
+    for part in parts:
+        overlaps = part.source is span.source and part.start < span.end and span.start < part.end
+        if overlaps and not holds(part, span):
+            span = span.joined(part)
+    return span
+
+
+def _begins_once(span: Span) -> bool:
+    text, start = span.source.text, span.source.line_starts[span.line - 1]
+    again = text.find(span.text, span.start + 1)
+    return text.find(span.text, start) == span.start and (again < 0 or "\n" in text[span.start : again])
