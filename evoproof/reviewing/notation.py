@@ -66,7 +66,7 @@ class Notation:
             if expr in meanings and waiting[meanings[expr]]:
                 other = waiting[meanings[expr]].pop(0)
                 return self.like(expr, meanings[expr], other) or self.expr(other)
-            return replace(expr, args=tuple(map(changed, expr.args)))
+            return replace(expr, args=tuple(map(changed, expr.args))) if expr.args else expr
 
         result = replace(model, args=tuple(map(changed, model.args)))
         is_complete = all(other is part for part, others in waiting.items() for other in others)

@@ -148,8 +148,8 @@ class _Comparison:
         span = placed[0].joined(placed[-1])
         if len(news) == len(placed) == 1 and start and _unsigned(news[0]) == _unsigned(olds[start]):
             return Change(span._replace(end=span.start + 1), text[0])
-        if not news and span.source.text[span.start - 1] == " ":
-            span = span._replace(start=span.start - 1)
+        if not news and span.source.text.startswith((" +", " -"), span.end):
+            span = span._replace(end=span.end + 1)
         return put(span, text)
 
     def _signed(self, term: Expr) -> Span | None:
@@ -211,11 +211,18 @@ def _reads_as(link: Link, problem: Problem, change: Change, show: Term, doubts: 
     reader = Reader(around.passage.habits)
     with suppress(Unreadable, EvoproofError):
         expr = reread(link, change, reader, around.context.paper.macros)
-        goal = problem_of(problem.setting, link, expr, [], []).goal
-        is_alike = goal.op is show.op and len(goal.args) == len(show.args)
-        is_same = is_alike and all(normal(a) is normal(b) for a, b in zip(goal.args, show.args, strict=True))
-        return is_same and len(reader.doubts) <= doubts
+        return len(reader.doubts) <= doubts and _means(
+            problem_of(problem.setting, link, expr, [], []), show, problem
+        )
     return False
+
+
+def _means(read: Problem, show: Term, problem: Problem) -> bool:
+    """Whether the goal of `read` is `show`, whose names are those of `problem`."""
+    goal, letters, others = read.goal, read.work.symbols.written, problem.work.symbols.written
+    if goal.op is not show.op or any(letters.get(name) != others.get(name) for name in goal.free):
+        return False
+    return [*map(normal, goal.args)] == [*map(normal, show.args)]
 
 
 def _quotable(change: Change, parts: Sequence[Span]) -> Span:

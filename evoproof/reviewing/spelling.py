@@ -71,8 +71,10 @@ class Speller:
         return written(self.spelled(expr))
 
     def spelled(self, expr: Expr) -> Expr:
+        if expr.head in (Head.NUMBER, Head.NOTHING):
+            return expr
         if expr not in self._spelled:
-            text = "" if expr.head is Head.NUMBER else self._quoted(expr) or self._modelled(expr)
+            text = self._quoted(expr) or self._modelled(expr)
             self._spelled[expr] = replace(expr, args=tuple(map(self.spelled, expr.args)), spelling=text)
         return self._spelled[expr]
 

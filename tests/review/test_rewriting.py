@@ -3,7 +3,8 @@
 import pytest
 
 from evoproof.advice.edits import Edit, Slip
-from evoproof.language.terms import ONE, substitute
+from evoproof.language import Op
+from evoproof.language.terms import ONE, make, substitute
 from evoproof.latex.document.reading import read_text
 from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.notation import in_notation
@@ -37,10 +38,10 @@ def rewritten(body, meant):
         (r"a + b = \sqrt{c}", r"= \sqrt{c}", r"\le \sqrt{c}"),
         (r"a = \sum_{i=1}^n b_i", r"\sum_{i=1}^n b_i", r"\sum_{i=0}^n b_i"),
         (r"a = \frac12 \sqrt{b}", r"\frac12", r"\frac14"),
-        (r"a = \sqrt{b} + \step + c", r"\sqrt{b} + \step", r"\sqrt{b}"),
+        (r"a = \sqrt{b} + \step + c", r"+ \step + c", r"+ c"),
         (r"\step a = \sqrt{b}", r"\sqrt{b}", r"\sqrt{b} - \step"),
         (r"a = c \sqrt{b} + d", r"c \sqrt{b} + d", r"c (\sqrt{b} + d)"),
-        (r"\E{X + Y} \le \E{X} + \sqrt{c}", r"\sqrt{c}", r"\E{Y}"),
+        (r"\E{X + Y} \le \E{X} + \sqrt{c}", r"+ \sqrt{c}", r"+ \E{2 X}"),
         (r"a \le \sq{\x} + b", r"\sq{\x}", r"\|\x\|^{3}"),
     ],
 )
@@ -75,6 +76,13 @@ def test_there_is_no_edit_where_no_text_would_read_as_it():
     constant = problem.goal.args[1].args[0]
     edit = Edit.between(problem.goal, substitute(problem.goal, {constant: ONE}), Slip.CONSTANT, 0)
     assert in_source(link, problem, edit) is None
+
+
+def test_a_name_of_the_claim_language_is_not_written_into_the_paper():
+    link, problem = last_problem(r"Let $S$ be a set. So \[ |S| \le b \]")
+    count = problem.goal.args[0].args[0]
+    show = substitute(problem.goal, {count: make(Op.ADD, [count, ONE])})
+    assert in_source(link, problem, Edit.between(problem.goal, show, Slip.TERM, 0)) is None
 
 
 def test_terms_in_the_papers_notation():
