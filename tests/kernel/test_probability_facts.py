@@ -145,6 +145,18 @@ def process(times, first, second, d, blind="t < -9"):
     }
 
 
+def function(formula):
+    return {"arguments": ["t"], "otherwise": formula}
+
+
+def variable(times, first, second, h, low="1", high="3", **blind):
+    return process(times, first, second, "0", **blind) | {"h": function(h), "low": low, "high": high}
+
+
+def levels(times, first, second, p, n="2", **blind):
+    return process(times, first, second, "0", **blind) | {"p": function(p), "m": "0", "n": n}
+
+
 FALL, HALVING = "max(3 - t, 0)", "8*indicator(t <= 3)/2^t"
 # Samples seldom drift, so these points stand in for them. The first six of each meet all assumptions.
 DRIFTING = {
@@ -163,6 +175,31 @@ DRIFTING = {
         process("20 20", "1/2^t", "1/2^t", "1/2"),
         process("0 0", "1/10", "1/10", "1"),
         process("4 4", HALVING, HALVING, "-1"),
+    ],
+    "the variable drift theorem": [
+        *(variable(times, FALL, FALL, h) for times in ("3 3", "0 2") for h in ("1", "t/3")),
+        *(variable(times, HALVING, HALVING, "t/2", high="8") for times in ("4 4", "1 4")),
+        variable("1 11", "cases(t == 0, 1, -10)", "cases(t == 0, 1, 11 - t)", "1", high="1", blind="t == 0"),
+        variable("9 0", "1", "0", "1/2", high="1", blind="t >= 0"),
+        variable("3 3", FALL, FALL, "2"),
+        variable("20 20", "1/2^t", "1/2^t", "t/2", high="1"),
+        variable(
+            "1 20", "indicator(t == 0)", "min(1 + t, 3/2)", "indicator(t <= 1)/4", high="1", blind="t == 0"
+        ),
+        variable("3 3", FALL, FALL, "-1"),
+        variable("3 3", FALL, FALL, "cases(t <= -1, 1/10, 1)", low="-1"),
+        variable("0 0", "0", "0", "cases(t < 1, 1/10, 1)", high="0"),
+        variable("3 3", FALL, FALL, "1", high="1"),
+    ],
+    "the fitness-level theorem": [
+        *(levels(times, "t", "t", p) for times in ("3 3", "1 3", "0 2") for p in ("1", "1/(1 + t^2)")),
+        levels("1 2", "t", "max(t - 1, 0)", "1/2", n="0", blind="t == 0"),
+        levels("9 0", "0", "t", "1/2", n="0", blind="t >= 0"),
+        levels("9 9", "t - 2*floor(t/2)", "1 - t + 2*floor(t/2)", "1/2", n="1", blind="t >= 0"),
+        levels("3 3", "t - 3", "t - 3", "1", n="0"),
+        levels("3 3", "t", "t", "1", n="0"),
+        levels("9 9", "0", "0", "1"),
+        levels("3 3", "t", "t", "-1"),
     ],
 }
 # Points that lack one assumption, where samples seldom find one.
@@ -190,6 +227,17 @@ RARE = {
         ]
         for name in ("Hoeffding's inequality", "the Azuma-Hoeffding inequality")
     },
+    "Azuma's inequality for a supermartingale": [
+        *(one_coin(p, "t-1 1-t", n="2", w="4", t=t) for p in ("1/2", "1/3") for t in ("0", "1/2", "1")),
+        one_coin("1/2", "t t", n="2", a="1", w="1/10", t="1"),
+        one_coin("1/2", "t-1 1-t", n="5", w="16", t="4"),
+        one_coin("1/2", "t-1 1-t", n="2", a="0", w="1", t="1"),
+        one_coin("1/2", "t-1 1-t", n="2", b="0", w="1", t="1"),
+        one_coin("1/2", "t-1 1-t", n="2", w="1/10", t="1"),
+        one_coin("1/2", "-t -t", n="0", w="1", t="1"),
+        one_coin("1/2", "0 0", n="2", a="0", b="0", w="0", t="1"),
+        one_coin("1/2", "t-1 1-t", n="2", w="4", t="-1"),
+    ],
     "Bernstein's inequality": [
         one_coin("1/2", "1 -1", n="8", c="1", V2="8", t="8"),
         one_coin("1/100", "99 -1", c="0", V2="99", t="99"),

@@ -22,6 +22,7 @@ from evoproof.search.methods.averages.knowledge import MEANS, Prover, has_means,
 from evoproof.search.methods.averages.laws import has_head, inside, with_supports
 from evoproof.search.methods.averages.levels import alternatives, level_of
 from evoproof.search.methods.averages.library import citation
+from evoproof.search.methods.averages.processes import by_a_process
 from evoproof.search.methods.averages.theorems import Estimating, by_theorems, included, solved_bound
 from evoproof.search.methods.lemmas.gathering import Instance, bare
 
@@ -77,6 +78,8 @@ class Bounding(Estimating):
 
     def _bounds(self, atom: Term, side: int) -> Iterator[tuple[Bounding, Term]]:
         """Terms above the atom (side 1) or below it, each on a branch on which that is a hypothesis."""
+        if atom.op is Op.EXPECTATION and side > 0:
+            yield from by_a_process(self, atom)
         yield from self._by_hypotheses(atom, side)
         if atom.op not in MEANS:
             yield from self._term_by_term(atom, side)

@@ -229,11 +229,19 @@ def sigmas_for(known: Knowledge, body: Term) -> list[Term]:
     return list(dict.fromkeys(mean.args[1] for mean in (*parts(body, ops=(Op.CONDITIONAL,)), *means)))
 
 
+def _tells_of_chances(known: Knowledge, event: Term) -> bool:
+    """Conditional means of values say nothing of the conditional chance of an event."""
+    means = (part for part in subterms(*known.root.given) if part.op is Op.CONDITIONAL)
+    return any(has_head(mean, Op.INDICATOR) for mean in means) or mentioned_in(known, event, Op.INDEPENDENT)
+
+
 def by_conditioning(known: Evaluation, atom: Term) -> Term | None:
     """Condition first on a sigma, given which the body's mean is simpler."""
     if atom.op not in MEANS or known.conditionings >= _MOST_CONDITIONINGS:
         return None
     body = atom.args[0]
+    if body.op is Op.INDICATOR and not _tells_of_chances(known, body):
+        return None
     for sigma in sigmas_for(known, body):
         if atom.args[1:] and (
             sigma is atom.args[1] or not known.holds(make(Op.KNOWN, [atom.args[1], sigma]))

@@ -182,6 +182,8 @@ class Knowledge:
         stated = [each.formula for each in related(self.goal, core) if each.formula.random]
         for gap in (gap for formula in stated for gap in _without_size(formula)):
             slope, own, rest = affine_parts(gap)
+            if own is negative(core):
+                slope, own = negative(slope), core
             if own is core and self.sign(slope, strict=True) == -side * sign:
                 return add(mul(weight, divide(negative(rest), slope)), offset)
         if core.op is Op.ADD:

@@ -10,7 +10,7 @@ from evoproof.kernel.algebra import add, mul
 from evoproof.kernel.arrays import combination
 from evoproof.kernel.bounds import bounds_of
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, compare, conjuncts
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import expectation
 from evoproof.kernel.rings import is_zero
@@ -162,6 +162,8 @@ def _taken_apart(goal: Goal) -> Plan | None:
     if has_head(last, Op.FINITE) and not last.random:
         (plan := Plan(goal)).apply("cut", last).apply("pointwise")
         return plan
+    if finite := tuple(part for part in conjuncts(last) if part.op is Op.FINITE):
+        return by(goal, "simplify", finite, False)
     if show.op is Op.EVERY:
         return by(goal, "introduce", stand_in(goal, show))
     if show.op is Op.OR and show.args[-1].op in (Op.FINITE, Op.AND):

@@ -8,18 +8,18 @@ from functools import cache, partial
 from itertools import chain, islice
 from typing import Self, TypeVar
 
-from evoproof.kernel.algebra import add, divide, expand, extreme, minus, negative, power, scaled
+from evoproof.kernel.algebra import divide, expand, extreme, minus, negative, power, scaled
 from evoproof.kernel.calculus import derivative
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.facts import FACTS, readings, source
 from evoproof.kernel.formulas import indicator, positive
-from evoproof.kernel.normal import bind, expectation, opened, put
+from evoproof.kernel.normal import bind, expectation
 from evoproof.kernel.simplify import Simplifier
 from evoproof.language.operators import Op
 from evoproof.language.terms import MINUS_ONE, ONE, TWO, ZERO, Term, fresh, make, subterms
-from evoproof.language.types import INT, NUMBERS, REAL
+from evoproof.language.types import NUMBERS, REAL
 from evoproof.search.forms.factoring import factored
-from evoproof.search.forms.shapes import coefficients, parts
+from evoproof.search.forms.shapes import coefficients
 from evoproof.search.forms.solving import zeros
 from evoproof.search.methods.averages.evaluating import Evaluation
 from evoproof.search.methods.averages.identities import sigmas_for, values_in
@@ -35,7 +35,6 @@ from evoproof.search.methods.averages.library import (
     shape,
 )
 from evoproof.search.methods.base import recording
-from evoproof.search.methods.lemmas.gathering import bare
 
 _MOST_TRIED = 8
 _MOST_FOR_A_TERM = 4
@@ -86,21 +85,6 @@ def _simplified(known: Knowledge, term: Term) -> Term:
     return Simplifier(recording(known.oracle, known.goal)[0], apart=True, taken=known.goal.free).visit(term)
 
 
-def _of_a_process(known: Knowledge, time: Term) -> dict[str, Term]:
-    """The values that drift.toml asks for. Either kind of drift is what is lost in a step from 1."""
-    for formula in (bare(h) for h in known.root.given if time in h.free and bare(h).op is Op.ALL):
-        body, index = opened(formula, known.goal.free)
-        gap = body.args[-1].args[0] if body.op is Op.OR and body.args[-1].op is Op.GE else ZERO
-        means = parts(gap, ops=(Op.CONDITIONAL,))
-        for call in parts(means[0].args[0], ops=(Op.APPLY,))[:1] if means else ():
-            process, loss = call.args[0], fresh("d", REAL, known.goal.free)
-            now, later = (make(Op.APPLY, [process, place]) for place in (index, add(index, ONE)))
-            step = put(put(gap, {mean: mean.args[0] for mean in means}), {now: ONE, later: minus(ONE, loss)})
-            for drift in zeros(step, loss)[:1]:
-                return {"X": process, "F": bind(Op.FUN, means[0].args[1], index), "d": drift}
-    return {}
-
-
 class _Values:
     """Values for the names of a theorem, found when first asked for. `known` gains their reasons."""
 
@@ -108,8 +92,6 @@ class _Values:
         self.known, self.tail = known, tail
         self.found: dict[str, Term | None] = dict(values_in(known, body))
         self.value = self.found.get("Z")
-        if body.op is Op.VAR and body.kind is INT:
-            self.found |= _of_a_process(known, body)
 
     def get(self, name: str) -> Term | None:
         if name not in self.found:
