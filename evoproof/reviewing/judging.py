@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
-from evoproof.latex.expressions.model import Unreadable
+from evoproof.latex.expressions.model import Expr, Unreadable
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.steps.problems import Assumption, Problem
 from evoproof.latex.steps.reading import Steps
@@ -40,18 +40,33 @@ class Reviewer:
 
     def read(self, link: Link) -> Finding:
         """The finding before any search: `given`, `unread`, or `open` with every premise that may be used."""
-        return self._read(link)[0]
+        return self.reported(link, self._read(link)[0])
+
+    def judge(self, link: Link, seconds: float) -> Finding:
+        return self.reported(link, self._judged(link, seconds))
+
+    def reported(self, link: Link, found: Finding) -> Finding:
+        """A theorem's conclusion stays `given` whatever its check has found, unless that is a slip."""
+        reason = self.steps.why_given(link)
+        if reason is None or found.status in ("given", "suspect"):
+            return found
+        return Finding("given", reason=reason, closing=found)
+
+    def problem(self, link: Link, instead: Expr | None = None) -> Problem:
+        """With the user's hints. `instead` is another goal at the link's place. Raises Unreadable."""
+        scopes = self.steps.scopes(link)
+        labels = [hint.text for hint in self.advice.at(link, "use", scopes)]
+        assumed = [(expr, hint.span) for hint, expr in self.assumed if applies(hint, link, scopes)]
+        return self.steps.problem(link, labels, assumed, instead)
 
     def _read(self, link: Link) -> tuple[Finding, Problem | None]:
         steps, scopes = self.steps, self.steps.scopes(link)
         if dismissals := self.advice.at(link, "dismiss", scopes):
             return Finding("given", reason=f"dismissed: {dismissals[0].text}".removesuffix(": ")), None
-        if reason := steps.why_given(link):
+        if (reason := steps.why_given(link)) and not steps.closing(link):
             return Finding("given", reason=reason), None
-        labels = [hint.text for hint in self.advice.at(link, "use", scopes)]
-        assumed = [(expr, hint.span) for hint, expr in self.assumed if applies(hint, link, scopes)]
         try:
-            problem = steps.problem(link, labels, assumed)
+            problem = self.problem(link)
         except Unreadable as error:
             return Finding("unread", reason=str(error)), None
         rest = leftover(problem.link, [one.expr for one in problem.assumptions])
@@ -66,7 +81,7 @@ class Reviewer:
         )
         return finding, problem
 
-    def judge(self, link: Link, seconds: float) -> Finding:
+    def _judged(self, link: Link, seconds: float) -> Finding:
         finding, problem = self._read(link)
         if problem is None:
             return finding

@@ -6,6 +6,8 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from evoproof.latex.context.passages import Context
+from evoproof.latex.context.sentences import owner_of
 from evoproof.latex.document.model import Display, Link
 from evoproof.latex.document.reading import read_text
 from evoproof.latex.expressions.habits import Habits
@@ -101,9 +103,14 @@ class PlacingReader(Reader):
             self._note(expr.args[0], base)
 
 
-def reread(link: Link, change: Change, reader: Reader, macros: dict[str, Meaning]) -> Expr:
-    """The link, with its display changed, or the one that it goes on from. Raises Unreadable."""
-    display, previous = link.display, link.display.previous
+def habits_at(link: Link, context: Context) -> Habits:
+    return context.passages[owner_of(link.display.scope)].habits
+
+
+def reread(link: Link, change: Change, context: Context) -> tuple[Expr, list[str]]:
+    """The link and its doubts, with a change in its display or the one before. Raises Unreadable."""
+    display, previous, macros = link.display, link.display.previous, context.paper.macros
+    reader = Reader(habits_at(link, context))
     if holds(display.span, change.span):
         links = _changed(display, change, macros).links
         if len(links) != len(display.links):
@@ -113,7 +120,7 @@ def reread(link: Link, change: Change, reader: Reader, macros: dict[str, Meaning
         link = replace(new, left=link.left) if is_continued else new
     elif previous and holds(previous.span, change.span) and link.left is previous.last_side:
         link = replace(link, left=_changed(previous, change, macros).last_side)
-    return reader.link(link.left, link.relation, link.right, link.clause.body)
+    return reader.link(link.left, link.relation, link.right, link.clause.body), reader.doubts
 
 
 def _changed(display: Display, change: Change, macros: dict[str, Meaning]) -> Display:

@@ -16,14 +16,13 @@ from evoproof.language.operators import RELATIONS
 from evoproof.language.terms import make
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import NOTHING, Expr, Head, Unreadable
-from evoproof.latex.expressions.reader import Reader
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.conventions import past_of
 from evoproof.latex.steps.problems import Problem, problem_of
 from evoproof.latex.tex.places import Span
 from evoproof.reviewing.finding import SourceEdit
 from evoproof.reviewing.notation import Notation
-from evoproof.reviewing.placing import Change, PlacingReader, holds, reread, unmatched_braces
+from evoproof.reviewing.placing import Change, PlacingReader, habits_at, holds, reread, unmatched_braces
 from evoproof.reviewing.spelling import Speller, as_one, is_alike, put
 
 _DEEPEST = 12
@@ -36,7 +35,7 @@ _SIGN_BEFORE = re.compile(r"[+-](?:[\s&{}~]|\\[,;:! ]|\\q?quad)*$")
 def in_source(link: Link, problem: Problem, edit: Edit) -> SourceEdit | None:
     """None if no change of the source was found that reads as `edit.show`."""
     context = problem.setting.around.context
-    reader = PlacingReader(problem.setting.around.passage.habits)
+    reader = PlacingReader(habits_at(link, context))
     old = reader.link(link.left, link.relation, link.right, link.clause.body)
     new = _edited(problem, edit.show)
     if new is None:
@@ -207,13 +206,9 @@ def _is_well_formed(change: Change) -> bool:
 
 def _reads_as(link: Link, problem: Problem, change: Change, show: Term, doubts: int) -> bool:
     """Also without more places that read two ways."""
-    around = problem.setting.around
-    reader = Reader(around.passage.habits)
     with suppress(Unreadable, EvoproofError):
-        expr = reread(link, change, reader, around.context.paper.macros)
-        return len(reader.doubts) <= doubts and _means(
-            problem_of(problem.setting, link, expr, [], []), show, problem
-        )
+        expr, own = reread(link, change, problem.setting.around.context)
+        return len(own) <= doubts and _means(problem_of(problem.setting, link, expr, [], []), show, problem)
     return False
 
 

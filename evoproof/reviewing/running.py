@@ -74,13 +74,13 @@ class _Run:
         if not self.options.cache:
             return self.reviewer.judge(link, seconds), False
         read = self.reviewer.read(link)
-        if read.status != "open":
+        if (read.closing or read).status != "open":
             return read, False
-        kept = Kept(link, read, seconds)
+        kept = Kept(link, read.closing or read, seconds)
         if finding := kept.get():
-            return finding, True
+            return self.reviewer.reported(link, finding), True
         finding = self.reviewer.judge(link, seconds)
-        kept.put(finding)
+        kept.put(finding.closing or finding)
         return finding, False
 
 

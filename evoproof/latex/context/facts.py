@@ -126,12 +126,12 @@ def close_scopes(sentences: list[Sentence], facts: list[Fact]) -> None:
                 if since is not None and since != sentence.first:
                     end(since, sentence.first, name.text)
                 introduced[key_of(name)] = sentence.first
-        if _opens_branch(sentence):
+        if opens_branch(sentence):
             branch = sentence
         alive += by_sentence.get(sentence, [])
 
 
-def _opens_branch(sentence: Sentence) -> bool:
+def opens_branch(sentence: Sentence) -> bool:
     return sentence.says(
         r"\b(?:suppose|assume)\b|^\W*(?:\w+\W+){0,2}(?:if|when)\b|\b(?:the|first|base) case\b"
     )
@@ -144,7 +144,7 @@ def _branch_symbols(sentence: Sentence) -> set[str]:
 
 def _is_alternative(sentence: Sentence, branch: Sentence) -> bool:
     """Whether it supposes something else of the same names."""
-    if not _opens_branch(sentence):
+    if not opens_branch(sentence):
         return False
     own, earlier = _branch_symbols(sentence), _branch_symbols(branch)
     return own <= earlier or earlier <= own

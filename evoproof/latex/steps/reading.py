@@ -10,6 +10,7 @@ from evoproof.latex.context.standing import Standing
 from evoproof.latex.document.model import Link, Scope
 from evoproof.latex.expressions.model import Expr, Unreadable
 from evoproof.latex.meaning.types import Typing
+from evoproof.latex.steps.closing import Closing, closing_of
 from evoproof.latex.steps.given import why_given
 from evoproof.latex.steps.premises import premises_for
 from evoproof.latex.steps.problems import Problem, problem_of
@@ -42,22 +43,32 @@ class Steps:
     def why_given(self, link: Link) -> str | None:
         return why_given(link, self.context.links[link].mention, self.passage(link))
 
+    def closing(self, link: Link) -> Closing | None:
+        """For a link of a theorem's statement that can be checked against the proof."""
+        passage = self.passage(link)
+        return closing_of(link, passage, self.context) if passage.is_result else None
+
     def problem(
-        self, link: Link, labels: Sequence[str] = (), assumed: Sequence[tuple[Expr, Span]] = ()
+        self,
+        link: Link,
+        labels: Sequence[str] = (),
+        assumed: Sequence[tuple[Expr, Span]] = (),
+        instead: Expr | None = None,
     ) -> Problem:
-        """`labels` and `assumed` are further premises. Raises Unreadable."""
-        reading, passage = self.context.links[link], self.passage(link)
+        """`labels` and `assumed` are further premises, and `instead` is another goal. Raises Unreadable."""
+        reading, closing = self.context.links[link], self.closing(link)
         if reading.expr is None:
             raise Unreadable(reading.reason)
+        place = closing.last if closing else link
+        passage = self.passage(place)
         if passage not in self._surroundings:
             self._surroundings[passage] = Surroundings(self.context, self.standing, passage)
         around = self._surroundings[passage]
-        key = (passage, _redeclarations(passage, link), tuple(labels), tuple(expr for expr, _ in assumed))
+        key = (passage, _redeclarations(passage, place), tuple(labels), tuple(expr for expr, _ in assumed))
         if key not in self._settings:
-            self._settings[key] = Setting(around, self.typing, link, labels, key[-1])
-        return problem_of(
-            self._settings[key], link, reading.expr, premises_for(link, around, labels), assumed
-        )
+            self._settings[key] = Setting(around, self.typing, place, labels, key[-1])
+        premises = closing.premises(around) if closing else premises_for(link, around, labels)
+        return problem_of(self._settings[key], link, instead or reading.expr, premises, assumed)
 
 
 def _redeclarations(passage: Passage, link: Link) -> int:
