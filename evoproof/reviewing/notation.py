@@ -7,9 +7,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from evoproof.language import IllTyped, Op, Sort, Term
+from evoproof.language.operators import RELATIONS
 from evoproof.language.terms import make, variable
 from evoproof.latex.expressions.model import (
     HOLE,
+    NOTHING,
     Expr,
     Head,
     function,
@@ -21,6 +23,7 @@ from evoproof.latex.expressions.model import (
     unknown,
 )
 from evoproof.latex.expressions.writing import written
+from evoproof.latex.meaning.conventions import past_of
 from evoproof.latex.steps.problems import Problem
 from evoproof.latex.typesetting import typeset
 
@@ -30,6 +33,22 @@ _FIRST_STAND_IN = 0xE000  # characters for private use, which no formula has
 def in_notation(problem: Problem, term: Term) -> str:
     """LaTeX for any term over the problem's names, without the paper's macros."""
     return written(Notation(problem).expr(term))
+
+
+def edited_link(problem: Problem, show: Term) -> Expr | None:
+    """The link with its goal changed to `show`."""
+    link, goal = problem.link, problem.goal
+    if show.op is not goal.op and {show.op, goal.op} <= set(RELATIONS):
+        link, show = replace(link, text=show.op.record.latex), make(goal.op, show.args)
+    edited = Notation(problem).like(link, goal, show)
+    return edited and _without_the_past(edited)
+
+
+def _without_the_past(expr: Expr) -> Expr:
+    """A bare mean may have been taken given the steps before, which the source does not say."""
+    if expr.text == past_of(NOTHING).text:
+        return NOTHING
+    return replace(expr, args=tuple(map(_without_the_past, expr.args))) if expr.args else expr
 
 
 class Notation:
@@ -69,6 +88,8 @@ class Notation:
             return replace(expr, args=tuple(map(changed, expr.args))) if expr.args else expr
 
         result = replace(model, args=tuple(map(changed, model.args)))
+        if result.head is Head.TIMES and result.args[0].head is Head.NEGATIVE:
+            result = _product(result.args)
         is_complete = all(other is part for part, others in waiting.items() for other in others)
         return result if is_complete else None
 

@@ -5,23 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 
 from evoproof.advice.edits import Edit
 from evoproof.errors import EvoproofError
 from evoproof.kernel.normal import normal
 from evoproof.language import Term
-from evoproof.language.operators import RELATIONS
-from evoproof.language.terms import make
+from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import NOTHING, Expr, Head, Unreadable
 from evoproof.latex.expressions.writing import written
-from evoproof.latex.meaning.conventions import past_of
 from evoproof.latex.steps.problems import Problem, problem_of
 from evoproof.latex.tex.places import Span
 from evoproof.reviewing.finding import SourceEdit
-from evoproof.reviewing.notation import Notation
+from evoproof.reviewing.notation import edited_link
 from evoproof.reviewing.placing import Change, PlacingReader, habits_at, holds, reread, unmatched_braces
 from evoproof.reviewing.spelling import Speller, as_one, is_alike, put
 
@@ -37,7 +34,7 @@ def in_source(link: Link, problem: Problem, edit: Edit) -> SourceEdit | None:
     context = problem.setting.around.context
     reader = PlacingReader(habits_at(link, context))
     old = reader.link(link.left, link.relation, link.right, link.clause.body)
-    new = _edited(problem, edit.show)
+    new = edited_link(problem, edit.show)
     if new is None:
         return None
     speller = Speller(context, reader, (one.span for one in problem.assumptions))
@@ -48,19 +45,11 @@ def in_source(link: Link, problem: Problem, edit: Edit) -> SourceEdit | None:
     return None
 
 
-def _edited(problem: Problem, show: Term) -> Expr | None:
-    link, goal = problem.link, problem.goal
-    if show.op is not goal.op and {show.op, goal.op} <= set(RELATIONS):
-        link, show = replace(link, text=show.op.record.latex), make(goal.op, show.args)
-    edited = Notation(problem).like(link, goal, show)
-    return edited and _without_the_past(edited)
-
-
-def _without_the_past(expr: Expr) -> Expr:
-    """A bare mean may have been taken given the steps before, which the source does not say."""
-    if expr.text == past_of(NOTHING).text:
-        return NOTHING
-    return replace(expr, args=tuple(map(_without_the_past, expr.args))) if expr.args else expr
+def with_edit(link: Link, edit: SourceEdit, context: Context) -> Expr:
+    """Any link, as it reads once the edit is made. Raises Unreadable."""
+    source = next(source for source in context.paper.sources if source.name == edit.file)
+    start = source.text.index(edit.old, source.line_starts[edit.line - 1])
+    return reread(link, Change(Span(source, start, start + len(edit.old)), edit.new), context)[0]
 
 
 def _candidates(

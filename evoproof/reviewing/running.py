@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from evoproof.audit import sources
 from evoproof.audit.cache import forget_old
@@ -12,13 +13,17 @@ from evoproof.audit.runner import Options
 from evoproof.audit.workers import Failure, Job, Progress, Task, Workers
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.formula.printing import latex
-from evoproof.reviewing.finding import Finding, ReviewedLink
+from evoproof.reviewing.consequences import with_consequences
+from evoproof.reviewing.finding import Finding, ReviewedLink, SourceEdit
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.keeping import Kept
+from evoproof.reviewing.weighing import Weighing, Weight
 
 # Reading a link's context is no part of its search, and a worker's first link reads the most.
 READING_SECONDS = 5
+_LINKS_TO_WEIGH = 4  # following a slip through its chain may take as long as so many links
+_JUDGE, _READ, _WEIGH = range(3)  # what the workers inherit
 
 
 def review_links(
@@ -28,33 +33,41 @@ def review_links(
     options: Options,
     progress: Progress | None = None,
 ) -> list[ReviewedLink]:
-    run = _Run(Reviewer(paper, hints), links, options)
+    run = _Run(Reviewer(paper, hints), paper.links, options)
     if options.cache:
         forget_old()
         sources.fingerprint()  # once, before the first fork
-    with Workers(jobs=options.jobs, inherit=[run.judge, run.read], progress=progress) as workers:
-        for number in range(len(links)):
-            workers.add(run.task(number))
+    with Workers(jobs=options.jobs, inherit=[run.judge, run.read, run.weigh], progress=progress) as workers:
+        for link in links:
+            workers.add(run.task(link))
         workers.run()
-    return [run.reviewed[number] for number in range(len(links))]
+    reviewed = {link: run.reviewed[link] for link in links}
+    return with_consequences(reviewed, run.weights, run.reviewer.steps.context)
 
 
 class _Run:
+    """A job names a link by its number among all the paper's `links`."""
+
     def __init__(self, reviewer: Reviewer, links: Sequence[Link], options: Options) -> None:
         self.reviewer = reviewer
         self.links = links
+        self.numbers = {link: number for number, link in enumerate(links)}
         self.options = options
-        self.reviewed: dict[int, ReviewedLink] = {}
+        self.answers: dict[Link, tuple[Finding, bool]] = {}
+        self.reviewed: dict[Link, ReviewedLink] = {}
+        self.weights: dict[Link, Weight] = {}
 
-    def task(self, number: int) -> Task:
-        start = time.perf_counter()
-        answer = yield Job(0, (number,), self.options.seconds + READING_SECONDS)
-        if isinstance(answer, Failure):
-            read = yield Job(1, (number,), READING_SECONDS)
-            answer = _unfinished(read, answer), False
-        finding, cached = answer
-        link = self.links[number]
-        self.reviewed[number] = ReviewedLink(
+    def task(self, link: Link) -> Task:
+        start, number = time.perf_counter(), self.numbers[link]
+        finding, cached = yield from self._answer(link)
+        if finding.status == "suspect" and (yield from self._has_a_suspect_proof(link)):
+            read = yield Job(_READ, (number,), READING_SECONDS)
+            finding = _unread(read) if isinstance(read, Failure) else read
+        if finding.status == "suspect":
+            limit = _LINKS_TO_WEIGH * self.options.seconds + READING_SECONDS
+            weight = yield Job(_WEIGH, (number, finding.edit), limit)
+            self.weights[link] = Weight() if isinstance(weight, Failure) else weight
+        self.reviewed[link] = ReviewedLink(
             **vars(finding),
             file=link.span.file,
             line=link.span.line,
@@ -64,6 +77,26 @@ class _Run:
             seconds=time.perf_counter() - start,
             cached=cached,
         )
+
+    def _answer(self, link: Link) -> Generator[Job, Any, tuple[Finding, bool]]:
+        if link not in self.answers:
+            answer = yield Job(_JUDGE, (self.numbers[link],), self.options.seconds + READING_SECONDS)
+            if isinstance(answer, Failure):
+                read = yield Job(_READ, (self.numbers[link],), READING_SECONDS)
+                answer = _unfinished(read, answer), False
+            self.answers[link] = answer
+        return self.answers[link]
+
+    def _has_a_suspect_proof(self, link: Link) -> Generator[Job, Any, bool]:
+        """A statement is not blamed for differing from a proof that has a slip, picked for review or not."""
+        closing = self.reviewer.steps.closing(link)
+        for fact in reversed(closing.proof.facts) if closing else ():
+            if fact.link and (yield from self._answer(fact.link))[0].status == "suspect":
+                return True
+        return False
+
+    def weigh(self, number: int, edit: SourceEdit | None) -> Weight:
+        return Weighing(self.reviewer, self.links[number], self.options.seconds).weight(edit)
 
     def read(self, number: int) -> Finding:
         return self.reviewer.read(self.links[number])
@@ -84,9 +117,13 @@ class _Run:
         return finding, False
 
 
+def _unread(failure: Failure) -> Finding:
+    return Finding("unread", reason=f"reading it failed: {failure.message}")
+
+
 def _unfinished(read: Finding | Failure, failure: Failure) -> Finding:
     if isinstance(read, Failure):
-        return Finding("unread", reason=f"reading it failed: {read.message}")
+        return _unread(read)
     if read.status != "open":
         return read
     return replace(read, reason=f"the search did not finish: {failure.message}")

@@ -12,7 +12,7 @@ from evoproof.latex.steps.surroundings import Premise
 _DIRECTIONS = (("<", r"\le"), (">", r"\ge"))
 
 
-def _joint_sign(first: str, second: str) -> str | None:
+def joint_sign(first: str, second: str) -> str | None:
     signs = {first, second} - EQUALS
     if not signs:
         return "="
@@ -26,7 +26,7 @@ def _joined(first: Premise, second: Premise) -> Premise | None:
     before, after = first.fact.expr, second.fact.expr
     if not (before.head is after.head is Head.RELATION) or before.args[1] != after.args[0]:
         return None
-    sign = _joint_sign(before.text, after.text)
+    sign = joint_sign(before.text, after.text)
     if sign is None or before.args[0] == after.args[1] or first.home is not second.home:
         return None
     guards = tuple(dict.fromkeys([*first.guards, *second.guards]))
