@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -69,7 +69,7 @@ def review(
     With `out`, write the report there. `at` ("FILE:LINE") and `only` (labels) pick links, and write none.
     """
     from evoproof.report.places import place_for_review
-    from evoproof.report.review_page import write_review
+    from evoproof.report.review_writing import write_review
     from evoproof.report.reviews import Review
     from evoproof.reviewing.hints import read_hints
     from evoproof.reviewing.opening import open_paper
@@ -83,9 +83,9 @@ def review(
     advice = read_hints(document, None if hints is None else Path(hints))
     links = selected(document, listed(at), listed(only))
     if out is not None:
-        place_for_review(Path(paper), Path(out)).check_writable()
+        place_for_review(Path(paper), Path(out)).check_writable(with_page=True)
     found = Review.of(document, advice, review_links(document, advice, links, options, progress))
-    return found if out is None else replace(found, file=write_review(found, Path(paper), Path(out)))
+    return found if out is None else write_review(found, document, Path(paper), Path(out), options)
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,11 +124,11 @@ class Report:
         return "\n".join(line for audit in self.audits for line in terminal.audit_lines(audit))
 
     def _repr_markdown_(self) -> str:
-        from evoproof.report.markdown import Document
+        from evoproof.report.markdown import for_notebook
         from evoproof.report.steps import alone
 
         return "\n\n".join(
-            Document(audit).render()
+            for_notebook(audit)
             if len(audit.steps) == len(audit.plan.steps)
             else "\n\n".join(alone(checked, named=True) for checked in audit.steps.values())
             for audit in self.audits
@@ -219,7 +219,7 @@ class Answer:
         from evoproof.report.figures import Drawing, drawn
         from evoproof.report.sides import failing
 
-        failure = failing(self.checked.outcome)
+        failure = failing(self.checked.outcome, is_wanted=True)
         drawing = failure and drawn([failure], jobs=1, cache=False)[0]
         return drawing.svg if isinstance(drawing, Drawing) else None
 

@@ -12,9 +12,10 @@ pytest_plugins = ["pytester"]
 
 
 @pytest.fixture(autouse=True)
-def _own_cache(tmp_path_factory, monkeypatch):
-    """No test reads or writes the user's cache."""
+def _own_surroundings(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's cache, or annotates a pull request."""
     monkeypatch.setenv("EVOPROOF_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
 
 
 class _Failing(logging.Handler):

@@ -1,8 +1,9 @@
 """`evoproof review`: check a paper as it is."""
 
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,7 +32,7 @@ def review(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", show_default="reports", help="Where the report and proofs go."),
+        typer.Option(metavar="DIR", show_default="reports", help="Where the report, page and proofs go."),
     ] = None,
     json: JsonOption = None,
     seconds: Annotated[float, typer.Option(metavar="N", help="The time limit for each link.")] = 2,
@@ -40,28 +41,36 @@ def review(
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Print every link, with the premises used.")
     ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Review again whenever a file changes.")] = False,
 ) -> None:
     """Give a status to every step of a paper's derivations, from its LaTeX alone.
 
     Exit status: 1 a link is suspect, 2 bad input, otherwise 0.
     """
+    is_partial = bool(at or only)
+    options: dict[str, Any] = {"root": root, "at": at or (), "only": only or (), "hints": hints}
+    options |= {"out": out or (None if is_partial else Path("reports")), "seconds": seconds, "jobs": jobs}
+    once = partial(_once, paper, json, verbose or is_partial, cache=not no_cache, **options)
+    if watch:
+        from evoproof.cli.watch import keep_reviewing
+
+        keep_reviewing(paper, root, hints, once)
+    once()
+
+
+def _once(paper: Path, json: Path | None, verbose: bool, **options: Any) -> None:
     from evoproof import api
+    from evoproof.report import actions
+    from evoproof.reviewing.opening import folder_of
 
     write_json = json_writer(json, "review")
-    is_partial = bool(at or only)
     with progress_line() as progress:
-        found = api.review(
-            paper,
-            root=root,
-            at=at or (),
-            only=only or (),
-            hints=hints,
-            out=out or (None if is_partial else Path("reports")),
-            seconds=seconds,
-            jobs=jobs,
-            cache=not no_cache,
-            progress=progress,
-        )
+        found = api.review(paper, progress=progress, **options)
     write_json(found.to_json() if json else None)
-    say("\n".join(found.lines(paint, verbose=verbose or is_partial)), json)
+    text = "\n".join(found.lines(paint, verbose=verbose))
+    if actions.in_actions():
+        text = actions.without_commands(text)
+        for command in actions.workflow_commands(found, folder_of(paper)):
+            typer.echo(command, err=str(json) == "-")
+    say(text, json)
     sys.exit(found.status)

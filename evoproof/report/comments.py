@@ -1,58 +1,100 @@
-"""The comments to the authors: plain text that can be pasted into a review."""
+"""The comments to the authors, to paste into a review: as plain text, and as LaTeX."""
 
 from __future__ import annotations
 
-import textwrap
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from evoproof.audit.standing import CheckedAudit, CheckedStep
-from evoproof.report.escaping import one_line
-from evoproof.report.wording import claim_in_words, finding_in_words, repair_in_words, sentence
+from evoproof.report import account, findings
+from evoproof.report.escaping import fenced, one_line
+from evoproof.report.formulas.plain import plain
+from evoproof.report.formulas.portable import portable, spelled_out
+from evoproof.report.pages import page
+from evoproof.report.pieces import Code, Latex, Line, pieces, with_formulas
+from evoproof.report.reviews import Review
+from evoproof.report.wording import sentence
+from evoproof.reviewing.finding import ReviewedLink
 
-WIDTH = 96
+COMMENTS = "comments.md"
 OPENING = "I checked steps of the paper with a proof checker. The points below may deserve a second look."
+_SPECIAL = str.maketrans(
+    {mark: f"\\{mark}" for mark in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
 
 
-def comments(audit: CheckedAudit) -> str:
+class Comment(NamedTuple):
+    line: Line
+    is_minor: bool
+
+
+def audit_comments(audit: CheckedAudit) -> list[Comment]:
     """The findings, worst first, then the typos. Drafts and undecided steps are left out."""
-    points = [_point(checked) for checked in audit.findings]
-    remarks = [("", remark) for remark in audit.plan.audit.remarks]
-    remarks += [(result.name, remark) for result in audit.plan.audit.results for remark in result.remarks]
-    minor = [
-        f"{place}: {remark.text}" if place else remark.text
-        for place, remark in remarks
-        if remark.kind == "typo"
-    ]
-    blocks = []
-    if points:
-        blocks.append(_wrapped("", OPENING))
-        blocks += [_wrapped(f"{place}. ", text) for place, text in enumerate(points, 1)]
-    if minor:
-        blocks.append("\n".join(["Minor points:", *(_wrapped("- ", text) for text in minor)]))
-    return "\n\n".join(blocks)
+    comments = [Comment(_on_step(checked), checked.severity == "typo") for checked in audit.findings]
+    return comments + [Comment(pieces(text), True) for text in findings.typos(audit)]
 
 
-def _point(checked: CheckedStep) -> str:
+def _on_step(checked: CheckedStep) -> Line:
     step = checked.step
-    place = ", ".join(part for part in (step.result, step.source) if part)
-    heading = sentence(f"{place} ({step.title})" if place and step.title else place or step.title or step.id)
-    if step.comment:
-        return f"{heading} {sentence(step.comment)}"
-    words = [heading, finding_in_words(checked)]
-    for repair in checked.repairs:
-        claim = repair.outcome.claim
-        words.append(
-            sentence(f"It can be replaced by: {claim_in_words(claim) if claim else repair.step.title}")
-        )
-    if checked.outcome.repairs and not checked.repairs:
-        words.append(sentence(f"One proved repair: {repair_in_words(checked.outcome.repairs[0])}"))
-    return " ".join(words)
+    heading = sentence(findings.place(step) or step.title or step.id)
+    words = " ".join(filter(None, [findings.complaint(checked), findings.remedy(checked)]))
+    return [f"{heading} ", *with_formulas(pieces(words), checked.outcome.claim)]
 
 
-def _wrapped(marker: str, text: str) -> str:
-    # A formula stays on one line, with its spaces masked while the text is wrapped.
-    parts = one_line(text).split("`")
-    parts[1::2] = [part.replace(" ", "\0") for part in parts[1::2]]
-    wrapper = textwrap.TextWrapper(
-        WIDTH, marker, " " * len(marker), break_long_words=False, break_on_hyphens=False
-    )
-    return wrapper.fill("`".join(parts)).replace("\0", " ")
+def review_comments(review: Review) -> list[Comment]:
+    return [Comment([*_on_link(link)], link.is_typo) for link in review.suspects]
+
+
+def _on_link(link: ReviewedLink) -> Iterator[str]:
+    yield from (*account.where(link), ". The step ", Latex(link.latex), " does not seem to hold")
+    if link.values:
+        values = account.joined([Latex(one.formula), " = ", one.value] for one in link.values)
+        yield from (": it fails for ", *values)
+    yield "."
+    if link.edit:
+        yield from (" It follows if you ", *account.change(link.edit), ".")
+    if link.matters:
+        yield from (" ", *pieces(sentence(link.matters)))
+
+
+def comments_page(comments: Sequence[Comment]) -> str:
+    return page(["# Comments to the authors", *comments_blocks(comments)])
+
+
+def comments_blocks(comments: Sequence[Comment]) -> Iterator[str]:
+    """Lines are not wrapped, since the form that they are pasted into wraps them."""
+    major = [comment.line for comment in comments if not comment.is_minor]
+    minor = [comment.line for comment in comments if comment.is_minor]
+    text = [OPENING, *(f"{number}. {_as_text(line)}" for number, line in enumerate(major, 1))]
+    latex = [OPENING, *_environment("enumerate", major)]
+    if minor:
+        text.append("\n".join(["Minor points:", *(f"- {_as_text(line)}" for line in minor)]))
+        latex += ["Minor points:", *_environment("itemize", minor)]
+    yield from ("## As text", fenced("\n\n".join(text)))
+    yield from ("## As LaTeX", "It needs `amsmath` and `amssymb`.", fenced("\n\n".join(latex), "latex"))
+
+
+def _as_text(line: Line) -> str:
+    return one_line("".join(plain(piece) if isinstance(piece, Latex) else piece for piece in line))
+
+
+def _environment(name: str, lines: Sequence[Line]) -> list[str]:
+    # The braces keep a bracket that begins a line from becoming the item's label.
+    items = (rf"\item{{}} {one_line(''.join(map(_as_latex, line)))}" for line in lines)
+    return ["\n".join([rf"\begin{{{name}}}", *items, rf"\end{{{name}}}"])] if lines else []
+
+
+def _as_latex(piece: str) -> str:
+    if isinstance(piece, Latex) and (formula := portable(piece)):
+        return "$" + re.sub(r"\\([lg])t(?![a-zA-Z])", lambda sign: "<>"[sign[1] == "g"], formula) + "$"
+    text = re.sub(r"[^\0-\x7f]", lambda found: _symbol(found[0]), piece.translate(_SPECIAL))
+    return rf"\texttt{{{text}}}" if isinstance(piece, Latex | Code) else re.sub(r'"([^"]*)"', r"``\1''", text)
+
+
+def _symbol(character: str) -> str:
+    """pdfLaTeX takes accented letters and dashes in text, and no symbol of maths."""
+    spelled = spelled_out(character).strip()
+    return rf"\ensuremath{{{spelled}}}" if spelled[:1] in ("\\", "^", "-") and character != "–" else character

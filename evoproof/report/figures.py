@@ -42,7 +42,9 @@ def drawn(
     subjects: Sequence[Plot | Failing], *, jobs: int | None, cache: bool
 ) -> list[Drawing | Failure | None]:
     """A drawing of each. Only one that the cache lacks imports matplotlib, and only in a worker."""
-    keys = [asdict(s) if isinstance(s, Plot) else [s.claim.to_json(), s.witness] for s in subjects]
+    keys = [
+        asdict(s) if isinstance(s, Plot) else [s.claim.to_json(), s.witness, s.is_wanted] for s in subjects
+    ]
     entries = [Entry.of("figure", key, enabled=cache) for key in keys]
     drawings: dict[int, Drawing | Failure | None] = {}
     for index, entry in enumerate(entries):

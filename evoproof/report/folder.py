@@ -17,6 +17,7 @@ from evoproof.files import check_not_read_only, naming, read_text, write_togethe
 
 MANIFEST = "manifest.json"
 VERDICTS = "verdicts.json"
+STEPS = "steps"
 MOST_BYTES = 500_000_000
 
 
@@ -34,18 +35,19 @@ class TakenError(InputError):
 
 
 class ReportFiles:
-    """One audit's files under `out`: `NAME.md`, and its figures, proofs and queries in `NAME/`."""
+    """One audit's files under `out`: `NAME.md`, a review's `NAME.html`, and all else in `NAME/`."""
 
     def __init__(self, out: Path, name: str, source: str = "") -> None:
         self.out = out
         self.source = source
         self.name = name
         self.report = f"{name}.md"
+        self.page = f"{name}.html"
         self._manifest = f"{name}/{MANIFEST}"
 
     def written(self) -> dict[str, list[str]]:
         """The digests of each file that evoproof wrote. A file has two while it is being replaced."""
-        own = re.compile(rf"{re.escape(self.name)}(\.md|(/\w[\w.-]*){{1,2}})")
+        own = re.compile(rf"{re.escape(self.name)}(\.md|\.html|(/\w[\w.-]*){{1,2}})")
         files = self._listed()["files"]
         return {path: str(digests).split() for path, digests in files.items() if own.fullmatch(path)}
 
@@ -68,16 +70,18 @@ class ReportFiles:
             raise self._refusal(path)
         return read_text(self.out / path, most_bytes=MOST_BYTES)
 
-    def check_writable(self) -> None:
+    def check_writable(self, *, with_page: bool = False) -> None:
         """Refuse before a long run, rather than after it."""
         with _locked(self.out):
             if not os.access(self.out, os.W_OK):
                 raise InputError(f"{self.out}: cannot write there; choose another folder with --out")
             written = self.written()
-            if self._digest(self.report) not in (None, *written.get(self.report, ())):
-                raise self._refusal(self.report)
-            if (self.out / self.report).exists():
-                check_not_read_only(self.out / self.report)
+            further = [path for path in written if path.endswith(".md")]
+            for path in dict.fromkeys([self.report, *([self.page] if with_page else []), *further]):
+                if self._digest(path) not in (None, *written.get(path, ())):
+                    raise self._refusal(path)
+                if (self.out / path).exists():
+                    check_not_read_only(self.out / path)
 
     def replace(self, texts: Mapping[str, str]) -> None:
         """Make these the audit's files, or change nothing."""

@@ -17,7 +17,8 @@ from evoproof.errors import InputError
 from evoproof.files import naming, read_text
 from evoproof.report import smtlib
 from evoproof.report.escaping import one_line
-from evoproof.report.folder import MANIFEST, MOST_BYTES, VERDICTS, ReportFiles, digest, source_of
+from evoproof.report.folder import MANIFEST, MOST_BYTES, STEPS, VERDICTS, ReportFiles, digest, source_of
+from evoproof.report.pages import SIGNATURE
 from evoproof.report.statement import sections
 from evoproof.report.stored import KERNEL_VERDICTS, Confirmed, confirm
 from evoproof.report.wording import counted
@@ -106,7 +107,7 @@ def _reports_in(folder: Path) -> list[ReportFiles]:
     for path in paths:
         # Other people's files may lie here. A report is known by its page or, failing that, by its manifest.
         with suppress(InputError):
-            if path.suffix == ".md" and path.is_file() and sections(read_text(path, most_bytes=MOST_BYTES)):
+            if path.suffix == ".md" and path.is_file() and _is_report(read_text(path, most_bytes=MOST_BYTES)):
                 names.add(path.stem)
             elif path.suffix != _LEAVES and ReportFiles(folder, path.name).written():
                 names.add(path.name)
@@ -115,6 +116,10 @@ def _reports_in(folder: Path) -> list[ReportFiles]:
             f"{folder}: holds no report; give the folder that `evoproof check` or `review` wrote to"
         )
     return [ReportFiles(folder, name) for name in sorted(names)]
+
+
+def _is_report(text: str) -> bool:
+    return bool(sections(text)) or f"\n<sub>{SIGNATURE} " in text
 
 
 class _ReportReplay:
@@ -139,9 +144,10 @@ class _ReportReplay:
 
     def _start(self) -> None:
         files, name = self.files, self.files.name
-        shown = sections(files.read(files.report))
         stored = {path.stem for path in (files.out / name / "proofs").glob("*.json")}
         written = self._unedited()
+        pages = [files.report, *(path for path in written if path.startswith(f"{name}/{STEPS}/"))]
+        shown = [section for path in pages for section in sections(files.read(path))]
         for slug, verdict, section in shown:
             path = f"{name}/proofs/{slug}.json"
             if slug in stored:

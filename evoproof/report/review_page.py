@@ -1,113 +1,120 @@
-"""A review as a Markdown page, with a stored proof for each confirmed link."""
+"""A review in Markdown: a short first page, and further pages for the links that are no finding."""
 
 from __future__ import annotations
 
-import json
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from evoproof.report import as_checked
+from evoproof.report import account, as_checked
+from evoproof.report.comments import COMMENTS, comments_page, review_comments
 from evoproof.report.escaping import code, prose
-from evoproof.report.folder import VERDICTS, TakenError
-from evoproof.report.places import place_for_review
-from evoproof.report.records import PROOF_FORMAT, by_key
-from evoproof.report.reviews import Review, count_statuses, message, telling_hint
+from evoproof.report.folder import STEPS
+from evoproof.report.formulas.github import Maths
+from evoproof.report.pages import FOOTER, MOST_CHARACTERS, folded, page, paginated, table
+from evoproof.report.pieces import Code, Latex, Line
+from evoproof.report.reviews import SCOPE, Review, count_statuses
 from evoproof.report.statement import head
-from evoproof.report.wording import counted
-from evoproof.reviewing.finding import CONFIRMED, ReviewedLink
+from evoproof.report.steps import bullet
+from evoproof.report.wording import argument_item, counted
+from evoproof.reviewing.finding import ReviewedLink
 
 MOST_UNFOLDED = 12
 
-_SECTIONS = {
-    "suspect": ("Suspect", "Each fails under everything that the paper was seen to say."),
-    "conditional": ("Conditional", "Each follows under conditions that the paper was not seen to state."),
-    "open": ("Open", "These are left to the reader. Being open says nothing against a step."),
-    "unread": ("Unread", "These were not checked."),
-}
 
-
-def write_review(review: Review, paper: Path, out: Path) -> Path:
-    confirmed = {
-        id: link for id, link in zip(review.ids, review.links, strict=True) if link.status in CONFIRMED
+def review_pages(
+    review: Review, name: str, proofs: Mapping[str, dict[str, Any]], arguments: Mapping[str, Sequence[str]]
+) -> dict[str, str]:
+    """Each page by its path. `proofs` and `arguments` are by the link's id."""
+    links = dict(zip(review.ids, review.links, strict=True))
+    groups = {
+        "checked": [_checked(id, links[id], proof, arguments.get(id, ())) for id, proof in proofs.items()],
+        "open": [_entry(link) for link in review.links if link.status == "open"],
+        "unread": [_entry(link) for link in review.links if link.status == "unread"],
     }
-    verdicts = {"verdicts": dict.fromkeys(confirmed, "proved"), "queries": {}}
-    taken: set[str] = set()
-    while True:
-        files = place_for_review(paper, out, taken=taken)
-        texts = {f"{files.name}/proofs/{id}.json": by_key(_proof(id, link)) for id, link in confirmed.items()}
-        texts[f"{files.name}/{VERDICTS}"] = json.dumps(verdicts, indent=1) + "\n"
-        texts[files.report] = "\n\n".join([*_findings(review), *_proofs(confirmed, files.name)]) + "\n"
-        with suppress(TakenError):  # another run took the name just now
-            files.replace(texts)
-            return out / files.report
-        taken.add(files.name)
+    pages, contents = {}, [f"[The paper, with every link marked]({name}.html)"]
+    if points := review_comments(review):
+        pages[f"{name}/{COMMENTS}"] = comments_page(points)
+        contents.append(f"[Comments to the authors]({name}/{COMMENTS}), as text and as LaTeX")
+    for kind, entries in groups.items():
+        parts = paginated(entries, lambda entry: len(entry) / MOST_CHARACTERS) if entries else []
+        for number, part in enumerate(parts, 1):
+            path = f"{name}/{STEPS}/{kind}{f'-{number}' if number > 1 else ''}.md"
+            title = counted(len(part), f"{kind} link")
+            pages[path] = page([f"# {title}", f"[The first page](../../{name}.md)", *part])
+            contents.append(f"[{title}]({path})")
+    return pages | {f"{name}.md": page(_first_page(review, contents))}
 
 
-def _proof(id: str, link: ReviewedLink) -> dict[str, Any]:
-    record = {"format": PROOF_FORMAT, "id": id, "verdict": "proved"}
-    return record | {"claim": link.claim, "lemmas": [], "certificate": link.certificate}
-
-
-def _findings(review: Review) -> Iterator[str]:
-    yield f"# Review of {prose(review.title)}"
-    yield review.summary
-    yield "A link is one relation sign of a display. Each was checked by itself; the prose between was not."
-    for title, lines in (("Notices", review.notices), ("Hints given", review.hints)):
-        if lines:
+def _first_page(review: Review, contents: Sequence[str]) -> Iterator[str]:
+    maths = Maths()
+    yield f"# Review of {maths.text(review.title)}"
+    yield maths.text(review.verdict)
+    yield f"{review.summary} {SCOPE}"
+    for title, is_typo in (("Suspect steps", False), ("Typos", True)):
+        if suspects := [link for link in review.suspects if link.is_typo == is_typo]:
             yield f"## {title}"
-            yield _folded([f"- {code(line)}" for line in lines], "line")
+            yield from (block for link in suspects for block in _suspect(link, maths))
+    if lacking := [*account.lacking(review.lacking)]:
+        yield "## Conditions that the paper was not seen to state"
+        yield _listed([maths.line(line) for line in lacking], "result")
+    yield "## Further pages"
+    yield "\n".join(f"- {line}" for line in contents)
     if review.links:
-        yield _table(review)
-    for status, (title, meaning) in _SECTIONS.items():
-        if links := [link for link in review.links if link.status == status]:
-            yield f"## {title}"
-            yield meaning
-            entries = [_entry(link) for link in links]
-            yield "\n".join(entries) if status == "suspect" else _folded(entries, "link")
+        yield from ("## By result", _table(review))
+    for title, lines in (("Not read", review.notices), ("Hints in force", review.hints)):
+        if lines:
+            yield from (f"## {title}", _listed([*map(code, lines)], "line"))
+    yield FOOTER
+
+
+def _suspect(link: ReviewedLink, maths: Maths) -> Iterator[str]:
+    yield f"### {maths.line([*account.fault(link), ' (', *account.where(link), ')'])}"
+    yield f"> {maths.line([Latex(link.latex)])}"
+    yield maths.line(account.message(link))
+    yield _bullets(maths, account.points(link))
+
+
+def _bullets(maths: Maths, points: Iterable[account.Point]) -> str:
+    return "\n".join(f"- **{label}:** {maths.line(line)}" for label, lines in points for line in lines)
 
 
 def _table(review: Review) -> str:
-    results: dict[str, list[ReviewedLink]] = defaultdict(list)
-    for link in review.links:
-        results[link.result or "Elsewhere"].append(link)
-    statuses = [status for status, count in review.counts.items() if count]
-    rows = [f"| Result | {' | '.join(statuses)} |", "|---|" + "--:|" * len(statuses)]
-    for result, links in results.items():
-        counts = count_statuses(links)
-        cells = [prose(result.replace("`", "'")), *(str(counts[status] or "") for status in statuses)]
-        rows.append(f"| {' | '.join(cells)} |")
-    return "\n".join(rows)
+    statuses = [status for status in account.MEANINGS if review.counts[status]]
+    rows = [
+        [prose(result.replace("`", "'")), *(str(count_statuses(links)[status] or "") for status in statuses)]
+        for result, links in review.by_result.items()
+    ]
+    whole = table(["Result", *statuses], rows)
+    return whole if len(rows) <= MOST_UNFOLDED else folded(counted(len(rows), "result"), whole)
 
 
-def _folded(lines: Sequence[str], noun: str) -> str:
-    text = "\n".join(lines)
-    if len(lines) <= MOST_UNFOLDED:
-        return text
-    return f"<details><summary>{counted(len(lines), noun)}</summary>\n\n{text}\n\n</details>"
+def _listed(lines: Sequence[str], noun: str) -> str:
+    text = "\n".join(f"- {line}" for line in lines)
+    return text if len(lines) <= MOST_UNFOLDED else folded(counted(len(lines), noun), text)
+
+
+class _Source(Maths):
+    """The further pages hold thousands of formulas, so they show the LaTeX. The HTML page typesets them."""
+
+    def line(self, line: Line) -> str:
+        return super().line([Code(piece) if isinstance(piece, Latex) else piece for piece in line])
 
 
 def _entry(link: ReviewedLink) -> str:
-    where = ", ".join(filter(None, [code(link.place), prose(link.result)]))
-    entry = f"- {where}: {message(link, code, prose)}"
-    return f"{entry}. Hint: {code(hint)}" if (hint := telling_hint(link)) else entry
+    lead = _Source().line([*account.where(link), ": ", *account.message(link)])
+    return "\n\n".join(filter(None, [lead, _bullets(_Source(), account.points(link))]))
 
 
-def _proofs(confirmed: dict[str, ReviewedLink], folder: str) -> Iterator[str]:
-    if not confirmed:
-        return
-    yield "## Confirmed"
-    yield "The kernel proved each from the premises shown. `evoproof replay` checks the stored proofs again."
-    yield f"<details><summary>{counted(len(confirmed), 'link')}</summary>"
-    for id, link in confirmed.items():
-        yield head(id, code(link.place), "proved", f"[stored proof]({folder}/proofs/{id}.json)")
-        yield code(link.latex)
-        lines = [f"- If {code(condition)}" for condition in link.conditions]
-        lines += [f"- From {code(f'{one.file}:{one.line}')}: {code(one.formula)}" for one in link.premises]
-        lines += [f"- Reading: {prose(reading)}" for reading in link.readings]
-        if lines:
-            yield "\n".join(lines)
-        yield as_checked.block(_proof(id, link))
-    yield "</details>"
+def _checked(id: str, link: ReviewedLink, proof: dict[str, Any], argument: Sequence[str]) -> str:
+    source, finding = _Source(), account.checked(link)
+    points = [*account.points(link), *account.grounds(finding)]
+    blocks = [
+        head(id, source.line(account.where(link)), proof["verdict"], f"[stored proof](../proofs/{id}.json)"),
+        code(link.latex),
+        source.line(account.message(link)),
+        "\n".join(
+            filter(None, [_bullets(source, points), bullet(argument_item(argument)) if argument else ""])
+        ),
+        as_checked.block(proof),
+    ]
+    return "\n\n".join(filter(None, blocks))

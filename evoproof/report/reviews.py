@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
 from evoproof.latex.document.model import Paper
+from evoproof.report import account
 from evoproof.report.escaping import one_line, slugs
-from evoproof.report.wording import counted
+from evoproof.report.terminal import Paint, plain
+from evoproof.report.wording import counted, listing
 from evoproof.reviewing.finding import CONFIRMED, ReviewedLink, Status
 from evoproof.reviewing.hints import Hint
 
-_NEED_NO_ATTENTION = ("follows", "given")
+SCOPE = "A link is one relation sign of a display. Each was checked by itself; the prose between was not."
+MOST_PRINTED = 10
 
 
 @dataclass(frozen=True, repr=False)
 class Review:
-    """`notices` name what was not read, `hints` are those that the user gave, and `file` is the report."""
+    """`notices` name what was not read, and `hints` are those that the user gave.
+
+    `file` is the Markdown report, and `page` the HTML one.
+    """
 
     title: str
     links: list[ReviewedLink]
     notices: list[str]
     hints: list[str]
     file: Path | None = None
+    page: Path | None = None
 
     @classmethod
     def of(cls, paper: Paper, hints: Sequence[Hint], links: list[ReviewedLink]) -> Review:
@@ -41,6 +48,27 @@ class Review:
     @property
     def counts(self) -> dict[str, int]:
         return count_statuses(self.links)
+
+    @property
+    def suspects(self) -> list[ReviewedLink]:
+        """One link for each slip, with the typos last."""
+        found = [link for link in self.links if link.status == "suspect"]
+        places = {link.place for link in found}
+        return sorted(
+            (link for link in found if link.same_slip_as not in places), key=lambda link: link.is_typo
+        )
+
+    @property
+    def conditional(self) -> list[ReviewedLink]:
+        """The steps and the theorems' conclusions that need a condition."""
+        return [link for link in self.links if account.checked(link).status == "conditional"]
+
+    @property
+    def by_result(self) -> dict[str, list[ReviewedLink]]:
+        results: dict[str, list[ReviewedLink]] = {}
+        for link in self.links:
+            results.setdefault(link.result or "Elsewhere", []).append(link)
+        return results
 
     @property
     def lacking(self) -> dict[str, list[str]]:
@@ -59,15 +87,31 @@ class Review:
         return slugs(names, fallback="link")
 
     @property
+    def is_decided(self) -> bool:
+        return any(link.status in (*CONFIRMED, "suspect") for link in self.links)
+
+    @property
     def summary(self) -> str:
-        counts = self.counts
         if not self.links:
             return "No link was found, so nothing was decided."
-        tally = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
-        is_decided = any(counts[status] for status in (*CONFIRMED, "suspect"))
+        tally = ", ".join(f"{count:,} {status}" for status, count in self.counts.items() if count)
         return f"{counted(len(self.links), 'link')}: {tally}." + (
-            "" if is_decided else " Nothing was decided."
+            "" if self.is_decided else " Nothing was decided."
         )
+
+    @property
+    def verdict(self) -> str:
+        """A few sentences on what fails, how badly, and how much was checked."""
+        if not self.is_decided:
+            return "Nothing was decided, so this report says nothing of the paper."
+        counts = self.counts
+        confirmed, left = sum(counts[status] for status in CONFIRMED), counts["open"] + counts["unread"]
+        steps = counted(len(self.links) - counts["given"], "step")
+        words = f"Of {steps} to check, the kernel confirmed {confirmed:,}"
+        if counts["conditional"]:
+            words += f" ({counts['conditional']:,} under conditions that the paper was not seen to state)"
+        words += f" and left {left:,} to the reader, which says nothing against the paper." if left else "."
+        return f"{_slips(self.suspects)} {words}"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -80,20 +124,28 @@ class Review:
             "links": [_record(link, id) for link, id in zip(self.links, self.ids, strict=True)],
         }
 
-    def lines(
-        self, paint: Callable[[str, str], str] | None = None, *, verbose: bool = False
-    ) -> Iterator[str]:
-        """Unless `verbose`, links that follow or are given are only counted."""
-        yield from map(one_line, self.notices)
-        for link in self.links:
-            if link.status in _NEED_NO_ATTENTION and not verbose:
-                continue
-            status = paint(link.status, link.status) if paint else link.status
-            yield f"{one_line(link.place)}: {status}: {one_line(message(link, str))}"
-            yield from (f"  {one_line(line)}" for line in _details(link, verbose))
+    def lines(self, paint: Paint = plain, *, verbose: bool = False) -> Iterator[str]:
+        """The suspects first. Unless `verbose`, the rest is cut short, so that they stay on the screen."""
+        suspects = [link for link in self.links if link.status == "suspect"] if verbose else self.suspects
+        others = [link for link in self.links if link.status != "suspect"]
+        if not verbose:
+            left = [link for status in ("open", "unread") for link in others if link.status == status]
+            others = [*self.conditional, *left]
+        most = None if verbose else MOST_PRINTED
+        for link in [*suspects, *others[:most]]:
+            yield from link_lines(link, paint, verbose=verbose)
+        yield from map(one_line, self.notices[:most])
+        rests = ((others, "link"), (self.notices, "notice"))
+        if unlisted := [
+            counted(len(rest) - most, f"more {noun}") for rest, noun in rests if most and rest[most:]
+        ]:
+            yield f"Not listed: {' and '.join(unlisted)}; see the report, or use --verbose."
         yield self.summary
-        if self.file:
-            yield f"Report: {one_line(str(self.file))}"
+        if suspects and others:
+            yield f"{paint('Suspect', 'suspect')}: {one_line(', '.join(link.place for link in suspects))}"
+        for label, path in (("Report", self.file), ("Page", self.page)):
+            if path:
+                yield f"{label}: {one_line(str(path))}"
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
@@ -104,27 +156,32 @@ def count_statuses(links: Sequence[ReviewedLink]) -> dict[str, int]:
     return {status: counts[status] for status in get_args(Status)}
 
 
-def message(link: ReviewedLink, formula: Callable[[str], str], words: Callable[[str], str] = str) -> str:
-    """What there is to say of a link. `formula` and `words` dress the paper's text."""
-    if link.status == "conditional":
-        return f"follows if {' and '.join(map(formula, link.conditions))}"
-    if link.status == "open" and link.left:
-        return f"follows if {formula(link.left)}" + (f" ({words(link.reason)})" if link.reason else "")
-    return words(link.reason) if link.reason else formula(link.latex)
+def _slips(suspects: Sequence[ReviewedLink]) -> str:
+    if not suspects:
+        return "No slip was found."
+    results = dict.fromkeys(link.result for link in suspects if link.result)
+    words = f"{counted(len(suspects), 'step')} {'seem' if suspects[1:] else 'seems'} to be wrong"
+    words += f", in {listing(results)}." if results else "."
+    if typos := sum(link.is_typo for link in suspects):
+        some = "It is" if not suspects[1:] else "Each is" if typos == len(suspects) else f"{typos:,} of them:"
+        words += f" {some} only a typo, since the chain holds without it."
+    affected = dict.fromkeys(name for link in suspects if not link.is_typo for name in link.affected_results)
+    return f"{words} That may affect {listing(affected)}." if affected else words
 
 
-def telling_hint(link: ReviewedLink) -> str:
-    """The link's hint, unless that only repeats its message."""
-    return "" if link.hint == f"assume {link.left}" else link.hint
-
-
-def _details(link: ReviewedLink, verbose: bool) -> Iterator[str]:
-    if verbose and link.status in CONFIRMED:
-        yield from (f"from {one.file}:{one.line}: {one.formula}" for one in link.premises)
+def link_lines(link: ReviewedLink, paint: Paint = plain, *, verbose: bool = False) -> Iterator[str]:
+    words = one_line("".join(account.message(link)) or link.latex)
+    yield f"{one_line(link.place)}: {paint(link.status, link.status)}: {words}"
+    points = [*account.points(link)]
+    if link.status == "suspect":
+        points.insert(0, account.Point("As printed", [[link.latex]]))
     if verbose:
-        yield from (f"reading: {reading}" for reading in link.readings)
-    if hint := link.hint if verbose else telling_hint(link):
-        yield f"hint: {hint}"
+        # An open link lists every premise on offer, which would fill the screen.
+        grounds = account.grounds(account.checked(link))
+        points += [point for point in grounds if point.label != account.ON_OFFER]
+    for label, lines in points:
+        lead = label.lower() + ("" if label == account.USED else ":")
+        yield from (f"  {lead} {one_line(''.join(line))}" for line in lines)
 
 
 def _record(link: ReviewedLink, id: str) -> dict[str, Any]:

@@ -31,21 +31,21 @@ RADII = [fmpq(1), fmpq(4), fmpq(1, 4), *(fmpq(1, 10**digits) for digits in (1, 2
 
 @dataclass(frozen=True)
 class Failing:
-    """A claim about numbers, and a point where it is false."""
+    """A claim about numbers, and a point where it is false. Unless `is_wanted`, a dull plot is left out."""
 
     claim: Claim
     witness: Mapping[str, str]
+    is_wanted: bool = False
 
 
-def failing(outcome: Outcome) -> Failing | None:
+def failing(outcome: Outcome, *, is_wanted: bool = False) -> Failing | None:
     """What to plot for this outcome, if anything. This test is cheap; the plot itself is not."""
     claim, judgement = outcome.claim, outcome.judgement
     if not (claim and judgement and judgement.witness and judgement.reason == "false"):
         return None
     scalar = not claim.limit and {*claim.types.values()} <= {INT, REAL}
-    return (
-        Failing(claim, judgement.witness) if scalar and claim.show.free and _comparisons(claim.show) else None
-    )
+    has_sides = scalar and claim.show.free and _comparisons(claim.show)
+    return Failing(claim, judgement.witness, is_wanted) if has_sides else None
 
 
 def _comparisons(formula: Term) -> list[Term]:
@@ -70,6 +70,12 @@ class _Sweep(NamedTuple):
         share = sum(not sample.holds for sample in self.samples) / len(self.samples)
         return -1.0 if share == 1 else -abs(share - 1 / 3)
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether it shows where failing begins, which the counterexample alone does not."""
+        failures = sum(not sample.holds for sample in self.samples)
+        return 1 < failures < len(self.samples) - 1
+
 
 def plot_of_sides(failure: Failing) -> Plot | None:
     claim = failure.claim
@@ -79,6 +85,7 @@ def plot_of_sides(failure: Failing) -> Plot | None:
         point[INFINITY] = MOST_TERMS
         link = next((link for link in _comparisons(claim.show) if not truth(link, dict(point))), None)
         sweeps = [*_sweeps(claim, link, point)] if link else []
+        sweeps = [sweep for sweep in sweeps if failure.is_wanted or sweep.is_telling]
         if link and sweeps:
             # Rounding lets an earlier, wider view win over a narrower one that is hardly better.
             return _plot(failure, link, point, max(sweeps, key=lambda sweep: round(6 * sweep.merit)))

@@ -7,6 +7,7 @@ import re
 from evoproof.language import Claim, Term
 from evoproof.language.claim import stated_parts
 from evoproof.latex import typeset
+from evoproof.report.formulas.github import LONGEST_DISPLAY, Maths
 from evoproof.report.wording import taken_as_finite
 
 MARKS = {
@@ -25,7 +26,6 @@ _TYPE_WORDS = {
     "vector": "any vector",
     "random real": "any random variable",
 }
-LONGEST_LINE = 240  # characters of LaTeX
 _SECTION = re.compile(r'^<a id="step-([\w-]+)"></a>\n\n### .*\n\n\S+ \*\*(\w+)\*\*.*\n\n', re.MULTILINE)
 
 
@@ -47,30 +47,27 @@ def sections(report: str) -> list[tuple[str, str, str]]:
     return list(zip(parts[1::3], parts[2::3], parts[3::3], strict=True))
 
 
-def _inline(terms: list[Term]) -> str:
-    return ", ".join(f"${typeset(term)}$" for term in terms)
-
-
-def statement(claim: Claim) -> str:
+def statement(claim: Claim, maths: Maths) -> str:
     """The whole claim: its names and assumptions, then what it shows on a line of its own."""
+
+    def inline(terms: list[Term]) -> str:
+        return ", ".join(maths.inline(typeset(term)) for term in terms)
+
     groups: dict[str, list[Term]] = {words: [] for words in _TYPE_WORDS.values()}
     for name in claim.names:
         groups.setdefault(_TYPE_WORDS.get(str(name.type), f"any `{name.type}`"), []).append(name)
-    lead = " and ".join(f"{words} {_inline(names)}" for words, names in groups.items() if names)
+    lead = " and ".join(f"{words} {inline(names)}" for words, names in groups.items() if names)
     lead = f"For {lead}" if lead else ""
     if claim.assume:
         conditions = [part for formula in claim.assume for part in stated_parts(formula)]
-        lead += f"{' with' if lead else 'If'} {_inline(conditions)}"
+        lead += f"{' with' if lead else 'If'} {inline(conditions)}"
     if finite := taken_as_finite(claim):
-        lead += f", provided that {_inline(finite)} {'are' if finite[1:] else 'is'} finite"
+        lead += f", provided that {inline(finite)} {'are' if finite[1:] else 'is'} finite"
     if claim.limit:
-        lead += f", for all large {_inline([name for name in claim.names if name.value == claim.limit])}"
+        lead += f", for all large {inline([name for name in claim.names if name.value == claim.limit])}"
     shown = [typeset(claim.show)]
-    if len(shown[0]) > LONGEST_LINE and len(parts := stated_parts(claim.show)) > 1:
+    if len(shown[0]) > LONGEST_DISPLAY and len(parts := stated_parts(claim.show)) > 1:
         shown = [typeset(part) for part in parts]
         lead += f"{', each' if lead else 'Each'} of these {len(parts)}"
-    # A displayed formula cannot wrap, and an inline one can.
-    lines = [
-        f"$$\n{line}\n$$" if len(line) <= LONGEST_LINE else f"> $\\displaystyle {line}$" for line in shown
-    ]
+    lines = [*map(maths.display, shown)]
     return "\n\n".join([f"{lead}:", *lines] if lead else lines)

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from evoproof.audit.evidence import Table
 from evoproof.audit.standing import CheckedStep
 from evoproof.report import as_checked, wording
-from evoproof.report.escaping import cell, code, prose
+from evoproof.report.escaping import code, prose
+from evoproof.report.formulas.github import Maths, NotebookMaths
+from evoproof.report.pages import table
 from evoproof.report.records import proof_record
 from evoproof.report.statement import badge, statement
-
-
-def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table of cells that are Markdown already."""
-    return "\n".join(f"| {' | '.join(map(cell, row))} |" for row in [columns, ["---"] * len(columns), *rows])
 
 
 def bullet(item: wording.Item) -> str:
@@ -23,21 +20,21 @@ def bullet(item: wording.Item) -> str:
     return "\n".join(lines)
 
 
-def body(checked: CheckedStep, relations: Sequence[str] = ()) -> Iterator[str]:
-    """The blocks under a step's verdict. `relations` are further bullets, which link to other steps."""
+def body(checked: CheckedStep, maths: Maths, argument: Sequence[str] = ()) -> Iterator[str]:
+    """The blocks under a step's verdict. `argument` takes the place of the search's own."""
     step, outcome = checked.step, checked.outcome
     if outcome.claim:
-        yield statement(outcome.claim)
+        yield statement(outcome.claim, maths)
     yield prose(step.note)
     bullets = [f"- **In the paper:** {prose(step.source)}"] if step.source else []
     if step.latex:
         bullets.append(f"- **Its LaTeX:** {code(step.latex)}")
     if step.fills:
-        bullets.append(f"- **Supplies what the paper omits:** {prose(step.fills)}")
-    yield "\n".join([*bullets, *map(bullet, wording.account(checked)), *relations])
+        bullets.append(f"- **Supplies what the paper omits:** {maths.text(step.fills)}")
+    yield "\n".join([*bullets, *map(bullet, wording.account(checked, argument))])
     for repair in outcome.repairs:
         yield f"**{wording.repair_label(checked)}:** {prose(repair.description)}"
-        yield statement(repair.claim)
+        yield statement(repair.claim, maths)
     yield from map(prose, outcome.evidence.notes)
     for evidence in outcome.evidence.tables:
         yield from _evidence_table(evidence)
@@ -53,7 +50,7 @@ def alone(checked: CheckedStep, *, named: bool) -> str:
         line += f" {code(checked.step.id)}"
     if qualifier:
         line += f" ({qualifier})"
-    return "\n\n".join(filter(None, [line, *body(checked)]))
+    return "\n\n".join(filter(None, [line, *body(checked, NotebookMaths())]))
 
 
 def _evidence_table(evidence: Table) -> Iterator[str]:

@@ -39,6 +39,14 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def listing(names: Iterable[str], most: int = 4) -> str:
+    """Such as "A, B and C", or "A, B, C, D and 5 more"."""
+    shown = list(names)
+    if len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
 def tally(steps: Iterable[CheckedStep]) -> str:
     counts = Counter(checked.verdict for checked in steps)
     return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in get_args(Verdict) if counts[verdict])
@@ -187,7 +195,7 @@ def verdict_qualifier(checked: CheckedStep) -> str:
     return "; ".join(parts)
 
 
-def account(checked: CheckedStep) -> Iterator[Item]:
+def account(checked: CheckedStep, argument: Sequence[str] = ()) -> Iterator[Item]:
     """Everything that the run found out about a step, except repairs and evidence."""
     outcome, judgement = checked.outcome, checked.outcome.judgement
     if checked.weakened_by:
@@ -208,19 +216,22 @@ def account(checked: CheckedStep) -> Iterator[Item]:
         yield Item("Counterexample", sentence(counterexample(judgement)), side_values(judgement))
     if outcome.verdict == "vacuous":
         yield Item("Vacuous", "The assumptions contradict each other, so the claim says nothing.")
-    yield from _argument(outcome)
+    yield from _argument(outcome, argument)
     if outcome.chain:
         yield _chain(outcome.chain)
     yield from _advice(outcome)
 
 
-def _argument(outcome: Outcome) -> Iterator[Item]:
+def argument_item(lines: Sequence[str]) -> Item:
+    return Item("Argument", "", lines) if lines[1:] else Item("Argument", lines[0])
+
+
+def _argument(outcome: Outcome, argument: Sequence[str]) -> Iterator[Item]:
     decision, judgement = outcome.decision, outcome.judgement
     if decision is None:
         return
-    if decision.argument and outcome.verdict != "unknown":
-        single = len(decision.argument) == 1
-        yield Item("Argument", decision.argument[0]) if single else Item("Argument", "", decision.argument)
+    if (lines := argument or decision.argument) and outcome.verdict != "unknown":
+        yield argument_item(lines)
     if judgement is None:
         if decision.left:
             yield Item("Left to show", _formula(decision.left))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from evoproof.audit.evidence import Plot
 from evoproof.audit.plan import Plan
@@ -16,10 +17,12 @@ from evoproof.audit.sources import is_bundled
 from evoproof.audit.standing import CheckedAudit
 from evoproof.audit.workers import Failure
 from evoproof.report import figures, records
+from evoproof.report.arguments import arguments_of
 from evoproof.report.folder import VERDICTS, ReportFiles, TakenError
-from evoproof.report.markdown import Attachment, Document, step_slugs
+from evoproof.report.markdown import report_pages
 from evoproof.report.places import place_for
 from evoproof.report.sides import Failing, failing
+from evoproof.report.step_pages import Attachment, StepPages, step_slugs
 
 MOST_PLOTS_OF_SIDES = 12
 
@@ -44,15 +47,17 @@ def _write_report(
     options: Options,
     taken: set[str],
 ) -> ReportFiles:
+    proofs = {id: proof for id, checked in audit.steps.items() if (proof := records.proof_record(checked))}
+    arguments, command = arguments_of(proofs, options), rerun_command(audit.plan, options)
     while True:
         files = place_for(audit.plan, out, taken=taken)
         bundle = _Bundle(audit, files.name)
         for step, drawing in drawings:
             bundle.add_figure(step, drawing)
-        bundle.add_proofs_and_queries()
-        report = Document(audit, rerun_command(audit.plan, options), bundle.attachments).render()
+        bundle.add_proofs_and_queries(proofs)
+        pages = report_pages(StepPages(audit, files.name, command, bundle.attachments, arguments))
         with suppress(TakenError):  # another run took the name just now
-            files.replace(bundle.texts | {files.report: report})
+            files.replace(bundle.texts | pages)
             return files
         taken = taken | {files.name}
 
@@ -76,7 +81,10 @@ def rerun_command(plan: Plan, options: Options) -> list[str]:
 
 
 def _plots(audit: CheckedAudit) -> list[tuple[str, Plot | Failing]]:
-    sides = ((c.step.id, failure) for c in audit.findings if (failure := failing(c.outcome)))
+    weighty = [
+        c for finding in audit.findings if finding.severity != "typo" for c in (finding, *finding.parts)
+    ]
+    sides = ((c.step.id, failure) for c in weighty if (failure := failing(c.outcome)))
     evidence = [(name, plot) for name, c in audit.steps.items() for plot in c.outcome.evidence.plots]
     return [*islice(sides, MOST_PLOTS_OF_SIDES), *evidence]
 
@@ -93,19 +101,19 @@ class _Bundle:
 
     def _attach(self, step: str, caption: str, path: str, text: str) -> None:
         self.texts[f"{self.name}/{path}"] = text
-        self.attachments[step].append(Attachment(caption, f"{self.name}/{path}", path.endswith(".svg")))
+        self.attachments[step].append(Attachment(caption, path, path.endswith(".svg")))
 
     def add_figure(self, step: str, drawing: figures.Drawing | Failure | None) -> None:
         if isinstance(drawing, Failure):
-            self.attachments[step].append(Attachment(f"a figure could not be drawn: {drawing.message}", "#"))
+            self.attachments[step].append(Attachment(f"a figure could not be drawn: {drawing.message}", ""))
         elif drawing:
             path = f"figures/{self.slugs[step]}.{len(self.attachments[step]) + 1}.svg"
             self._attach(step, drawing.caption, path, drawing.svg)
 
-    def add_proofs_and_queries(self) -> None:
+    def add_proofs_and_queries(self, proofs: Mapping[str, dict[str, Any]]) -> None:
         answers = {}
         for step, checked in self.audit.steps.items():
-            if proof := records.proof_record(checked):
+            if proof := proofs.get(step):
                 caption = "stored proof" if proof["certificate"] else "stored claim"
                 self._attach(step, caption, f"proofs/{self.slugs[step]}.json", records.by_key(proof))
             for place, query in enumerate(checked.outcome.evidence.queries, 1):

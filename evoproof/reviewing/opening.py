@@ -34,6 +34,13 @@ def open_paper(path: Path, root: Path | None = None) -> Paper:
         return read_paper(main_file(folder, str(path)), folder)
 
 
+def folder_of(path: Path) -> Path | None:
+    """The main file's folder, from which the paper's files are named. An archive has none."""
+    if os.path.isdir(path):
+        return main_file(path, str(path)).parent
+    return None if is_archive(path) else path.parent
+
+
 def main_file(folder: Path, name: str) -> Path:
     r"""The one file with a `\documentclass` that is nearest the top, or has a usual name."""
     files = _tex_files(folder, name)

@@ -1,4 +1,4 @@
-"""Finding a paper's links by line or by label."""
+"""Finding a paper's links by line, by label or by proof."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from evoproof.audit.model import nearest
 from evoproof.errors import InputError
-from evoproof.latex.document.model import Display, Link, Paper, Scope
+from evoproof.latex.document.model import Display, Kind, Link, Paper, Scope
 
 
 def selected(paper: Paper, at: Sequence[str] = (), only: Sequence[str] = ()) -> list[Link]:
@@ -58,3 +58,26 @@ def links_of(paper: Paper, label: str) -> list[Link]:
         if any(theorem in (scope, scope.serves, scope.restates) for scope in display.scope.outwards())
         for link in display.links
     ]
+
+
+def by_proof(paper: Paper) -> dict[str, list[Link]]:
+    """Each link once, under a name for its proof. A theorem's own links go with its first proof."""
+    proofs = [scope for scope in paper.scopes if scope.kind is Kind.PROOF]
+    proofs += [
+        scope
+        for scope in paper.scopes
+        if scope.kind is Kind.SECTION and scope.serves and not any(scope in p.outwards() for p in proofs)
+    ]
+    homes = {proof.serves: proof for proof in reversed(proofs) if proof.serves}
+    homes |= {proof: proof for proof in proofs}
+    links: dict[Scope | None, list[Link]] = {proof: [] for proof in sorted(proofs, key=lambda p: p.first)}
+    for link in paper.links:
+        around = (homes.get(scope.restates or scope) for scope in link.display.scope.outwards())
+        links.setdefault(next(filter(None, around), None), []).append(link)
+    named: dict[str, list[Link]] = {}
+    for proof, own in links.items():
+        name = proof.serves.heading if proof and proof.serves else "proof" if proof else "outside proofs"
+        if proof and (name in named or not proof.serves):
+            name += f" on line {proof.span.line} of {proof.span.file.removesuffix('.tex')}"
+        named.setdefault(name, []).extend(own)
+    return named

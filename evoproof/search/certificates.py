@@ -21,6 +21,7 @@ from evoproof.language import Claim, Lemma
 from evoproof.language.terms import FALSE
 from evoproof.search.engine.best_first import Engine
 from evoproof.search.engine.oracle import Oracle
+from evoproof.search.forms.effort import Effort
 
 Certificate = dict[str, Any]
 _EFFORT_FOR_A_POINT = 150_000
@@ -57,12 +58,20 @@ def example(oracle: Oracle, claim: Claim, point: Mapping[str, Any]) -> dict[str,
 def still_fits(
     oracle: Oracle, claim: Claim, changed: Certificate, lemmas: Sequence[Lemma], proof: Proof
 ) -> bool:
-    """Whether a proof also proves the goal of a changed certificate. Z3 gets little effort to agree."""
+    """Whether a proof also proves the goal of a changed certificate."""
+    with suppress(ProofError, ValueError):
+        return fits(main_goal(claim, changed, lemmas), proof, oracle.effort)
+    return False
+
+
+def fits(goal: Goal, proof: Proof, effort: Effort | None = None) -> bool:
+    """Whether a proof of another goal proves this one too. Z3 gets little effort to agree."""
     try:
-        pending = [(main_goal(claim, changed, lemmas), proof)]
+        pending = [(goal, proof)]
         while pending:
             goal, step = pending.pop()
-            oracle.effort.spend(100)
+            if effort:
+                effort.spend(100)
             if step.rule == "z3":
                 cited, integers, method = step.arguments
                 if (

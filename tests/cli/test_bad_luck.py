@@ -33,6 +33,7 @@ AUDIT = """
             time.sleep(float(os.environ["HANG"]))
         return "all"
 """
+STEPS = Path("reports/paper/steps/lemma.md")
 COMMAND = [sys.executable, "-m", "evoproof", "check", "audit_paper.py"]
 
 
@@ -161,7 +162,7 @@ def test_a_full_disk_changes_nothing(earlier, cli):
 
     environment = os.environ | {"WORDS": "9000", "PYTHONDONTWRITEBYTECODE": "1"}
     run = cli("check", "audit_paper.py", env=environment, preexec_fn=fill_up)
-    assert (run.returncode, run.stderr) == (2, "error: reports/paper.md: cannot write it: File too large\n")
+    assert (run.returncode, run.stderr) == (2, f"error: {STEPS}: cannot write it: File too large\n")
     assert reports() == earlier
     assert [path for path in Path(os.environ["EVOPROOF_CACHE"]).rglob("*") if path.is_file()] == []
 
@@ -170,9 +171,9 @@ def test_runs_at_once_leave_one_whole_report(write):
     write("audit_paper.py", AUDIT)
     runs = [subprocess.Popen([*COMMAND, "--no-cache"], env=os.environ | {"WORDS": str(n)}) for n in (1, 2, 3)]
     assert [run.wait(60) for run in runs] == [0, 0, 0]
-    assert Path("reports/paper.md").read_text().count("long") in (1, 2, 3)
+    assert STEPS.read_text().count("long") in (1, 2, 3)
     check("audit_paper.py", out="reports")
-    assert len(reports()) == 3
+    assert len(reports()) == 5
 
 
 @reads_proc
@@ -208,6 +209,6 @@ def test_watch_checks_again_after_an_edit(write):
             write("audit_paper.py", "broken (")
             assert any("SyntaxError" in line for line in run.stderr)
             write("audit_paper.py", AUDIT.replace('"all"', '"the edited bounds"'))
-            eventually(lambda: "the edited bounds" in Path("reports/paper.md").read_text())
+            eventually(lambda: "the edited bounds" in STEPS.read_text())
         finally:
             run.terminate()

@@ -16,6 +16,7 @@ from evoproof.report.folder import digest
 from evoproof.search import decide
 
 QUERY = "(set-logic QF_BV)\n(declare-const x (_ BitVec 4))\n(assert (bvult x #x0))\n(check-sat)\n"
+PAGE = "a/steps/lemma.md"
 
 
 @pytest.fixture(scope="module")
@@ -98,25 +99,25 @@ def test_replay_works_without_the_search_and_sympy(out):
     ("edits", "reason"),
     [
         ([("a/proofs/cube.json", "x^3 + 2 >=", "x^3 + 1 >=")], "another value of 'claim'"),
-        ([("a.md", "x^3 + 2 >=", "x^3 + 1 >=")], "another value of 'claim'"),
-        ([(path, "x^3 + 2 >=", "x^3 + 1 >=") for path in ("a/proofs/cube.json", "a.md")], "cube.json: z3"),
-        ([(path, '"assume": ["x >= 0"], ', "") for path in ("a/proofs/cube.json", "a.md")], "cube.json"),
-        ([("a.md", "🔴 **refuted** (", "🟢 **proved** (")], "the report shows proved"),
-        ([("a.md", "⚪ **assumed**\n", "🟢 **proved**\n")], "the report shows proved"),
+        ([(PAGE, "x^3 + 2 >=", "x^3 + 1 >=")], "another value of 'claim'"),
+        ([(path, "x^3 + 2 >=", "x^3 + 1 >=") for path in ("a/proofs/cube.json", PAGE)], "cube.json: z3"),
+        ([(path, '"assume": ["x >= 0"], ', "") for path in ("a/proofs/cube.json", PAGE)], "cube.json"),
+        ([(PAGE, "🔴 **refuted** (", "🟢 **proved** (")], "the report shows proved"),
+        ([(PAGE, "⚪ **assumed**\n", "🟢 **proved**\n")], "the report shows proved"),
         (
             [
-                ("a.md", "⚪ **assumed**\n", "🟢 **proved**\n"),
+                (PAGE, "⚪ **assumed**\n", "🟢 **proved**\n"),
                 ("a/proofs/trusted.json", '"assumed"', '"proved"'),
             ],
             "trusted",
         ),
-        ([("a.md", "Helped\n\n⚪ **assumed**", "Helped\n\n🟢 **proved**")], "its lemma 'trusted' as assumed"),
+        ([(PAGE, "Helped\n\n⚪ **assumed**", "Helped\n\n🟢 **proved**")], "its lemma 'trusted' as assumed"),
         ([("a/proofs/helped.json", '"id": "trusted"', '"id": "cube"')], "no confirmed claim"),
-        ([("a.md", "🔵 **bounded** (", "🟢 **proved** (")], "is missing"),
-        ([("a.md", '"witness": {"x": "1"}', '"witness": {"x": "9"}')], "another value of 'witness'"),
-        ([("a.md", '"links": [{"verdict": "refuted"', '"links": [{"verdict": "proved"')], "of 'links'"),
+        ([(PAGE, "🔵 **bounded** (", "🟢 **proved** (")], "is missing"),
+        ([(PAGE, '"witness": {"x": "1"}', '"witness": {"x": "9"}')], "another value of 'witness'"),
+        ([(PAGE, '"links": [{"verdict": "refuted"', '"links": [{"verdict": "proved"')], "of 'links'"),
         ([("a/proofs/chain.json", '"links"', '"dropped"')], "another value of 'links'"),
-        ([("a.md", "As checked", "As typed")], "another value of 'claim'"),
+        ([(PAGE, "As checked", "As typed")], "another value of 'claim'"),
         ([("a/verdicts.json", '"false": "refuted"', '"false": "proved"')], "verdicts.json does not"),
         ([("a/proofs/other.json", '"id": "other"', '"id": "zzz"')], "verdicts.json does not"),
         ([("a/proofs/cube.json", '"format": 2,\n "id"', '"format": 3,\n "id"')], "format"),
@@ -132,7 +133,7 @@ def test_a_forgery_is_rejected(out, edits, reason):
 
 
 def test_replay_does_not_depend_on_the_typesetting(out):
-    forge(out, "a.md", "x^{3} + 2", "{x}^3+2")
+    forge(out, PAGE, "x^{3} + 2", "{x}^3+2")
     assert replay(out, second_opinion=0).status == 0
 
 
@@ -163,7 +164,9 @@ def test_another_claims_proof_is_rejected(out):
     assert all(name in rejections(out) for name in ("false.json", "other.json"))
 
 
-@pytest.mark.parametrize("path", ["a/proofs/cube.json", "a/manifest.json", "a.md", "a/queries/query.1.smt2"])
+@pytest.mark.parametrize(
+    "path", ["a/proofs/cube.json", "a/manifest.json", "a.md", PAGE, "a/queries/query.1.smt2"]
+)
 def test_a_missing_file_is_noticed(out, path):
     (out / path).unlink()
     assert rejections(out)

@@ -11,6 +11,7 @@ import evoproof
 from evoproof.audit.cache import Entry, cache_folder
 from evoproof.reviewing import running
 from evoproof.reviewing.judging import Reviewer
+from tests.report.github import rendered
 
 PAPER = r"""\documentclass{article}\title{Squares}\begin{document}
 \begin{lemma}\label{lem} Let $a$ and $b$ be real numbers. Then $4ab \le (a+b)^2$. \end{lemma}
@@ -44,7 +45,7 @@ def test_the_example_paper_is_reviewed_and_its_proofs_replay(cli):
         {key: premise[key] for key in ("file", "line")} for premise in links[2]["premises"]
     ]
     replayed = evoproof.replay("reports", second_opinion=0)
-    assert (replayed.proofs, replayed.rejected) == (5, [])
+    assert (replayed.proofs, replayed.rejected) == (7, [])  # five links, and both conclusions
 
 
 def test_replay_rejects_a_stored_proof_of_another_claim(write):
@@ -117,19 +118,10 @@ def test_text_from_the_paper_stays_text(write):
     text = "\\title{<b>\x1b[2J}\\section*{a|b <i>}\\input{\x1b[1m}"
     text += "\\begin{proof}\\[ ` \x1b \\le y \\]\\end{proof}"
     found = evoproof.review(write("p.tex", text), out="reports")
-    page = found.file.read_text()
-    assert "\x1b" not in page + repr(found)
+    page = rendered(found.file)
+    assert "\x1b" not in page + repr(found) + found.page.read_text()
     assert "<b>" not in page and "<i>" not in page
-    assert (
-        len(
-            {
-                row.replace("\\\\", "").replace("\\|", "").count("|")
-                for row in page.splitlines()
-                if row[:1] == "|"
-            }
-        )
-        == 1
-    )
+    assert "<td>Section (a|b &lt;i&gt;)</td>" in page
 
 
 def test_the_cache_survives_an_edit_elsewhere_and_is_not_believed(write):

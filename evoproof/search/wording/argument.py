@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import groupby, islice
 from typing import Any
@@ -28,6 +28,9 @@ from evoproof.search.wording.limits import leading_terms, o_term_sentence
 from evoproof.search.wording.squares import certificate_sentence
 from evoproof.search.wording.structures import structure_sentence
 from evoproof.search.wording.sums import sum_sentence
+
+Routine = Callable[[Goal, Proof, bool], Iterator[str]]
+"""Words a proof that is only algebra, given whether the reader has just seen its conclusion."""
 
 _MOST_LINES = 40
 # The rules that give a proof its character, with the name of each as a method.
@@ -81,8 +84,8 @@ def method(rules: list[str]) -> str:
     return ", ".join(names[:3]) or ("algebra" if "factor" in rules else "interval arithmetic")
 
 
-def narrate(goal: Goal, proof: Proof) -> list[str]:
-    without_repeats = (line for line, _ in groupby(_tell(goal, proof)))
+def narrate(goal: Goal, proof: Proof, routine: Routine | None = None) -> list[str]:
+    without_repeats = (line for line, _ in groupby(_tell(goal, proof, routine or routine_sentence)))
     lines = list(islice(without_repeats, _MOST_LINES + 1))
     if len(lines) > _MOST_LINES:
         lines[-1] = "The stored proof has the remaining steps."
@@ -121,21 +124,23 @@ def _indented(heading: str, lines: Iterable[str]) -> Iterator[str]:
         yield f"{heading} {first[0].lower() if first[1].islower() else first[0]}{first[1:]}"
 
 
-def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
+def _tell(goal: Goal, step: Proof, routine: Routine, *, stated: bool = False) -> Iterator[str]:
     """`stated` says that the reader has just seen the goal's conclusion."""
     if (sentence := certificate_sentence(step, partial(code, goal.show))) is not None:
         yield sentence
         return
     if not is_notable(step):
-        yield from _routine(goal, step, stated)
+        yield from routine(goal, step, stated)
         return
     branches = _branches(goal, step)
     if rest := _after_detour(step, branches):
-        yield from _tell(*rest, stated=stated)
+        yield from _tell(*rest, routine, stated=stated)
         return
     if step.rule in ("cases", "alternatives", "parts"):
         # The first branch of `cases` only shows that its condition is defined.
-        yield from _tell_branches(goal, step.rule, branches[1:] if step.rule == "cases" else branches, stated)
+        yield from _tell_branches(
+            goal, step.rule, branches[1:] if step.rule == "cases" else branches, routine, stated
+        )
         return
     sentence = _sentence(goal, step, [subgoal for subgoal, _ in branches])
     yield from sentence.splitlines() if sentence else []
@@ -146,13 +151,14 @@ def _tell(goal: Goal, step: Proof, *, stated: bool = False) -> Iterator[str]:
         is_said = needs_no_words(step, subgoal.show) or (step.rule == "estimate" and _cited(premise))
         if is_notable(premise) and not is_limit and not is_said:
             yield from _indented(
-                f"To show {code(_last_part(subgoal.show))}:", _tell(subgoal, premise, stated=True)
+                f"To show {code(_last_part(subgoal.show))}:", _tell(subgoal, premise, routine, stated=True)
             )
     if step.rule in _GIVING_A_BOUND and sentence and goal.show in branches[-1][0].given:
         return
     last = _last_part(_reduced(*branches[-1]).show)
     yield from _tell(
         *branches[-1],
+        routine,
         stated=stated
         if sentence is None
         else code(last) in sentence or (stated and last.size == goal.show.size),
@@ -189,7 +195,7 @@ def _after_detour(step: Proof, branches: list[tuple[Goal, Proof]]) -> tuple[Goal
     return None
 
 
-def _routine(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
+def routine_sentence(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
     """One line for a proof that is only algebra and bookkeeping."""
     subject, rules = "This" if stated else code(_last_part(goal.show)), _uses(step)
     if goal.show is FALSE:
@@ -206,20 +212,22 @@ def _routine(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
         yield f"{subject} is plain from the hypotheses."
 
 
-def _tell_branches(goal: Goal, rule: str, branches: list[tuple[Goal, Proof]], stated: bool) -> Iterator[str]:
-    routine = routine_parts(goal.show) if rule == "parts" else set()
-    live = [b for b in branches if b[0].show not in routine and not bounds_of(b[0].given).contradictory]
+def _tell_branches(
+    goal: Goal, rule: str, branches: list[tuple[Goal, Proof]], routine: Routine, stated: bool
+) -> Iterator[str]:
+    unsaid = routine_parts(goal.show) if rule == "parts" else set()
+    live = [b for b in branches if b[0].show not in unsaid and not bounds_of(b[0].given).contradictory]
     live = [b for b in live if rule != "parts" or b[1].rule != "evident"]
     live = [b for b in live if not is_technical(b[0].show)] or live
     if len(live) == 1:
-        yield from _tell(*live[0], stated=stated)
+        yield from _tell(*live[0], routine, stated=stated)
         return
     for subgoal, premise in live:
         added = news_of(goal, subgoal)
         heading = (
             f"To show {code(subgoal.show)}:" if rule == "parts" else f"If {added}:" if added else "Otherwise:"
         )
-        yield from _indented(heading, _tell(subgoal, premise, stated=True))
+        yield from _indented(heading, _tell(subgoal, premise, routine, stated=True))
 
 
 def _last_part(formula: Term) -> Term:
