@@ -38,6 +38,12 @@ _WORDS = {
     r"|\b(?:closed|compact|bounded),? (?:and )?convex",
     "projections": r"\bproject(?:ion|ed)",
     "matrices": r"\bmatri(?:x|ces)\b",
+    "pseudo-inverse": r"\bpseudo-? ?inverse|\bpenrose",
+    "basis": r"\b(?:standard|canonical|coordinate|unit) (?:basis|vector)",
+    "complex": r"\bcomplex\b",
+    "entropy": r"\bentrop(?:y|ies)|\bmutual information",
+    "signed entropy": r"\bdifferential entrop|\bquantum|\bvon neumann",
+    "cross entropy": r"\bcross[- ]entrop",
     "vectors": r"\bvectors?\b",
     "generic constants": r"(?:from|between) (?:line|place|one line|one occurrence) to",
 }

@@ -150,7 +150,7 @@ def _before(mentions: list[Mention], first: Mention, names: list[Expr]) -> Itera
     found = _BEFORE.search(words)
     if (
         found
-        and not re.search(r"(?:, and|\bof)\s+$", words)
+        and not re.search(r"\b(?:and|of)\s+$", words)
         and not _HEAD_END.search(found[1])
         and not _END.search(found[1])
     ):
@@ -268,6 +268,9 @@ def described_formulas(description: Description) -> Iterator[Expr]:
         if re.search(r"\b(?:orthogonal|orthonormal) matri(?:x|ces)$", description.words):
             gram = Expr(Head.TIMES, (Expr(Head.TRANSPOSE, (name,)), name))
             yield relation(gram, "=", plain("I"))
+        if re.search(r"\borthogonal (?:projector|projection matri)", head) and not name.calls:
+            yield relation(Expr(Head.TIMES, (name, name)), "=", name)
+            yield Expr(Head.PROPERTY, (name,), "symmetric")
         if re.search(r"\bunit vectors?\b", head):
             yield relation(Expr(Head.NORM, (name,)), "=", number(1))
     yield from _of_randomness(description, head)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from evoproof.latex.expressions.conditions import Parted, compared, parted
 from evoproof.latex.expressions.habits import use_of
 from evoproof.latex.expressions.integrals import read_integral
 from evoproof.latex.expressions.model import (
@@ -13,6 +15,7 @@ from evoproof.latex.expressions.model import (
     NOTHING,
     Expr,
     Head,
+    joined,
     parts_of,
     unknown,
 )
@@ -31,12 +34,21 @@ from evoproof.latex.formula.tree import (
     Node,
     Phrase,
     Product,
+    Relation,
     Scripts,
     Symbol,
+    children,
     walk,
 )
 
 _KINDS = {"sum": "sum", "prod": "prod", "max": "sup", "sup": "sup", "min": "inf", "inf": "inf"}
+
+
+def _stands_outside(letter: Node, node: Node) -> bool:
+    """Whether it occurs outside every operator that has it in its lower limit."""
+    if isinstance(node, BigOperator) and node.sub and letter in walk(node.sub):
+        return False
+    return node == letter or any(_stands_outside(letter, child) for child in children(node))
 
 
 def _bound_names(reading: Reading, node: BigOperator) -> list[Node]:
@@ -49,10 +61,10 @@ def _bound_names(reading: Reading, node: BigOperator) -> list[Node]:
     ):
         # In a sum over i < j, j runs too unless it has a life outside.
         other = limit.sides[1]
-        inside = sum(part == other for part in walk(node))
         is_free = any(name.text == latex(other) for name in reading.bound)
+        is_later = latex(limit.sides[0]) < latex(other)
         is_index = any(isinstance(part, Scripts) and part.sub == other for part in walk(node.body))
-        if is_index and not is_free and inside == sum(part == other for part in walk(reading.whole or node)):
+        if is_index and is_later and not is_free and not _stands_outside(other, reading.whole or node):
             names.append(other)
     outer = {name.text for name in reading.bound}
     fresh = [name for name in names if latex(name) not in outer]
@@ -97,9 +109,15 @@ def _only_index(reading: Reading, body: Node) -> Node | None:
 
 
 def _with_usual_range(reading: Reading, node: BigOperator) -> BigOperator:
-    r"""`\sum_i` is short for the one range that the paper's sums give i."""
+    r"""`\sum_i` has the one range that the paper's sums give i, and `i \le n` starts where they do."""
     if reading.alone or node.sub is None or node.sup is not None or node.name not in _KINDS:
         return node
+    match node.sub:
+        case Chain((letter, end), (Relation("<" | r"\le") as mark,)) if latex(letter) in INDEX_LETTERS:
+            start = reading.habits.usual_start(letter)
+            if start is None or _bound_names(reading, node) != [letter]:
+                return node
+            return replace(node, sub=Chain((start, letter, end), (Relation(r"\le"), mark)))
     limits = reading.habits.usual_range(node.sub)
     if limits is None or (
         _KINDS[node.name] in ("sup", "inf") and latex(node.sub).strip("'}")[-1] in "uvwxyz"
@@ -122,46 +140,71 @@ def read_binder(reading: Reading, node: BigOperator) -> Expr:
     nodes = _bound_names(reading, node)
     body, after, joint = _split(reading, node, nodes)
     node = replace(node, body=body)
-    value = _filtered(reading, node) or _over(reading, node, nodes)
+    value = _total(reading, node, nodes)
     if after is None:
         return value
     return Expr(Head.DIVIDE if joint == "/" else Head.TIMES, (value, reading.expr(after)))
 
 
 def read_events(reading: Reading, node: BigOperator) -> Expr | None:
-    """A union or an intersection of events over a stretch of integers."""
+    """A union or an intersection of events, over the range that a sum would have."""
     kind = "exists" if node.name == "bigcup" else "all"
     node = _with_usual_range(reading, replace(node, name="sum"))
     names = [bound_name(reading, name) for name in index_nodes(node.sub)]
-    if len(names) != 1 or not isinstance(node.sub, Chain):
+    if len(names) != 1 or not names[0].is_plain or node.sub is None:
         return None
     with reading.binding(names):
-        limits = integer_limits(reading, node, names, reading.event(node.sub))
+        condition = NOTHING if use_of(node.sub) else reading.event(node.sub)
+        limits = integer_limits(reading, node, names, condition)
+    with reading.binding(names, are_numbers=bool(limits)):
         body = reading.event(node.body)
-    return Expr(Head.RANGED, (body, *limits[0]), kind, tuple(names)) if limits else None
+    if limits:
+        return Expr(Head.RANGED, (body, *limits[0]), kind, tuple(names))
+    return None if node.sup else Expr(Head.OVER, (body, condition), kind, tuple(names))
 
 
-def _filtered(reading: Reading, node: BigOperator) -> Expr | None:
-    r"""`\sum_{i: c}` and `\sum_{i \ne j}`, as the part of the usual range of i that meets the condition."""
-    below = node.sub
-    if isinstance(below, Listing) and below.separator in (":", "|") and len(below.items) == 2:
-        letter, condition = below.items
-    elif isinstance(below, Chain) and [mark.sign for mark in below.relations] == [r"\ne"]:
-        letter, condition = below.sides[0], below
-    else:
-        return None
-    if node.name != "sum" or not isinstance(condition, Chain) or _bound_names(reading, node) != [letter]:
-        return None
-    full = _with_usual_range(reading, replace(node, sub=letter))
-    total = _over(reading, full, [letter]) if full.sub != letter and use_of(letter) else NOTHING
-    if total.head is not Head.RANGED:
-        return None
-    with reading.binding(total.bound):
-        met = Expr(Head.INDICATOR, (reading.event(condition),))
-    return replace(total, args=(Expr(Head.TIMES, (met, total.args[0]), FILTER), *total.args[1:]))
+def _parted(reading: Reading, node: BigOperator, names: list[Node]) -> Parted | None:
+    r"""In `\sum_{i \ne j}` and `\sum_{i < j}`, the names that run have the usual range of the first."""
+    match node.sub:
+        case Chain((first, _), (Relation(sign),)) if sign == r"\ne" or (sign == "<" and names[1:]):
+            usual = _with_usual_range(reading, replace(node, sub=first))
+            if node.sup or names[:1] != [first] or not isinstance(usual.sub, Chain):
+                return None
+            where = usual.sub.sides[1]
+            if usual.sup:
+                where = Bracket(r"\{", Listing(",", (where, Symbol(r"\dots"), usual.sup)), r"\}")
+            return Parted({name: compared(name, r"\in", where) for name in names}, [node.sub])
+    outer = [name.text for name in reading.bound]
+    return parted(node.sub, outer, has_top=node.sup is not None) if node.sub else None
 
 
-def _over(reading: Reading, node: BigOperator, nodes: list[Node]) -> Expr:
+def _nested(reading: Reading, node: BigOperator, ranges: list[Node], conditions: list[Node]) -> Expr:
+    """One sum within another, whose terms count where the conditions are met."""
+    if not ranges:
+        body = reading.expr(node.body)
+        if not conditions:
+            return body
+        met = joined(Head.AND, map(reading.event, conditions))
+        return Expr(Head.TIMES, (Expr(Head.INDICATOR, (met,)), body), FILTER)
+    outermost = _with_usual_range(reading, replace(node, sub=ranges[0]))
+    return _over(
+        reading, outermost, index_nodes(ranges[0]), lambda: _nested(reading, node, ranges[1:], conditions)
+    )
+
+
+def _total(reading: Reading, node: BigOperator, names: list[Node]) -> Expr:
+    found = _parted(reading, node, names) if node.name == "sum" else None
+    if found and (found.conditions or len(found.ranges) > 1):
+        ranges = list(found.ranges.values())
+        is_ordered = not any(
+            mentions(own, list(found.ranges)[place + 1 :]) for place, own in enumerate(ranges)
+        )
+        if is_ordered:
+            return _nested(reading, node, ranges, found.conditions)
+    return _over(reading, node, names, lambda: reading.expr(node.body))
+
+
+def _over(reading: Reading, node: BigOperator, nodes: list[Node], read_body: Callable[[], Expr]) -> Expr:
     names = [bound_name(reading, name) for name in nodes]
     kind = _KINDS.get(node.name)
     with reading.binding(names):
@@ -170,7 +213,7 @@ def _over(reading: Reading, node: BigOperator, nodes: list[Node]) -> Expr:
     limits = integer_limits(reading, node, names, condition) if names else None
     point = condition.args[1] if condition.text == r"\to" and node.name == "lim" else None
     with reading.binding(names, are_numbers=bool(limits or point)):
-        body = reading.expr(node.body)
+        body = read_body()
     if not names or not all(name.is_plain for name in names):
         return _without_index(reading, node, body)
     if kind and limits:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from evoproof.latex.expressions.events import operands
+from evoproof.latex.expressions.transposes import marks_in
 from evoproof.latex.expressions.words import tight_runs
 from evoproof.latex.formula.tree import (
     Accent,
@@ -37,7 +39,9 @@ EULER, PI, DELTA = Symbol("e"), Symbol(r"\pi"), Symbol(r"\Delta")
 
 _ITERATES = {*"uvwxyzFQVWXYZ", r"\theta", r"\pi"}
 
-Limits = tuple[Node, Node | None]
+_PROBABILITIES = (Symbol("P", "bb"), Symbol("P", "bf"), Symbol("Pr", "rm"), Symbol("P", "rm"))
+
+Limits = tuple[Chain, Node | None]
 
 
 class Use(NamedTuple):
@@ -123,6 +127,7 @@ class Habits:
     letters: set[str] = field(default_factory=set)  # those that also stand outside every run of letters
     firsts: set[Use] = field(default_factory=set)  # names with the superscript 1, so that 2 is no square
     ranges: dict[Node, set[Limits]] = field(default_factory=dict)  # the limits of the sums over a letter
+    events: set[Use] = field(default_factory=set)  # names whose probability is taken
     chosen: dict[Use, str] = field(default_factory=dict)  # by the user: call, product, index or power
 
     @property
@@ -146,6 +151,18 @@ class Habits:
         found = self.ranges.get(letter) or self.whole.ranges.get(letter, set())
         return next(iter(found)) if len(found) == 1 else None
 
+    def usual_start(self, letter: Node) -> Node | None:
+        """The number at which every sum over this letter starts."""
+        starts = {limit.sides[1] for limit, top in self.whole.ranges.get(letter, ()) if top}
+        start = starts.pop() if len(starts) == 1 else None
+        return start if isinstance(start, Number) else None
+
+    def is_event(self, node: Node) -> bool:
+        """Whether its probability is taken nearby, or anywhere if its letter is one for events."""
+        use = use_of(node)
+        is_usual = use and isinstance(use.core, Symbol) and (use.core.name == "E" or use.core.font == "cal")
+        return use in (self.whole if is_usual else self).events
+
     def is_constant(self, letter: Node) -> bool:
         return letter not in self.names and (letter in self.constants or letter not in self.whole.names)
 
@@ -159,6 +176,7 @@ class Habits:
         self.words |= other.words
         self.letters |= other.letters
         self.firsts |= other.firsts
+        self.events |= other.events
         for letter, limits in other.ranges.items():
             self.ranges.setdefault(letter, set()).update(limits)
 
@@ -203,6 +221,7 @@ class Habits:
                 self.words.add(rf"\{node.name}")
 
     def _note_factors(self, factors: tuple[Node, ...]) -> None:
+        self.words.update(marks_in(factors))
         if factors[-1] == DELTA:
             self.constants.add(DELTA)
         if factors[:2] == (Number("2"), PI):
@@ -213,6 +232,8 @@ class Habits:
             if (use := use_of(factor)) is None:
                 continue
             following = bracket_of(factors[place + 1]) if factors[place + 1 :] else None
+            if following and use.core in _PROBABILITIES:
+                self.events.update(filter(None, map(use_of, operands(following.body))))
             if following and holds_arguments(factors[place + 1]):
                 self.functions[use] += 1
                 if use == Use(Symbol("P")) and isinstance(following.body, Chain):

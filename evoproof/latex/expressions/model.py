@@ -113,6 +113,8 @@ FORMULAS = frozenset({Head.RELATION, Head.AND, Head.OR, Head.NOT, Head.IMPLIES, 
 ORDERS = frozenset({"<", ">", r"\le", r"\ge"})
 INDEX_LETTERS = frozenset({*"ijklmnrstKNT", r"\ell"})
 EQUALS = frozenset({"=", ":=", "=:"})
+UP_TO_A_CONSTANT = frozenset({r"\lesssim", r"\gtrsim"})
+INCLUSIONS = frozenset({r"\subset", r"\subseteq", r"\supset", r"\supseteq"})
 
 
 class Unreadable(Exception):

@@ -44,7 +44,7 @@ from evoproof.latex.formula.tree import (
 _FUNCTIONS = {
     name: name for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")
 }
-_FUNCTIONS |= {"ln": "log", "log": "bare log", "arctan": "atan"}
+_FUNCTIONS |= {"logdet": "logdet", "ln": "log", "log": "bare log", "arctan": "atan"}
 _FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
 _QUOTIENTS = {"cot": ("cos", "sin"), "sec": ("", "cos"), "csc": ("", "sin"), "coth": ("cosh", "sinh")}
 _FUNCTIONS |= {name: name for name in _QUOTIENTS}
@@ -57,7 +57,6 @@ _OTHERS |= {
     "supp",
     "dom",
     "ker",
-    "logdet",
     "vol",
     "span",
     "gcd",
@@ -70,6 +69,7 @@ _MOMENTS = {"E": "E", "P": "Pr", "Pr": "Pr", "Prob": "Pr", "Var": "Var", "var": 
 _MOMENTS |= {"Cov": "Cov", "cov": "Cov"}
 _EVENT = re.compile(r"(?:\\(?:bar|overline)\{)?(?:[ABE]|\\mathcal\{[ABEG]\})\}?(?:_\S+?)?(?:\^\{?c\}?)?")
 _RATES = {"O": "O", "o": "o", r"\Omega": "Omega", r"\varOmega": "Omega", r"\Theta": "Theta"}
+_RATES[r"\varTheta"] = "Theta"
 _DIFFERENTIALS = (Symbol("d"), Symbol("d", "rm"), Symbol(r"\partial"))
 
 
@@ -206,6 +206,8 @@ def _function(reading: Reading, node: Scripts, word: str, rest: Factors) -> Expr
 
 
 def _applied(name: str, args: list[Expr]) -> Expr:
+    if name == "logdet":
+        return function("bare log", function("det", *args))
     if name not in _QUOTIENTS:
         return function(name, *args)
     return Expr(Head.DIVIDE, tuple(function(part, *args) if part else number(1) for part in _QUOTIENTS[name]))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
 from evoproof.latex.expressions.binders import read_binder, read_events
 from evoproof.latex.expressions.dots import with_dots
+from evoproof.latex.expressions.events import Quantified, complemented, quantified
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_dots, peeled, use_of
 from evoproof.latex.expressions.model import (
     HOLE,
@@ -31,8 +33,9 @@ from evoproof.latex.expressions.names import raised, read_name, script_parts, se
 from evoproof.latex.expressions.operators import is_statement, read_operator
 from evoproof.latex.expressions.ranges import index_nodes
 from evoproof.latex.expressions.reach import factors_of, with_reach
-from evoproof.latex.expressions.relations import read_chain, read_relation
+from evoproof.latex.expressions.relations import read_chain, read_relation, read_whole_set
 from evoproof.latex.expressions.state import Factors, Reading
+from evoproof.latex.expressions.transposes import with_transposes
 from evoproof.latex.expressions.words import function_word, with_nouns
 from evoproof.latex.expressions.writing import lifted, written
 from evoproof.latex.formula import tree
@@ -43,7 +46,11 @@ _LOGIC = {r"\land": Head.AND, r"\lor": Head.OR, r"\implies": Head.IMPLIES}
 _EVENTS = _LOGIC | {r"\cap": Head.AND, r"\wedge": Head.AND, r"\cup": Head.OR, r"\vee": Head.OR}
 _EXTREMES = {r"\wedge": "min", r"\vee": "max"}
 _NUMERIC = {Head.NUMBER, Head.DIVIDE, Head.FUNCTION, Head.BARS, Head.NORM, Head.MOMENT}
-_NORMS = {"2": "2", "1": "1", r"\infty": r"\infty", "F": "F", r"\mathrm{F}": "F", r"\mathrm{op}": "2"}
+_NORMS = {"1": "1", r"\infty": r"\infty"}
+_NORMS |= dict.fromkeys(("2", "op", "sp", r"2\to2", r"\ell_2"), "2") | dict.fromkeys(
+    ("F", "Fro", "fro", "HS"), "F"
+)
+_UPRIGHT = re.compile(r"\\(?:mathrm|mathsf|mathit|text)\b|[{} ]")
 
 
 def _is_a_number(expr: Expr) -> bool:
@@ -51,10 +58,6 @@ def _is_a_number(expr: Expr) -> bool:
     if expr.head in (Head.TIMES, Head.CDOT, Head.ADD, Head.NEGATIVE):
         return any(map(_is_a_number, expr.args))
     return expr.head in _NUMERIC or (expr.is_plain and expr.text in INDEX_LETTERS)
-
-
-def _exists(denial: Expr) -> Expr:
-    return replace(denial, args=(denial.args[0].args[0], *denial.args[1:]), text="exists")
 
 
 class Reader(Reading):
@@ -79,11 +82,8 @@ class Reader(Reading):
                 return self._sum(node)
             case Infix():
                 return self._infix(node)
-            case Listing(":", (tree.Phrase((tree.Text("for all"), limit)), body)):
-                return self._for_all(limit, body)
-            case Listing(":", (tree.Phrase((tree.Text("there exists"), limit)), body)) if not self.alone:
-                denial = self._for_all(limit, body, is_denied=True)
-                return Expr(Head.NOT, (denial,)) if denial.head is not Head.RANGED else _exists(denial)
+            case Listing(":") if (found := quantified(node)) and not (found.is_some and self.alone):
+                return self._quantified(found)
             case Listing():
                 text, parts = self.listed(node)
                 if any(map(is_dots, node.items)):
@@ -96,9 +96,13 @@ class Reader(Reading):
         return self.product(factors_of(node))
 
     def event(self, node: Node) -> Expr:
+        if inner := complemented(node):
+            return Expr(Head.NOT, (self.event(inner),))
+        if found := quantified(node):
+            return self._quantified_event(found)
         match node:
             case Bracket(left="(" | "[" | r"\{") if (
-                not isinstance(node.body, Listing) or node.body.separator == ","
+                not isinstance(node.body, Listing) or node.body.separator == "," or quantified(node.body)
             ):
                 return self.event(node.body)
             case BigOperator(name="bigcup" | "bigcap") if joint := read_events(self, node):
@@ -107,8 +111,8 @@ class Reader(Reading):
                 return Expr(_EVENTS[node.operator], (self.event(node.left), self.event(node.right)))
             case Listing(separator=",") if not any(map(is_dots, node.items)):
                 return Expr(Head.AND, tuple(map(self.event, node.items)))
-            case tree.Accent(accent="bar" | "overline") | tree.Scripts(sub=None, sup=Symbol(name="c")):
-                return Expr(Head.NOT, (self.event(node.base),))
+            case Infix(operator=r"\setminus"):
+                return Expr(Head.AND, (self.event(node.left), Expr(Head.NOT, (self.event(node.right),))))
             case Product(factors=(Symbol(name=r"\neg" | r"\lnot"), denied)):
                 return Expr(Head.NOT, (self.event(denied),))
             case tree.Phrase(parts=(first, tree.Text() as word, second)) if word.words.strip() in (
@@ -119,13 +123,29 @@ class Reader(Reading):
                 return Expr(head, (self.event(first), self.event(second)))
         return self.expr(node)
 
-    def _for_all(self, limit: Node, body: Node, *, is_denied: bool = False) -> Expr:
+    def _quantified_event(self, found: Quantified) -> Expr:
+        """Over a named set or an index, it has the range of the sum in a union bound."""
+        is_some, limit, body = found
+        is_member = isinstance(limit, tree.Chain) and limit.relations[0].sign == r"\in"
+        is_listed = is_member and conjuncts(self.expr(limit))[0].args[-1].head is Head.NAME
+        is_counted = any(latex(name) in "ijk" for name in index_nodes(limit))
+        if (is_listed or is_counted) and not self.alone:
+            union = BigOperator("bigcup" if is_some else "bigcap", limit, None, body)
+            return read_events(self, union) or self._quantified(found)
+        return self._quantified(found)
+
+    def _quantified(self, found: Quantified) -> Expr:
+        is_some, limit, body = found
         names = [name for name in map(self.expr, index_nodes(limit)) if name.is_plain]
+        if len(names) != len(index_nodes(limit)):
+            raise Unreadable(f"it is not clear what {latex(limit)} ranges over")
         with self.binding(names):
             conditions = conjuncts(self.expr(limit)) if isinstance(limit, tree.Chain) else []
-            stated = Expr(Head.NOT, (self.event(body),)) if is_denied else self.event(body)
+            stated = self.event(body)
         if len(names) == 1 and (stretch := stretch_of(names[0], conditions)):
-            return Expr(Head.RANGED, (stated, *stretch), "all", tuple(names))
+            return Expr(Head.RANGED, (stated, *stretch), "exists" if is_some else "all", tuple(names))
+        if is_some:
+            return Expr(Head.NOT, (for_all(names, implies(conditions, Expr(Head.NOT, (stated,)))),))
         return for_all(names, implies(conditions, stated))
 
     def _phrase(self, node: tree.Phrase) -> Expr:
@@ -182,7 +202,7 @@ class Reader(Reading):
     def _set(self, node: Node) -> Expr:
         """Here braces never just group."""
         is_single = isinstance(node, Bracket) and node.left == r"\{" and isinstance(node.body, Sum | Product)
-        return unknown(rf"\{{ {HOLE} \}}", self.expr(node)) if is_single else self.expr(node)
+        return unknown(rf"\{{ {HOLE} \}}", self.expr(node)) if is_single else read_whole_set(self, node)
 
     def _quotient(self, node: Infix) -> Expr:
         top = self.expr(node.left)
@@ -238,7 +258,9 @@ class Reader(Reading):
             elif factor != Symbol(".") or not done:
                 done.append(factor)
         bound = [name.text for name in self.bound]
-        return done if self.alone else with_nouns(done, self.habits.whole.letters, bound)
+        if self.alone:
+            return done
+        return with_transposes(with_nouns(done, self.habits.whole.letters, bound), self.habits.whole.words)
 
     def _check_neighbours(self, rest: Factors) -> None:
         if len(rest) < 2:
@@ -306,8 +328,15 @@ class Reader(Reading):
             self.doubt(node, f"({inside})", rf"\lfloor {inside} \rfloor for the integer part")
 
     def _subscripted(self, node: Bracket, below: Node) -> Expr:
-        if node.left == r"\|" and latex(below) in _NORMS:
-            return Expr(Head.NORM, (self.expr(node.body),), _NORMS[latex(below)])
+        label = _NORMS.get(_UPRIGHT.sub("", latex(below)))
+        if node.left == r"\|" and label:
+            return Expr(Head.NORM, (self.expr(node.body),), label)
+        if (
+            node.left == r"\langle"
+            and label in ("2", "F")
+            and (inner := self._bracket(node)).head is Head.INNER
+        ):
+            return replace(inner, text=label)
         if node.left in (".", r"\{"):
             return sealed(f"_{{{latex(below)}}}", self.expr(node.body), self.expr(below))
         inside, parts = self.listed(node.body)

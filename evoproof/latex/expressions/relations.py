@@ -6,9 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from evoproof.latex.expressions.dots import family_of
-from evoproof.latex.expressions.habits import is_dots, peeled
+from evoproof.latex.expressions.events import is_braced_statement, operands
+from evoproof.latex.expressions.habits import is_dots, peeled, use_of
 from evoproof.latex.expressions.model import (
+    EQUALS,
     HOLE,
+    INCLUSIONS,
     INFINITY,
     Expr,
     Head,
@@ -114,6 +117,23 @@ def read_set(reading: Reading, node: Node) -> Expr:
     return reading.expr(node)
 
 
+def read_whole_set(reading: Reading, node: Node) -> Expr:
+    """An operand of a union or an inclusion, where `[n]` is more than n."""
+    found = read_set(reading, node)
+    return found if found.head is Head.INTEGERS else reading.expr(node)
+
+
+def _are_events(reading: Reading, left: Node, sign: str, right: Node) -> bool:
+    """Whether it equates or includes events, and is not about the values of two names."""
+    if reading.alone or sign not in (*EQUALS, *INCLUSIONS):
+        return False
+    parts = [*operands(left), *operands(right)]
+    if not all(use_of(part) or is_braced_statement(part) for part in parts):
+        return False
+    is_of_sets = sign in INCLUSIONS or parts != [left, right]
+    return any(map(is_braced_statement, parts)) or (is_of_sets and any(map(reading.habits.is_event, parts)))
+
+
 def _sign(mark: Relation) -> str:
     """A sign with a letter above it, as for equality in law, is another relation."""
     for note in (mark.above, mark.below):
@@ -137,6 +157,13 @@ def read_relation(reading: Reading, left: Node, mark: Relation, right: Node) -> 
         sign = "="
     if is_dots(left) or is_dots(right):
         raise Unreadable("the dots stand for steps that are left out")
+    if _are_events(reading, left, sign, right):
+        return relation(reading.event(left), sign, reading.event(right))
+    if sign in INCLUSIONS:
+        whole = read_whole_set(reading, right)
+        return joined(
+            Head.AND, [relation(read_whole_set(reading, one), sign, whole) for one in _members(left)]
+        )
     if isinstance(right, Cases):
         return _by_cases(reading, left, mark, right)
     if sign == "=" and isinstance(right, Listing) and right.separator == ",":

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from evoproof.errors import InputError
 from evoproof.language import Op, Sort, Term, build, parse_term
@@ -11,22 +13,35 @@ from evoproof.language.operators import BY_NAME
 from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, as_kind, make
 from evoproof.language.types import REAL
 from evoproof.latex.expressions.model import (
+    CONJUGATE,
     FILTER,
     ITERATED,
     Expr,
     Head,
     Unreadable,
     negative,
+    parts_of,
     plain,
     relation,
+    unknown,
 )
 from evoproof.latex.expressions.model import number as numeral
 from evoproof.latex.meaning.base import KINDS, Elaboration
 from evoproof.latex.meaning.formulas import is_partial
 from evoproof.latex.meaning.roots import radical
-from evoproof.latex.meaning.shapes import ARRAYS, WEIGHTED_INNER, WEIGHTED_NORM, Shape
+from evoproof.latex.meaning.shapes import (
+    ARRAYS,
+    BASIS,
+    LABELLED_INNER,
+    WEIGHTED_INNER,
+    WEIGHTED_NORM,
+    Shape,
+    label_of,
+)
 
 _INVERSE = negative(numeral(1))
+HALF = Expr(Head.DIVIDE, (numeral(1), numeral(2)))
+_HILBERT = re.compile(r"\{(?:L[_^]\{2\}.*|\\mathcal\{H\})\}")
 _ORDERS = {"1": ONE, r"\infty": INFINITY}
 LOG_BASE = "log base"
 Factor = tuple[Term, Shape]
@@ -98,6 +113,10 @@ def inner_product(work: Elaboration, expr: Expr) -> Term:
     return make(Op.DOT, [work.fitted(arg, next(iter(shapes))) for arg in expr.args])
 
 
+def root_power(exponent: Expr) -> bool:
+    return exponent in (HALF, negative(HALF))
+
+
 def power(work: Elaboration, expr: Expr) -> Term:
     base, exponent = expr.args
     shape = work.shape(base)
@@ -109,11 +128,30 @@ def power(work: Elaboration, expr: Expr) -> Term:
     is_negative = exponent.head is Head.NEGATIVE
     if shape is Shape.MATRIX and (exponent == _INVERSE or (terms[1].sort is Sort.INT and not is_negative)):
         return build(Op.POW, terms)
+    if shape is Shape.MATRIX and is_negative and (terms[1].sort is Sort.INT or root_power(exponent)):
+        return make(Op.INV, [work.value(replace(expr, args=(base, exponent.args[0])))])
     return work.opaque("power", terms, shape, expr)
 
 
+def _is_free_of_numbers(work: Elaboration, expr: Expr) -> bool:
+    """Whether no name that stands in it as a factor or a term is a number, which might be complex."""
+    if expr.head is Head.NAME:
+        return work.shape(expr) in ARRAYS
+    return all(_is_free_of_numbers(work, arg) for arg in expr.args[: 1 if expr.head is Head.POWER else None])
+
+
 def transpose(work: Elaboration, expr: Expr) -> Term:
-    shape, term = work.shape(expr.args[0]), work.value(expr.args[0])
+    """Complex matrices are real ones of twice the size, whose transposes are their adjoints."""
+    (operand,) = expr.args
+    shape = work.shape(operand)
+    if operand.text != CONJUGATE:
+        is_complex = shape is Shape.MATRIX and work.is_complex(operand)
+        operand = unknown(CONJUGATE, operand) if is_complex else operand
+    else:
+        is_real = shape in ARRAYS and work.types.is_real and not work.is_complex(operand)
+        is_doubled = shape is Shape.MATRIX and _is_free_of_numbers(work, operand)
+        operand = operand.args[0] if is_real or is_doubled else operand
+    term = work.value(operand)
     if shape is Shape.MATRIX:
         return make(Op.TRANSPOSE, [term])
     if shape in ARRAYS:
@@ -123,49 +161,104 @@ def transpose(work: Elaboration, expr: Expr) -> Term:
     return work.opaque("transpose", [term], shape, expr)
 
 
-def weighted(work: Elaboration, expr: Expr) -> Term | None:
-    r"""`x^T A y` for `\langle x, y \rangle_A`, and for the square of `\|x\|_A`, whose A is semidefinite."""
-    if (
-        expr.text not in (WEIGHTED_NORM, WEIGHTED_INNER)
-        or work.is_complex(expr)
-        or expr.text in work.types.hidden
+def basis_vector(work: Elaboration, index: Expr) -> Term:
+    """Unknown, so that it does not matter where the indices start or end."""
+    return work.applied(BASIS, [work.value(index)], KINDS[Shape.VECTOR])
+
+
+def entry(work: Elaboration, expr: Expr) -> Term | None:
+    """`(x + y)_i` and `[AB]_{ij}`, which are linear in the vector or matrix."""
+    array, *indices = expr.args
+    wanted = Shape.MATRIX if indices[1:] else Shape.VECTOR
+    if work.shape(array) is not wanted or any(
+        work.shape(part) is not Shape.SCALAR for part in (expr, *indices)
     ):
         return None
-    *vectors, weight = expr.args
-    if work.shape(weight) is not Shape.MATRIX or any(work.shape(one) is not Shape.VECTOR for one in vectors):
+    row, *column = (basis_vector(work, index) for index in indices)
+    return make(Op.DOT, [row, _times([work.value(array), *column])])
+
+
+def _has_weight(work: Elaboration, expr: Expr) -> bool:
+    is_weighted = expr.text in (WEIGHTED_NORM, WEIGHTED_INNER) and expr.text not in work.types.hidden
+    return is_weighted and work.shape(expr.args[-1]) is Shape.MATRIX
+
+
+def _is_of_inner_product(work: Elaboration, expr: Expr) -> bool:
+    """Whether it is an inner product of real vectors with a subscript, or the norm that belongs to one."""
+    count = 2 if expr.text.startswith(LABELLED_INNER) else 1
+    if (count == 1 and not expr.text.startswith(r"\| ◻ \|_")) or work.is_complex(expr):
+        return False
+    if any(work.shape(vector) is not Shape.VECTOR for vector in expr.args[:count]):
+        return False
+    label = label_of(expr)
+    is_hilbert = "," not in label and (label in work.types.inner_labels or _HILBERT.fullmatch(label))
+    return _has_weight(work, expr) or bool(is_hilbert and work.types.is_real)
+
+
+def labelled(work: Elaboration, expr: Expr) -> Term | None:
+    r"""`\langle x, y \rangle_A` is `x^T A y` for a semidefinite A. Another subscript is an unknown weight."""
+    if not _is_of_inner_product(work, expr):
         return None
+    count = 2 if expr.text.startswith(LABELLED_INNER) else 1
+    vectors = [work.value(vector) for vector in expr.args[:count]]
+    if not _has_weight(work, expr):
+        parts = [work.argument(part) for part in expr.args[count:]]
+        factor = work.applied(f"weight {expr.text.partition('_')[2]}", parts, KINDS[Shape.MATRIX])
+        images = [_times([factor, vector]) for vector in vectors]
+        return make(Op.DOT if count == 2 else Op.NORM, images)
+    weight = expr.args[-1]
     matrix = work.value(weight)
     if weight.free.isdisjoint(work.bound):
         work.implied[make(Op.PSD, [matrix])] = relation(weight, r"\succeq", numeral(0))
-    return make(Op.DOT, [work.value(vectors[0]), _times([matrix, work.value(vectors[-1])])])
+    form = make(Op.DOT, [vectors[0], _times([matrix, vectors[-1]])])
+    return form if count == 2 else make(Op.SQRT, [form])
+
+
+def _size_operator(work: Elaboration, expr: Expr) -> tuple[Op, list[Term]] | None:
+    """The claim language's own, with any further arguments."""
+    (inside,) = expr.args
+    shape = work.shape(inside)
+    if work.is_complex(inside) and not (shape in ARRAYS and _is_free_of_numbers(work, inside)):
+        return None
+    is_vector = shape in (Shape.VECTOR, Shape.ROW)
+    if expr.head is Head.BARS and shape is Shape.SCALAR:
+        return Op.ABS, []
+    is_usual = expr.text == "2" or (not expr.text and work.types.is_euclidean)
+    if is_usual and (is_vector or (shape is Shape.MATRIX and expr.head is Head.NORM)):
+        return Op.NORM, []
+    if is_vector and expr.text in _ORDERS and not work.is_complex(inside):
+        return Op.NORM, [_ORDERS[expr.text]]
+    if shape in ARRAYS and expr.text == "F":
+        return Op.NORM if is_vector else Op.FROBENIUS, []
+    return None
+
+
+def is_known_size(work: Elaboration, expr: Expr) -> bool:
+    if expr.text == "norm":
+        return _is_of_inner_product(work, expr.args[0])
+    return _size_operator(work, expr) is not None
 
 
 def size(work: Elaboration, expr: Expr) -> Term:
     """Bars and norms. An unknown norm is still not negative."""
-    if expr.text == "norm" and (square := weighted(work, expr.args[0])) is not None:
-        return make(Op.SQRT, [square])
+    if expr.text == "norm" and (known := labelled(work, expr.args[0])) is not None:
+        return known
     shape, term = work.shape(expr.args[0]), work.value(expr.args[0])
-    is_vector = shape in (Shape.VECTOR, Shape.ROW)
-    if not work.is_complex(expr.args[0]):
-        if expr.head is Head.BARS and shape is Shape.SCALAR:
-            return make(Op.ABS, [term])
-        is_usual = expr.text == "2" or (not expr.text and work.types.is_euclidean)
-        if (is_vector and is_usual) or (shape is Shape.MATRIX and is_usual and expr.head is Head.NORM):
-            return build(Op.NORM, [term])
-        if is_vector and expr.text in _ORDERS:
-            return build(Op.NORM, [term, _ORDERS[expr.text]])
-        if shape in ARRAYS and expr.text == "F":
-            return build(Op.NORM if is_vector else Op.FROBENIUS, [term])
+    if found := _size_operator(work, expr):
+        return build(found[0], [term, *found[1]])
     text = "size" if expr.head is Head.BARS else f"norm {expr.text}"
-    unknown = work.opaque(text, [term], Shape.SCALAR, expr)
+    opaque = work.opaque(text, [term], Shape.SCALAR, expr)
     # Bars round a matrix may be its determinant.
-    return unknown if shape is Shape.MATRIX and expr.head is Head.BARS else make(Op.ABS, [unknown])
+    return opaque if shape is Shape.MATRIX and expr.head is Head.BARS else make(Op.ABS, [opaque])
 
 
 def function(work: Elaboration, expr: Expr) -> Term:
     name, terms = expr.text, work.parts(expr)
     wanted = Shape.MATRIX if name in ("trace", "det") else Shape.SCALAR
     is_fit = all(work.shape(arg) is wanted for arg in expr.args)
+    if wanted is Shape.MATRIX and not work.types.is_real:
+        # Those of an adjoint are conjugates.
+        is_fit &= not any(part.text == CONJUGATE for part in parts_of(expr))
     if not is_fit or (work.is_complex(expr) and name not in ("exp", "trace", "det")):
         return work.opaque(name, terms, work.shape(expr), expr)
     match name:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from evoproof.language import Op, Sort, Term, Type
 from evoproof.language.terms import ONE, as_kind, make
 from evoproof.language.types import FORMULA, INT, ITEM, MATRIX, REAL, VECTOR, function_type
-from evoproof.latex.expressions.model import Expr, Head
+from evoproof.latex.expressions.model import Expr, Head, plain
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.shapes import Shape, shape_of
 from evoproof.latex.meaning.symbols import Symbols
@@ -24,6 +24,7 @@ KINDS = {
     Shape.THING: ITEM,
     Shape.EVENT: FORMULA,
 }
+HIDDEN = plain(r"\mathrm{const}")  # the largest of the constants that O-terms and \lesssim hide
 _SHAPES = {
     Sort.VECTOR: Shape.VECTOR,
     Sort.MATRIX: Shape.MATRIX,
@@ -47,6 +48,7 @@ class Elaboration(ABC):
         ] = {}  # what the notation itself says, as that a sum's index is in range
         self.rates = Counter[Expr]()  # how often each O-term has been met
         self.has_limit = False  # whether O-terms are the claim language's own
+        self.bounds_rates = False  # whether they are multiples of their bounds, by a factor up to HIDDEN
         self.goal: Expr | None = None
         self.is_assumed = False  # whether the formula at hand is relied on, rather than to be shown
 

@@ -9,13 +9,14 @@ from fractions import Fraction
 from evoproof.language import IllTyped, Op, Sort, Term, build
 from evoproof.language.operators import BY_NAME, O_TERMS
 from evoproof.language.syntax import MOST_DEPTH, MOST_DIGITS, MOST_NODES
-from evoproof.language.terms import PI, E, as_kind, make, number
+from evoproof.language.terms import ONE, PI, E, as_kind, free_names, make, number
 from evoproof.language.types import REAL, SHARED_SIZE
-from evoproof.latex.expressions.model import FORMULAS, HOLE, NOTHING, Expr, Head, Unreadable, plain
+from evoproof.latex.expressions.model import FORMULAS, HOLE, NOTHING, Expr, Head, Unreadable, plain, relation
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning import algebra, averages, formulas
-from evoproof.latex.meaning.base import KINDS, Elaboration
-from evoproof.latex.meaning.shapes import ARRAYS, EIGENVALUES, WEIGHTED_INNER, Shape
+from evoproof.latex.meaning.base import HIDDEN, KINDS, Elaboration
+from evoproof.latex.meaning.entropy import by_joint_entropies
+from evoproof.latex.meaning.shapes import ARRAYS, BASIS, EIGENVALUES, ENTRIES, LABELLED_INNER, Shape
 
 _PARTS = {
     Head.TIMES: algebra.product,
@@ -108,16 +109,26 @@ class Elaborator(Elaboration):
                 return make(Op.INDICATOR, [self.formula(args[0])])
             case Head.GRADIENT:
                 return self._gradient(expr)
-            case Head.UNKNOWN if expr.text == WEIGHTED_INNER and (inner := algebra.weighted(self, expr)):
-                return inner
+            case Head.UNKNOWN if (known := self._notation(expr)) is not None:
+                return known
             case Head.GROWTH:
                 return self._rate(expr)
         holes = tuple(arg if arg is NOTHING else plain(HOLE) for arg in args)
         return self.opaque(written(replace(expr, args=holes)), self.parts(expr), shape, expr)
 
+    def _notation(self, expr: Expr) -> Term | None:
+        """Unknown notation that has a meaning at some types."""
+        if expr.text.startswith(LABELLED_INNER):
+            return algebra.labelled(self, expr)
+        if expr.text == BASIS:
+            return algebra.basis_vector(self, expr.args[0])
+        return algebra.entry(self, expr) if expr.text in ENTRIES and not self.alone else None
+
     def _name(self, name: Expr) -> Term:
         if name in self.bound:
             return self.bound[name]
+        if joint := by_joint_entropies(name, self.types):
+            return self.value(joint)
         kind = self.kind(name)
         if kind.sort is Sort.MATRIX and _is_identity(name):
             return make(Op.IDENTITY, (), (SHARED_SIZE,))
@@ -126,7 +137,7 @@ class Elaborator(Elaboration):
             and self.shape(name.args[0]) is Shape.MATRIX
             and not self.is_complex(name)
         ):
-            return make(BY_NAME[EIGENVALUES[name.text]], self.parts(name))
+            return build(BY_NAME[EIGENVALUES[name.text]], self.parts(name))
         if not name.letter:
             self.unknown.append(written(name))
         is_random = name.text in self.types.random
@@ -169,7 +180,17 @@ class Elaborator(Elaboration):
         self.rates[expr] += 1
         text = f"{expr.text} {self.rates[expr]} {written(expr)}"
         kind = REAL.with_randomness(bool(self.types.random))
-        return self.applied(text, list(self.bound.values()), kind)
+        if not self.bounds_rates:
+            return self.applied(text, list(self.bound.values()), kind)
+        indices = list(free_names(self.bound.values()))
+        share, most = self.applied(text, indices, kind), self.value(HIDDEN)
+        bounds = [make(Op.LE, [make(Op.ABS, [share]), most])] if expr.text != "Omega" else []
+        bounds += [make(Op.GE, [make(Op.MUL, [most, share]), ONE])] if expr.text in ("Omega", "Theta") else []
+        bound = formulas.all_of(bounds)
+        for index in indices:
+            bound = make(Op.EVERY, [bound, index])
+        self.implied[bound] = relation(expr, r"\text{ is within a factor }", HIDDEN)
+        return make(Op.MUL, [share, self.fitted(expr.args[0], Shape.SCALAR)])
 
 
 def _is_identity(name: Expr) -> bool:

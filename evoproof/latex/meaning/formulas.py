@@ -13,7 +13,9 @@ from evoproof.language.terms import ONE, ZERO, make, subterms
 from evoproof.latex.expressions.model import (
     EQUALS,
     HOLE,
+    INCLUSIONS,
     NOTHING,
+    UP_TO_A_CONSTANT,
     Expr,
     Head,
     Unreadable,
@@ -26,7 +28,7 @@ from evoproof.latex.expressions.model import (
     unknown,
 )
 from evoproof.latex.meaning.averages import field, limit
-from evoproof.latex.meaning.base import KINDS, Elaboration
+from evoproof.latex.meaning.base import HIDDEN, KINDS, Elaboration
 from evoproof.latex.meaning.shapes import Shape, is_capital
 
 RELATIONS = {"<": Op.LT, r"\le": Op.LE, ">": Op.GT, r"\ge": Op.GE, r"\ne": Op.NE, r"\gets": Op.EQ}
@@ -73,12 +75,11 @@ def relation(work: Elaboration, expr: Expr) -> Term:
         return _membership(work, expr)
     if sign in (r"\notin", r"\not\in"):
         return make(Op.NOT, [work.formula(replace(expr, text=r"\in"))])
-    if (
-        sign in EQUALS
-        and right.text == rf"\{{ {HOLE} \}}"
-        and work.shape(left) is work.shape(right.args[0]) is Shape.EVENT
-    ):
-        return make(Op.EQ, [make(Op.INDICATOR, [work.formula(side)]) for side in (left, right.args[0])])
+    if sign in (*EQUALS, *INCLUSIONS) and work.shape(left) is work.shape(right) is Shape.EVENT:
+        events = [work.formula(side) for side in expr.args]
+        if sign in EQUALS:
+            return make(Op.EQ, [make(Op.INDICATOR, [event]) for event in events])
+        return make(Op.IMPLIES, events if "sub" in sign else events[::-1])
     if sign == r"\sim" and (law := _distributed(work, left, right)) is not None:
         return law
     shapes = {work.shape(side) for side in expr.args if side != number(0)} or {Shape.SCALAR}
@@ -89,6 +90,9 @@ def relation(work: Elaboration, expr: Expr) -> Term:
         raise Unreadable("it orders numbers that the text says are complex")
     if op and len(shapes) == 1 and (shape is Shape.SCALAR or (is_equation and shape is not Shape.EVENT)):
         return make(op, _sides(work, expr, shape))
+    if sign in UP_TO_A_CONSTANT and work.bounds_rates and work.is_assumed and shapes == {Shape.SCALAR}:
+        smaller, larger = (work.value(side) for side in (expr.args if "less" in sign else (right, left)))
+        return make(Op.LE, [smaller, make(Op.MUL, [work.value(HIDDEN), make(Op.ABS, [larger])])])
     if sign in _MATRIX_ORDERS and shapes == {Shape.MATRIX}:
         larger, smaller = (
             work.fitted(side, Shape.MATRIX) for side in (expr.args if "succ" in sign else (right, left))

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
-from evoproof.latex.expressions.model import CONJUGATE, EQUALS, ORDERS, Expr, Head, holds, parts_of
+from evoproof.latex.expressions.model import CONJUGATE, EQUALS, FORMULAS, ORDERS, Expr, Head, holds, parts_of
 from evoproof.latex.meaning.shapes import (
     ARRAYS,
     EIGENVALUES,
+    LABELLED_INNER,
     SET_OPERATIONS,
     WEIGHTED_NORM,
     Lookup,
@@ -155,6 +156,8 @@ class Solver:
                 and _is_weight(part.args[0].args[1])
             ):
                 yield part.args[0].args[1], Shape.MATRIX
+        elif part.text.startswith(LABELLED_INNER):
+            yield from ((arg, Shape.VECTOR) for arg in part.args[:2] if not is_capital(_core(arg)))
         elif part.head is Head.TRANSPOSE and not part.text:
             yield part.args[0], _array_like(part.args[0])
         elif (
@@ -299,7 +302,7 @@ def _certain(part: Expr) -> Iterator[Demand]:
         case Head.INTERVAL | Head.INTEGERS | Head.GROWTH:
             yield from ((arg, Shape.SCALAR) for arg in args)
         case Head.INNER:
-            yield from ((arg, Shape.VECTOR) for arg in args)
+            yield from ((arg, Shape.MATRIX if part.text == "F" else Shape.VECTOR) for arg in args)
         case Head.GRADIENT:
             yield args[0], Shape.SCALAR
         case Head.FUNCTION if part.text in ("trace", "det"):
@@ -312,6 +315,8 @@ def _certain(part: Expr) -> Iterator[Demand]:
             yield args[-1], Shape.EVENT
         case Head.MOMENT if args[-1].text in ("A", "B", "C", "E", r"\mathcal{E}", r"\mathcal{A}"):
             yield args[-1], Shape.EVENT
+        case Head.RELATION if any(arg.head in FORMULAS or arg.text in ("all", "exists") for arg in args):
+            yield from ((arg, Shape.EVENT) for arg in args)
         case Head.INDICATOR:
             yield args[0], Shape.EVENT
         case Head.PROPERTY if part.text in ("psd", "pd", "symmetric"):

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
-from evoproof.latex.expressions.model import CONJUGATE, FORMULAS, Expr, Head, number
+from evoproof.latex.expressions.model import CONJUGATE, FORMULAS, HOLE, Expr, Head, number
+from evoproof.latex.expressions.writing import filled, written
 
 
 class Shape(Enum):
@@ -22,10 +23,16 @@ Lookup = Callable[[str], Shape | None]
 ARRAYS = (Shape.VECTOR, Shape.ROW, Shape.MATRIX)
 SET_OPERATIONS = re.compile(r"^◻ \\(?:cup|cap|setminus|sqcup|triangle) ◻$|^\\\{|^\\(?:emptyset|varnothing)$")
 WEIGHTED_NORM, WEIGHTED_INNER = r"\| ◻ \|_{◻}", r"\langle ◻, ◻ \rangle_{◻}"
+LABELLED_INNER = r"\langle ◻, ◻ \rangle_"
+BASIS = r"\mathrm{basis}_{◻}"
+ENTRIES = ("[◻]_{◻}", "[◻]_{◻, ◻}")
 EIGENVALUES = {
     rf"\lambda_{{{label}}}(◻)": f"eig{end}"
     for end in ("min", "max")
     for label in (end, rf"\{end}", rf"\mathrm{{{end}}}")
+}
+EIGENVALUES |= {
+    text.replace("lambda", "sigma"): "norm" for text, name in EIGENVALUES.items() if name == "eigmax"
 }
 _TRANSPOSED = {Shape.VECTOR: Shape.ROW, Shape.ROW: Shape.VECTOR}
 _SCALAR_HEADS = {Head.CONSTANT, Head.BARS, Head.NORM, Head.INNER, Head.INDICATOR, Head.GROWTH}
@@ -41,6 +48,12 @@ def is_greek(name: Expr) -> bool:
 
 def is_bold(name: Expr) -> bool:
     return re.search(r"^(?:\\\w+\{)*\\(?:mathbf|boldsymbol|bm|vec)\b", name.text) is not None
+
+
+def label_of(fenced: Expr) -> str:
+    """The subscript of a norm or an inner product."""
+    front, _, label = fenced.text.partition("_")
+    return filled(label, [written(arg) for arg in fenced.args[front.count(HOLE) :]])
 
 
 def transposed(shape: Shape) -> Shape:
@@ -82,6 +95,8 @@ def shape_of(expr: Expr, lookup: Lookup) -> Shape | None:
             return None if expr == number(0) else Shape.SCALAR
         case Head.NAME:
             return lookup(expr.text)
+        case Head.UNKNOWN if expr.text == BASIS:
+            return Shape.VECTOR
         case Head.UNKNOWN if expr.text == CONJUGATE:
             return shape_of(args[0], lookup)
         case Head.UNKNOWN:

@@ -23,7 +23,7 @@ from evoproof.latex.expressions.model import (
 from evoproof.latex.meaning.inference import Solver
 from evoproof.latex.meaning.misfits import mend
 from evoproof.latex.meaning.randomness import Randomness
-from evoproof.latex.meaning.shapes import Shape, shape_of
+from evoproof.latex.meaning.shapes import LABELLED_INNER, Shape, label_of, shape_of
 
 SHAPES = {
     **dict.fromkeys((Sort.REAL, Sort.INT), Shape.SCALAR),
@@ -50,6 +50,9 @@ class Types:
     mended: set[str] = field(default_factory=set)  # those whose first shape left formulas without meaning
     log: str = "e"
     is_euclidean: bool = True
+    is_real: bool = True  # whether the paper never speaks of complex numbers
+    entropy: str = ""  # "discrete" or "signed", if H and I are those of information theory
+    inner_labels: set[str] = field(default_factory=set)  # the subscripts of its inner products
 
     def shape(self, expr: Expr) -> Shape:
         return shape_of(expr, lambda text: self.shapes.get(text, Shape.SCALAR)) or Shape.SCALAR
@@ -233,6 +236,18 @@ class Typing:
         sizes = set[Expr]().union(*found.values())
         return found | {"": sizes if len(sizes) == 1 else set()}
 
+    def is_absolute(self, name: Expr) -> bool:
+        """Whether it is like C or c_1, in a paper that calls such a letter a constant."""
+        if name.letter not in ("c", "C") or name.calls or any(index.free for index in name.args):
+            return False
+        alike = (found for text, found in self.declarations.items() if text.startswith(name.letter))
+        return any(declaration.sort is Sort.CONSTANT for found in alike for declaration, _ in found)
+
+    @cached_property
+    def _is_real(self) -> bool:
+        sorts = {declaration.sort for found in self.declarations.values() for declaration, _ in found}
+        return Sort.COMPLEX not in sorts and "complex" not in self.context.habits.words
+
     @cached_property
     def _randomness(self) -> Randomness:
         return Randomness([expr for passage in self.context.passages.values() for expr in passage.exprs])
@@ -284,6 +299,10 @@ class Typing:
         )
         names = [part for expr in exprs for part in parts_of(expr) if part.head is Head.NAME]
         types.complex |= {name.text for name in names if name.letter in types.complex and name.letter != "i"}
+        types.is_real = self._is_real
+        if "entropy" in words and "cross entropy" not in words:
+            types.entropy = "signed" if "signed entropy" in words else "discrete"
+        types.inner_labels = {label_of(part) for part in solver.parts if part.text.startswith(LABELLED_INNER)}
         types.is_euclidean = self._is_euclidean(passage, own)
         if any(holds(expr, Head.MOMENT) for expr in own):
             types.random = self._randomness.solve(

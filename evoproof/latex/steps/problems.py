@@ -25,10 +25,12 @@ from evoproof.latex.expressions.model import (
     implies,
     number,
     parts_of,
+    relation,
     stretch_of,
 )
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.algebra import LOG_BASE
+from evoproof.latex.meaning.base import HIDDEN
 from evoproof.latex.meaning.conventions import (
     fixed_starts,
     given_the_past,
@@ -36,11 +38,20 @@ from evoproof.latex.meaning.conventions import (
     unwritten_step,
 )
 from evoproof.latex.meaning.elaborator import Elaborator
+from evoproof.latex.meaning.entropy import laws_of_entropy
 from evoproof.latex.meaning.formulas import ALWAYS, where_defined
 from evoproof.latex.meaning.norms import laws_of_norms
-from evoproof.latex.meaning.rates import as_rate, growing_name, with_a_constant
+from evoproof.latex.meaning.rates import (
+    as_rate,
+    growing_name,
+    hides_a_constant,
+    large_logarithms,
+    with_a_constant,
+)
 from evoproof.latex.steps.implied import coordinates, distributions, projections
+from evoproof.latex.steps.matrices import laws_of_matrices
 from evoproof.latex.steps.optima import bounds_of_extremes, consequences, is_whole_space
+from evoproof.latex.steps.sets import additivity
 from evoproof.latex.steps.settings import Setting, related
 from evoproof.latex.steps.surroundings import Premise
 from evoproof.latex.steps.unfolding import at_the_iterates, matched, unfolded
@@ -87,11 +98,14 @@ def problem_of(
         readings.append(f"a bare mean is taken given all before step {step.text}")
         expr, premises = given_the_past(expr, step), [_given_the_past(one, step) for one in premises]
         known = known_values([given_the_past(chain, step)], setting.rules, setting.types)
-    if bound := with_a_constant(expr, setting.types):
+    bound, on_constants = _with_hidden_constants(setting, work, expr, premises)
+    if bound:
         readings.append(f"it is enough that {written(bound)}")
     goal = work.statement(bound or expr, is_assumed=False)
     unknown = list(work.unknown)
     found = [_assumed(work, hint, span) for hint, span in hinted]
+    found += [_assumed(work, fact, link.span) for fact in on_constants]
+    found += _laws(setting, work, expr, premises, link.span)
     found += _premises(setting, work, expr, premises, known)
     found += [_assumed(work, fact, link.span) for fact in _conventions(setting, expr, known)]
     found += [Assumption(term, said, link.span) for term, said in work.implied.items()]
@@ -111,11 +125,42 @@ def problem_of(
     return Problem(expr, goal, granted, assumptions, work, setting, readings=readings)
 
 
+def _with_hidden_constants(
+    setting: Setting, work: Elaborator, link: Expr, premises: Sequence[Premise]
+) -> tuple[Expr | None, list[Expr]]:
+    """What suffices for a link that hides a constant, and what may be assumed of constants for that."""
+    if with_a_constant(link, setting.types, None) is None:
+        return None, []
+    left, right = link.args[::-1] if link.text == r"\gtrsim" else link.args
+    used = [left, *(one.fact.expr for one in premises if one.fact.expr.symbols & left.symbols)]
+    names = dict.fromkeys(part for expr in used for part in parts_of(expr) if part.head is Head.NAME)
+    constants = [n for n in names if setting.typing.is_absolute(n) and n.text not in right.symbols]
+    facts = [] if setting.has_point_limit else large_logarithms(link)
+    work.bounds_rates = bool(constants) or any(map(hides_a_constant, used))
+    if work.bounds_rates:
+        facts += [relation(size, r"\le", HIDDEN) for size in (number(1), *constants)]
+    return with_a_constant(link, setting.types, HIDDEN if work.bounds_rates else None), facts
+
+
+def _laws(
+    setting: Setting, work: Elaborator, link: Expr, premises: Sequence[Premise], span: Span
+) -> Iterator[Assumption | None]:
+    """Those of the notation in the link. They say nothing where their own terms have no value."""
+    types, stated = setting.types, [one.fact.expr for one in premises if not (one.guards or one.general)]
+    for law in (
+        *laws_of_norms(link, stated, work),
+        *laws_of_matrices(link, types, setting.around.context.habits.words),
+        *laws_of_entropy(link, types),
+        *additivity(link, stated, types),
+    ):
+        one = _assumed(work, law, span)
+        yield one and one._replace(term=where_defined(one.term, one.term.free))
+
+
 def _conventions(setting: Setting, link: Expr, known: Sequence[Expr]) -> Iterator[Expr]:
     """What goes without saying."""
     types = setting.types
     yield from bounds_of_extremes(link)
-    yield from laws_of_norms(link, types)
     yield from coordinates(link, types, setting.typing.sizes)
     yield from distributions(link, types)
     if holds(link, Head.MOMENT):

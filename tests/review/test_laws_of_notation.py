@@ -1,0 +1,84 @@
+"""What the notation for events, sets, norms, matrices, entropies and O-terms says, and what it does not."""
+
+import pytest
+
+from evoproof.latex.document.reading import read_text
+from evoproof.reviewing.judging import Reviewer
+
+MATRICES = "Let $A, B$ be matrices. "
+COMPLEX = r"Let $A, B \in \mathbb{C}^{n \times n}$ be matrices, and $x, y \in \mathbb{C}^n$. "
+ENTROPY = "We work with entropy. "
+
+
+def finding(text, seconds):
+    """The formula is what follows the last `@`."""
+    words, _, formula = text.rpartition("@")
+    paper = read_text(rf"\begin{{proof}} {words} Then \[ {formula} \] \end{{proof}}")
+    return Reviewer(paper).judge(paper.links[-1], seconds)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\Pr[\exists v \in V \text{ s.t. } X_v > t] \le \sum_{v \in V} \Pr[X_v > t]",
+        r"\Pr[\cup_{v \in V} A_v] \le \sum_{v \in V} \Pr[A_v]",
+        r"\Pr[E_1 \cap E_2] \ge 1 - \Pr[E_1^c] - \Pr[\bar E_2]",
+        r"Let $E = A \setminus B$. @ \Pr[E] \ge \Pr[A] - \Pr[B]",
+        r"\{X + Y > 2\} \subseteq \{X > 1\} \cup \{Y > 1\}",
+        r"Let $S \subseteq T$. @ \sum_{e \in S} w_e^2 \le \sum_{e \in T} w_e^2",
+        r"|A \cup B| = |A| + |B| - |A \cap B|",
+        r"\sum_{i=1}^n a_i = \sum_{i \in S} a_i + \sum_{i \notin S} a_i",
+        r"\sum_{u \in U, v \in V} a_u b_v = \sum_{v \in V} b_v \sum_{u \in U} a_u",
+        r"\sum_{x \in X} p(x) = \sum_{x \in X: p(x) > t} p(x) + \sum_{x \in X: p(x) \le t} p(x)",
+        r"(\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + \sum_{i \ne j} a_i a_j",
+        r"\sum_{i \le n} 2 a_i = 2 \sum_{i=1}^n a_i",
+        r"\|f - h\|_{L^1} \le \|f - g\|_{L^1} + \|h - g\|_{L^1}",
+        r"Let $\|f - g\|_V \le a$ and $\|g - h\|_V \le b$. @ \|f - h\|_V \le a + b",
+        r"\|f + g\|_K^2 = \|f\|_K^2 + 2 \langle f, g \rangle_K + \|g\|_K^2",
+        r"Let $z, w \in \mathbb{C}$. @ |zw + z| \le |z| |w| + |z|",
+        MATRICES + r"@ \langle A, B \rangle_F \le \|A\|_{\text{F}} \|B\|_F",
+        MATRICES + r"Suppose $Q^* Q = I$. @ \|QA\|_F^2 = \|A\|_F^2",
+        MATRICES + r"Let $y, u \in \mathbb{R}^d$. @ (y - Au)'(y - Au) = y'y - 2 u'A'y + u'A'Au",
+        MATRICES + r"@ x^\top A x = \|A^{1/2} x\|^2",
+        MATRICES + r"We take the pseudoinverse. @ \|A A^\dagger A B\| \le \sigma_{\max}(A) \|B\|",
+        MATRICES + r"@ \operatorname{logdet}(AB) = \log \det A + \log \det B",
+        MATRICES + r"@ (A + B)_{ij} = A_{ij} + B_{ij}",
+        r"Let $P$ be an orthogonal projector. @ \|x\|^2 = \|Px\|^2 + \|(I - P)x\|^2",
+        COMPLEX + r"@ \|A^{\mathrm{H}} B x\| \le \|A\| \|B\| \|x\|",
+        ENTROPY + r"@ I(X; Y, Z) = I(X; Y) + I(X; Z | Y)",
+        ENTROPY + r"@ H(X | Y, Z) \le H(X | Y)",
+        ENTROPY + r"Let $n \ge 1$. @ H(Y^n | W) = \sum_{i=1}^n H(Y_i | Y^{i-1}, W)",
+        r"\frac{d^2}{n} + \frac{2d}{n} + O(d/n) = \frac{d^2}{n} + O(d/n)",
+        r"Let $k, m, n > 0$. @ k \cdot O(n/k) + O(m) = O(n + m)",
+        r"Let $b, c > 0$. We know $a \lesssim b$. @ a + c \lesssim b + c",
+        r"Let $C > 0$ be a constant, and $x, y > 0$. @ C x + 2 C y \lesssim x + y",
+    ],
+)
+def test_it_follows(text):
+    assert finding(text, 4).status == "follows"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\Pr[\exists v \in V: X_v > t] \le \sum_{v \in U} \Pr[X_v > t]",
+        r"\Pr[E_1^c] = \Pr[E_1]",
+        r"\sum_{e \in S} w_e^2 \le \sum_{e \in T} w_e^2",
+        r"|A \cup B| = |A| + |B|",
+        r"We use $\sum_{j=1}^n c_j$. @ \sum_{j \ne i} a_{ij} = \sum_{j \ne i} a_{ji}",
+        r"\|x + y\|_{1/2} \le \|x\|_{1/2} + \|y\|_{1/2}",
+        r"\|f + g\|_{L^1}^2 + \|f - g\|_{L^1}^2 = 2 \|f\|_{L^1}^2 + 2 \|g\|_{L^1}^2",
+        r"\|f\|_{\mathcal{H}} = \|f\|_{L^2}",
+        COMPLEX + r"@ x^{\mathrm{H}} y = y^{\mathrm{H}} x",
+        COMPLEX + r"@ A^{\mathrm{H}} = A^\top",
+        COMPLEX + r"@ \mathrm{tr}(A^{\mathrm{H}} B) = \mathrm{tr}(B^{\mathrm{H}} A)",
+        COMPLEX + r"@ (zA)^{\mathrm{H}} = z A^{\mathrm{H}}",
+        MATRICES + r"@ A A^\dagger A = A",
+        ENTROPY + r"@ I(X; Y | Z) \le I(X; Y)",
+        r"We work with differential entropy. @ h(X) \le h(X, Y)",
+        r"Let $k, n > 0$. @ k \cdot O(n) = O(n)",
+        r"Let $C, x > 0$. @ C x \lesssim x",
+    ],
+)
+def test_it_stays_open(text):
+    assert finding(text, 0.3).status == "open"
