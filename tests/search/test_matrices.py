@@ -43,3 +43,9 @@ def test_the_argument_names_the_equation_and_only_the_facts_that_it_needs():
     _, decision = decided(CLAIMS["consensus-contraction"])
     assert "W*J == J" in " ".join(decision.argument)
     assert [name for name, _ in decision.judgement.facts] == ["the spectral norm bounds a matrix's action"]
+
+
+@pytest.mark.parametrize(("assume", "verdict"), [(["psd(R)"], "proved"), (["symmetric(R)"], "refuted")])
+def test_a_mean_is_semidefinite_if_what_it_averages_is(assume, verdict):
+    _, decision = decided({"show": "psd(E[R])", "assume": assume, "types": {"R": "random matrix"}})
+    assert decision.verdict == verdict

@@ -50,6 +50,14 @@ def by_forms(oracle: Oracle, goal: Goal) -> Proposals:
         yield 0.1, by(goal, "pointwise")
 
 
+def by_averaging(oracle: Oracle, goal: Goal) -> Proposals:
+    """A mean is semidefinite if what it averages is."""
+    if goal.show.op is Op.PSD and (mean := goal.show.args[0]).op is Op.EXPECTATION:
+        plan = Plan(goal)
+        taking(plan, cited("the mean of a semidefinite matrix is semidefinite", R=mean.args[0]))
+        yield 0, plan
+
+
 def by_the_order(oracle: Oracle, goal: Goal) -> Proposals:
     """Solve the conclusion for an extreme eigenvalue or a norm, and bound the matrix instead."""
     for atom in parts(goal.show, ops=_BOUNDS) if goal.show.op is Op.GE else ():

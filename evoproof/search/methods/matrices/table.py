@@ -25,6 +25,7 @@ _TACTICS = (
     Tactic("the triangle inequality", -0.1, sums.triangle_over_sums, shadow=1),
     Tactic("coordinates", 0.05, coordinates.in_coordinates, shadow=0.5),
     Tactic("quadratic forms", -0.3, properties.by_forms, shadow=1),
+    Tactic("the semidefinite order", -0.4, properties.by_averaging, shadow=1),
     Tactic("the semidefinite order", -0.1, properties.by_the_order, shadow=0.3),
     Tactic("rewriting products of matrices", 0.1, identities.inside_sums, shadow=0.3),
     Tactic("rewriting products of matrices", 0.3, identities.rewrite),
