@@ -15,10 +15,11 @@ from evoproof.cli.output import JsonOption, json_writer, say
 from evoproof.errors import InputError
 
 if TYPE_CHECKING:
-    from evoproof.evolution import Distribution, Evolution, Polynomials, Problem
+    from evoproof.evolution import Distribution, Evolution, Polynomials, Problem, Repairs
+    from evoproof.evolution.methods import Method
     from evoproof.evolution.runs import Progress
 
-PROBLEM, SELECTION, LIMITS = "Problem", "Selection (the proof's values by default)", "Limits"
+PROBLEM, SELECTION, LIMITS = "Problem", "Noise and selection (the proof's values by default)", "Limits"
 BLOCKS = "▁▂▃▄▅▆▇█"
 CURVE_WIDTH, CURVE_HEIGHT = 60, 6
 ENDINGS = {
@@ -51,6 +52,12 @@ def evolve(
     epsilon: Annotated[float, _option("The expected loss to reach.")] = 0.05,
     seed: Annotated[int, _option("Decides everything that is random.")] = 0,
     printed: Annotated[bool, typer.Option("--printed", help="Follow the paper without its repairs.")] = False,
+    undo: Annotated[
+        list[str] | None,
+        _option("Run one step as printed, such as loss-bound or answer-bit. Repeatable.", metavar="REPAIR"),
+    ] = None,
+    lower_scale: Annotated[float | None, _option("l, the least scale of the noise.", SELECTION)] = None,
+    upper_scale: Annotated[float | None, _option("u, its largest scale.", SELECTION)] = None,
     tolerance: Annotated[float | None, _option("t.", SELECTION)] = None,
     pool_size: Annotated[int | None, _option("p.", SELECTION)] = None,
     sample_size: Annotated[int | None, _option("s.", SELECTION)] = None,
@@ -58,12 +65,18 @@ def evolve(
         bool, typer.Option("--monotone", help="Never step uphill.", rich_help_panel=SELECTION)
     ] = False,
     generations: Annotated[int | None, _option("The proof's g by default.", LIMITS)] = None,
+    keep_going: Annotated[
+        bool,
+        typer.Option(
+            "--keep-going", help="Run every generation, even after epsilon.", rich_help_panel=LIMITS
+        ),
+    ] = False,
     budget: Annotated[
         float | None, _option("The most estimates to draw. By default, a minute or two at most.", LIMITS)
     ] = None,
     json: JsonOption = None,
 ) -> None:
-    """Evolve a polynomial by mutation and selection. Exits with 0 if it reaches epsilon, and 1 if not."""
+    """Evolve a polynomial by mutation and selection. Exits with 0 if it ends within epsilon, else 1."""
     from evoproof import evolution
 
     write_json = json_writer(json, "evolve")
@@ -82,9 +95,12 @@ def evolve(
             epsilon=epsilon,
             seed=seed,
             start=_read("start", start),
-            repairs=evolution.Repairs.NONE if printed else evolution.Repairs.ALL,
+            repairs=_repairs(method, printed, undo or []),
             generations=generations,
+            stop_early=not keep_going,
             budget=budget,
+            lower=lower_scale,
+            upper=upper_scale,
             tolerance=tolerance,
             pool_size=pool_size,
             sample_size=sample_size,
@@ -94,6 +110,19 @@ def evolve(
     say("\n".join(_summary(problem, result, epsilon)), json)
     write_json(result.to_json() | {"method": method, "epsilon": epsilon, "seed": seed})
     raise typer.Exit(0 if result.run.reached else 1)
+
+
+def _repairs(method: Method, printed: bool, undone: list[str]) -> Repairs:
+    from evoproof.evolution.methods import repairs_of
+    from evoproof.evolution.parameters import Repairs
+
+    known = {str(repair.name).lower().replace("_", "-"): repair for repair in repairs_of(method)}
+    repairs = Repairs.NONE if printed else Repairs.ALL
+    for name in undone:
+        if (repair := known.get(name.lower().replace("_", "-"))) is None:
+            raise InputError(f"--undo {name}: the repairs of --method {method} are {', '.join(known)}")
+        repairs &= ~repair
+    return repairs
 
 
 def _read(option: str, given: str | None) -> Any:
@@ -184,12 +213,12 @@ def _summary(problem: Problem, result: Evolution, epsilon: float) -> list[str]:
     lines += [
         f"{ENDINGS[run.ending]} after {count} generations: expected loss {run.loss:.4g}.",
         f"Tolerance {rule.tolerance:.3g}, pool size {rule.pool_size:.6g}, sample size {rule.sample_size:.6g}"
-        + (f", from {result.guarantee} as repaired." if result.guarantee else "; no proof applies."),
+        + (f", from {result.guarantee} as repaired." if result.guarantee else "."),
     ]
+    if result.breaches:
+        lines.append(f"No guarantee applies: {'; '.join(result.breaches)}.")
     if space.dimension <= 24:
         lines += ["Target", *_polynomials(space, problem.target)]
         if run.coefficients is not None:
             lines += ["Evolved", *_polynomials(space, run.coefficients)]
-    if run.largest_coefficient > space.radius:
-        lines.append(f"The genome left the class: a coefficient reached {run.largest_coefficient:.4g}.")
     return lines + [f"Approximation: {sentence}" for sentence in run.approximations]

@@ -1,6 +1,7 @@
 """The three methods behind `evoproof evolve`, each with the parameters of its proof."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
@@ -15,7 +16,13 @@ from evoproof.evolution.estimates import LARGEST_LITERAL_SAMPLE
 from evoproof.evolution.lineage import simulate
 from evoproof.evolution.losses import SQUARED, Loss
 from evoproof.evolution.noise import AxisNoise, WideScaleNoise
-from evoproof.evolution.parameters import Repairs, noise_parameters
+from evoproof.evolution.parameters import (
+    NOISE_REPAIRS,
+    NoiseParameters,
+    Repairs,
+    SchemeParameters,
+    noise_parameters,
+)
 from evoproof.evolution.polynomials import Polynomials
 from evoproof.evolution.problem import Problem
 from evoproof.evolution.runs import Progress, Run
@@ -24,6 +31,7 @@ from evoproof.evolution.selection import SelNB
 from evoproof.evolution.values import Array, Seed, generator, require_positive
 
 Method = Literal["noise", "axes", "ellipsoid"]
+THEOREMS = {"noise": "Theorem 3", "axes": "Footnote 3", "ellipsoid": "Theorem 2"}
 DRAWN_POINTS = 32
 
 
@@ -39,6 +47,8 @@ class Evolution:
     """The method's other parameters, by name."""
     guarantee: str | None
     """The theorem whose repaired parameters these are, if the run is within its terms."""
+    breaches: list[str]
+    """Otherwise, each way in which it is not."""
 
     def to_json(self) -> dict[str, Any]:
         """Coefficients come as one row per output, in the order of `monomials`."""
@@ -55,6 +65,7 @@ class Evolution:
             "loss_function": self.problem.loss.name,
             "parameters": vars(self.rule) | self.parameters,
             "guarantee": self.guarantee,
+            "breaches": self.breaches,
         }
 
 
@@ -98,6 +109,23 @@ def _default_budget(problem: Problem, method: Method, sample_size: int | None) -
     return 2e9 / ((points + 8) * (problem.space.outputs + 1 + problem.space.dimension / 40))
 
 
+def repairs_of(method: Method) -> Repairs:
+    """The repairs that bear on a method."""
+    return ~NOISE_REPAIRS if method == "ellipsoid" else NOISE_REPAIRS
+
+
+def _breaches(problem: Problem, method: Method, run: Run, promised: int) -> Iterator[str]:
+    """How a problem, or a run of it, is outside the terms of the method's theorem."""
+    if method == "ellipsoid" and not problem.loss.convex:
+        yield "the loss is not convex"
+    if method != "ellipsoid" and problem.loss is not SQUARED:
+        yield "the loss is not the squared one"
+    if run.largest_coefficient > problem.space.radius:
+        yield f"the genome left the class, with a coefficient of {run.largest_coefficient:.4g}"
+    if run.ending in ("generations", "budget") and run.generations < promised:
+        yield f"the run stopped before the proof's {promised:.3g} generations"
+
+
 def evolve(
     problem: Problem,
     *,
@@ -107,17 +135,21 @@ def evolve(
     start: ArrayLike | None = None,
     repairs: Repairs = Repairs.ALL,
     generations: int | None = None,
+    stop_early: bool = True,
     budget: float | None = None,
+    lower: float | None = None,
+    upper: float | None = None,
     tolerance: float | None = None,
     pool_size: int | None = None,
     sample_size: int | None = None,
     monotone: bool = False,
     progress: Progress | None = None,
 ) -> Evolution:
-    """Evolve from `start` (random by default) until the expected loss is at most `epsilon`.
+    """Evolve from `start` (random by default), with `stop_early` only until the loss is at most `epsilon`.
 
     The run also ends at an abort, after `generations` (the proof's g by default) or `budget` estimates.
-    `tolerance`, `pool_size`, `sample_size` and `monotone` override the selection rule of `noise` and `axes`.
+    `lower` and `upper` override the scales of `noise` and `axes`, and `tolerance`, `pool_size`,
+    `sample_size` and `monotone` their selection rule.
     """
     if method not in get_args(Method):
         raise InputError(f"no method is called {method!r}; give one of {', '.join(get_args(Method))}")
@@ -128,48 +160,37 @@ def evolve(
     rng = generator(seed)
     drawn = problem.space.draw(rng)
     first = drawn if start is None else problem.space.member("start", start)
-    tuned = monotone or (tolerance, pool_size, sample_size) != (None, None, None)
-    as_proved = repairs == Repairs.ALL and not tuned
+    limits: dict[str, Any] = {"seed": rng, "stop_early": stop_early, "budget": budget, "progress": progress}
+    scales = _given(lower=lower, upper=upper)
+    selection = _given(tolerance=tolerance, pool_size=pool_size, sample_size=sample_size)
+    tuned = bool(monotone or scales or selection)
 
+    parameters: SchemeParameters | NoiseParameters
     if method == "ellipsoid":
         if tuned:
             raise InputError(
-                "the ellipsoid method's comparisons need the proof's own selection rule; "
-                "drop the tolerance, pool size, sample size and monotone options"
+                "the ellipsoid method has no noise, and its comparisons need the proof's own selection rule; "
+                "drop the scale, tolerance, pool size, sample size and monotone options"
             )
         scheme = ellipsoid_scheme(problem, epsilon=epsilon, repairs=repairs)
-        genome = Genome(output=tuple(first.tolist()))
-        run = simulate(
-            scheme, start=genome, generations=generations, seed=rng, budget=budget, progress=progress
-        )
-        shown = {name: value for name, value in vars(scheme.parameters).items() if name != "rule"}
-        guarantee = "Theorem 2" if as_proved and problem.loss.convex else None
-        return Evolution(problem, run, first, scheme.parameters.rule, shown, guarantee)
+        parameters, rule = scheme.parameters, scheme.parameters.rule
+        run = simulate(scheme, start=Genome(output=tuple(first.tolist())), generations=generations, **limits)
+    else:
+        parameters = replace(noise_parameters(problem, epsilon, repairs=repairs), **scales)
+        if problem.loss is not SQUARED:
+            # No proof covers these losses. Their ridges stall a descent unless neutral steps go well uphill.
+            selection = {"tolerance": epsilon / problem.space.dimension, "pool_size": 200} | selection
+        rule = replace(parameters.rule, monotone=monotone, **selection)
+        noise = (WideScaleNoise if method == "noise" else AxisNoise)(parameters.lower, parameters.upper)
+        most = parameters.generations if generations is None else generations
+        run = descend(problem, noise, rule, start=first, epsilon=epsilon, generations=most, **limits)
 
-    parameters = noise_parameters(problem, epsilon, repairs=repairs)
-    rule = parameters.rule
-    if problem.loss is not SQUARED:
-        # No proof covers these losses. Their ridges stall a descent unless neutral steps may go well uphill.
-        rule = replace(rule, tolerance=epsilon / problem.space.dimension, pool_size=200)
-    rule = SelNB(
-        tolerance=rule.tolerance if tolerance is None else tolerance,
-        pool_size=rule.pool_size if pool_size is None else pool_size,
-        sample_size=rule.sample_size if sample_size is None else sample_size,
-        monotone=monotone,
-    )
-    noise = (WideScaleNoise if method == "noise" else AxisNoise)(parameters.lower, parameters.upper)
-    run = descend(
-        problem,
-        noise,
-        rule,
-        start=first,
-        epsilon=epsilon,
-        generations=parameters.generations if generations is None else generations,
-        seed=rng,
-        budget=budget,
-        progress=progress,
-    )
+    breaches = list(_breaches(problem, method, run, parameters.generations))
+    breaches += ["the parameters were set by hand"] * tuned
+    breaches += ["a repair is undone"] * (repairs_of(method) not in repairs)
     shown = {name: value for name, value in vars(parameters).items() if name != "rule"}
-    return Evolution(
-        problem, run, first, rule, shown, "Theorem 3" if as_proved and problem.loss is SQUARED else None
-    )
+    return Evolution(problem, run, first, rule, shown, None if breaches else THEOREMS[method], breaches)
+
+
+def _given(**options: float | None) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -27,7 +27,7 @@ class WideScaleNoise:
         require_positive("upper", self.upper)
         if self.lower > self.upper:
             raise InputError(
-                f"the noise's lower scale {self.lower:g} exceeds its upper {self.upper:g}; swap them"
+                f"the noise's lower scale {self.lower:g} exceeds its upper {self.upper:g}; change either"
             )
 
     @property

@@ -21,8 +21,6 @@ class Repairs(enum.Flag):
     """Theorem 3: scale by the diameter of the box of coefficients, 2 r sqrt(k), in place of 2 r."""
     LOSS_BOUND = enum.auto()
     """Theorem 3: the lower scale keeps its factor 1/b."""
-    RADIUS_WINDOW = enum.auto()
-    """Theorem 3: the upper scale grows by e^(1/k), so that radii just above the right one are on offer."""
     BOTH_ERRORS = enum.auto()
     """Theorem 3: twice the accuracy, since parent and child are both estimated."""
     OVERSHOOT = enum.auto()
@@ -39,7 +37,12 @@ class Repairs(enum.Flag):
     """Theorem 1: g = (1 + |log epsilon|)/rho in place of |1 + log epsilon|/rho."""
     IDLE_RESTART = enum.auto()
     """Theorem 1: reinitialisation is on offer only once the optimiser has finished."""
-    ALL = (1 << 11) - 1
+    ALL = (1 << 10) - 1
+    RADIUS_WINDOW = 0
+    """Changes nothing: the upper scale needs no widening."""
+
+
+NOISE_REPAIRS = Repairs.BOX | Repairs.LOSS_BOUND | Repairs.BOTH_ERRORS | Repairs.OVERSHOOT
 
 
 def hoeffding_sample_size(*, bound: float, accuracy: float, estimates: float, failure: float) -> int:
@@ -71,7 +74,7 @@ def noise_parameters(problem: Problem, epsilon: float, *, repairs: Repairs = Rep
     sigma = k * b * (diameter / r) ** 2
     gain = aim**2 / (12 * sigma * k)
     lower = diameter * aim / (6 * sigma * math.sqrt(k)) * (1 if Repairs.LOSS_BOUND in repairs else b)
-    upper = diameter / (6 * math.sqrt(k)) * (math.exp(1 / k) if Repairs.RADIUS_WINDOW in repairs else 1)
+    upper = diameter / (6 * math.sqrt(k))
     accuracy = gain / (6 if Repairs.BOTH_ERRORS in repairs else 3)
     generations = math.ceil(3 * b / gain)
     # A child is good with probability at least 1/(4e), given a radius in a window of log-width 1/k.
