@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -117,35 +117,74 @@ def decide(
 
 @app.command()
 def learn(
-    examples: Annotated[Path, typer.Argument(metavar="EXAMPLES.csv", help="Rows of input and output bits.")],
+    examples: Annotated[Path, typer.Argument(metavar="EXAMPLES.csv", help="Rows of an input and an output.")],
+    integers: Annotated[bool, typer.Option("--integers", help="They are decimal numbers, not bits.")] = False,
+    fitness: Annotated[
+        str | None, typer.Option(metavar="FORMULA", help='What to minimise, such as "time + 8*size".')
+    ] = None,
+    algorithm: Annotated[
+        Literal["search", "population", "genetic"],
+        typer.Option(help="Theorem 11's optimum, Theorem 12's algorithm, or genetic programming."),
+    ] = "search",
     effort: Annotated[
-        int, typer.Option(metavar="TIMES", min=1, max=10**6, help="Search this many times as long.")
-    ] = 1,
+        int | None, typer.Option(metavar="TIMES", min=1, max=10**6, help="Search this many times as long.")
+    ] = None,
+    rounds: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=10**6, help="Rounds (50), or generations (100)."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(show_default="0", help="Decides what is random.")] = None,
+    cutoff: Annotated[
+        str | None, typer.Option(metavar="L", show_default="linear", help="L(m): log, linear or a number.")
+    ] = None,
+    printed: Annotated[
+        bool | None, typer.Option("--printed", help="Forget errors, as Theorem 12 is printed.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the genetic programme's bloat (.png, .svg, .pdf)."),
+    ] = None,
     json: JsonOption = None,
 ) -> None:
-    """Find a small, fast machine that fits the examples (Theorem 11)."""
+    """Find a small, fast machine that fits the examples. Exits with 1 if it gets one wrong."""
+    from inspect import signature
+
     from evoproof import machines
+    from evoproof.cli import learning
 
     write_json = json_writer(json, "machine learn")
-    sample = machines.read_examples(examples)
-    learned = machines.learn(sample, effort=effort * machines.DEFAULT_EFFORT)
-    size, mean_time = learned.machine.size, float(learned.mean_time)
-    diagram = machines.state_diagram(learned.machine) if size <= MOST_STATES_DRAWN else None
-    found = {"machine": str(learned.machine), "states": size, "mean_time": mean_time, "examples": len(sample)}
-    write_json(found | {"optimal": learned.optimal, "may_memorise": learned.may_memorise, "diagram": diagram})
-    lines = [
-        _shown(str(learned.machine)),
-        f"It fits {_count(len(sample), 'example')} with {_count(size, 'state')}, "
-        f"in {mean_time:.4g} steps on average.",
-        "No machine of any size has a lower (mean time + 1) * 4^states."
-        if learned.optimal
-        else "It is the best one found; --effort 10 searches longer for a smaller or faster one.",
-    ]
-    if learned.may_memorise:
-        lines.append(
-            "It is large for so few examples, and may only have memorised them. Short inputs help most."
+    learner = learning.LEARNERS[algorithm]
+    given = {
+        "effort": effort,
+        "rounds": rounds,
+        "seed": seed,
+        "cutoff": cutoff,
+        "printed": printed,
+        "plot": plot,
+    }
+    options = {name: value for name, value in given.items() if value is not None}
+    if idle := [name for name in options if name not in signature(learner).parameters]:
+        raise InputError(
+            f"--{idle[0]} has no meaning for --algorithm {algorithm}: drop it, or choose another."
         )
+    sample = machines.read_examples(examples, integers=integers)
+    found = learner(sample, fitness, **options)
+    runs = [machines.run(found.machine, x, steps=found.steps) for x, _ in sample]
+    errors = sum(not each.replies(y) for each, (_, y) in zip(runs, sample, strict=True))
+    size, mean_time = found.machine.size, sum(each.steps for each in runs) / len(runs)
+    diagram = machines.state_diagram(found.machine) if size <= MOST_STATES_DRAWN else None
+    record = {"machine": str(found.machine), "states": size, "mean_time": mean_time, "examples": len(sample)}
+    record |= {"errors": errors, "fitness": found.fitness, "optimal": False, "diagram": diagram}
+    write_json(record | found.data)
+    fit = f"gets {errors:,} wrong of" if errors else "fits"
+    lines = [
+        _shown(str(found.machine)),
+        f"It {fit} {_count(len(sample), 'example')} with {_count(size, 'state')}, "
+        f"in {mean_time:.4g} steps on average.",
+        *found.lines,
+    ]
     say("\n".join([*lines, "", diagram] if diagram else lines), json)
+    raise typer.Exit(1 if errors else 0)
 
 
 @app.command()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evoproof.errors import InputError
-from evoproof.machines.bits import require_bits
+from evoproof.machines.bits import from_integer, require_bits
 
 MOST_BITS = 1_000_000
 """The most bits in a sample, inputs and outputs together."""
@@ -53,12 +53,15 @@ def checked_sample(pairs: Iterable[tuple[str, str]], places: Sequence[str] = ())
     return examples
 
 
-def read_examples(path: str | Path) -> list[Example]:
-    """Read a CSV file of inputs and outputs. Leading zeros and empty cells are data; a header is optional."""
+def read_examples(path: str | Path, *, integers: bool = False) -> list[Example]:
+    """Read a CSV file of inputs and outputs. Leading zeros and empty cells are data; a header is optional.
+
+    With `integers` the cells are decimal numbers, which stand for bit strings as in `from_integer`.
+    """
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read(MOST_BYTES + 1)
-        return _parse(text)
+        return _parse(text, integers)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except InputError as error:
@@ -71,7 +74,7 @@ class _Row(NamedTuple):
     quoted: bool
 
 
-def _parse(text: str) -> list[Example]:
+def _parse(text: str, integers: bool) -> list[Example]:
     if len(text) > MOST_BYTES:
         raise InputError(f"The file is larger than the limit of {MOST_BYTES:,} bytes: use fewer examples.")
     if "\0" in text:
@@ -82,8 +85,10 @@ def _parse(text: str) -> list[Example]:
     wide = any(any(row.cells[2:]) for row in rows[max(start - 1, 0) :])
     # Files joined end to end repeat their header.
     header = rows[start - 1].cells if start else None
-    rows = [row for row in rows[start:] if row.cells != header and (any(row.cells) or not wide)]
-    examples = _settle_bare_rows(rows, [_example(row, columns) for row in rows])
+    rows = [row for row in rows[start:] if row.cells != header and (any(row.cells) or not (wide or integers))]
+    examples = _settle_bare_rows(
+        rows, [_example(row, columns, _coded if integers else _bits) for row in rows]
+    )
     return checked_sample(examples.values(), [f"row {number}" for number in examples])
 
 
@@ -127,14 +132,14 @@ def _layout(rows: list[_Row]) -> tuple[int, tuple[int, int] | None]:
             return index + 1, columns
         filled = [cell for cell in row.cells if cell]
         # A mistyped first example must be reported, not taken for a title.
-        if any(_CELL.fullmatch(cell) or re.fullmatch(r"\d\S*", cell) for cell in filled):
+        if any(_CELL.fullmatch(cell) or re.fullmatch(r"-?\d\S*", cell) for cell in filled):
             break
         if filled:
             after_titles = index + 1
     return after_titles, None
 
 
-def _example(row: _Row, columns: tuple[int, int] | None) -> Example:
+def _example(row: _Row, columns: tuple[int, int] | None, read: Callable[[_Row, int], str]) -> Example:
     if columns is None and any(row.cells[2:]):
         raise InputError(f"Row {row.number} has more than two cells: head two columns input and output.")
     columns = columns or (0, 1)
@@ -143,7 +148,17 @@ def _example(row: _Row, columns: tuple[int, int] | None) -> Example:
             f"Row {row.number} has too few cells ({_shown(row.cells[0])}): write the input, a comma and the "
             "output. Keep the comma when either is the empty string."
         )
-    return Example(*(_bits(row, column) for column in columns))
+    return Example(*(read(row, column) for column in columns))
+
+
+def _coded(row: _Row, column: int) -> str:
+    cell = row.cells[column]
+    if not re.fullmatch("[0-9]{1,4000}", cell):
+        raise InputError(
+            f"Row {row.number}, column {column + 1}: {_shown(cell)} is not an integer from 0 up. "
+            "Write up to 4,000 decimal digits."
+        )
+    return from_integer(int(cell))
 
 
 def _bits(row: _Row, column: int) -> str:
@@ -154,7 +169,7 @@ def _bits(row: _Row, column: int) -> str:
     remedy = (
         "It was saved as a number, which drops leading zeros: format the column as text and enter it again."
         if numeric
-        else "Write only 0 and 1, or nothing for the empty string."
+        else "Write only 0 and 1, or nothing for the empty string; decimal numbers need --integers."
     )
     raise InputError(f"Row {row.number}, column {column + 1}: {_shown(cell)} is not a bit string. {remedy}")
 

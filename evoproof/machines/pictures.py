@@ -1,13 +1,18 @@
-"""State diagrams and space-time pictures."""
+"""State diagrams, space-time pictures and plots of bloat."""
 
 import io
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evoproof.errors import InputError
 from evoproof.machines.bits import to_cells
 from evoproof.machines.machine import HALT, Machine, reads, state_name
 from evoproof.machines.simulator import DEFAULT_STEPS, Run, run, trace
 from evoproof.outputs import ImageFile
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MOST_PICTURED_CELLS = 1_000_000
 _PIXELS = 800
@@ -65,6 +70,21 @@ def space_time_text(machine: Machine, bits: str = "", *, steps: int = DEFAULT_ST
     return "\n".join(lines)
 
 
+def picture_saver(path: str | Path) -> Callable[["Figure"], None]:
+    """What writes a figure to this file. The place is checked now, before the work to draw it."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".png", ".svg", ".pdf"):
+        raise InputError(f"Cannot draw to {path}: end the name in .png, .svg or .pdf.")
+    file = ImageFile(Path(path), "picture")
+
+    def save(figure: "Figure") -> None:
+        image = io.BytesIO()
+        figure.savefig(image, format=suffix[1:], dpi=150)
+        file.write(image.getvalue())
+
+    return save
+
+
 def draw_space_time(
     machine: Machine, bits: str = "", *, path: str | Path, steps: int = DEFAULT_STEPS
 ) -> None:
@@ -72,10 +92,7 @@ def draw_space_time(
 
     Long runs are sampled.
     """
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".png", ".svg", ".pdf"):
-        raise InputError(f"Cannot draw to {path}: end the name in .png, .svg or .pdf.")
-    file = ImageFile(Path(path), "picture")
+    save = picture_saver(path)
     import numpy
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
@@ -97,6 +114,17 @@ def draw_space_time(
         axes.scatter(heads, range(len(heads)), s=max(1, 300 / len(rows)), color="darkorange", linewidths=0)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
-    image = io.BytesIO()
-    figure.savefig(image, format=suffix[1:], dpi=150)
-    file.write(image.getvalue())
+    save(figure)
+
+
+def bloat_figure(sizes: Mapping[str, Sequence[float]]) -> "Figure":
+    """The mean size of a population by generation, with one curve for each named fitness."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.add_subplot(xlabel="generation", ylabel="mean number of states")
+    for fitness, curve in sizes.items():
+        axes.plot(range(1, len(curve) + 1), curve, label=fitness)
+    axes.set_ylim(bottom=0)
+    axes.legend(title="fitness")
+    return figure
