@@ -30,7 +30,10 @@ _SIGN_BEFORE = re.compile(r"[+-](?:[\s&{}~]|\\[,;:! ]|\\q?quad)*$")
 
 
 def in_source(link: Link, problem: Problem, edit: Edit) -> SourceEdit | None:
-    """None if no change of the source was found that reads as `edit.show`."""
+    """None if no change of the source was found that reads as `edit.show`.
+
+    One that makes the link read two ways is taken only if there is no other.
+    """
     context = problem.setting.around.context
     reader = PlacingReader(habits_at(link, context))
     old = reader.link(link.left, link.relation, link.right, link.clause.body)
@@ -38,11 +41,18 @@ def in_source(link: Link, problem: Problem, edit: Edit) -> SourceEdit | None:
     if new is None:
         return None
     speller = Speller(context, reader, (one.span for one in problem.assumptions))
-    for change in _candidates(link, reader, speller, old, new):
-        if _is_well_formed(change) and _reads_as(link, problem, change, edit.show, len(reader.doubts)):
-            quoted = _quotable(change, [span for _, spans in reader.placed for span in spans])
-            return SourceEdit(quoted.file, quoted.line, quoted.text, change.within(quoted))
-    return None
+    best = None
+    for change in filter(_is_well_formed, _candidates(link, reader, speller, old, new)):
+        doubts = _doubts_if_it_reads_as(edit.show, link, problem, change)
+        if doubts is not None and len(doubts) <= len(reader.doubts):
+            best = change
+            break
+        if doubts is not None:
+            best = best or change
+    if best is None:
+        return None
+    quoted = _quotable(best, [span for _, spans in reader.placed for span in spans])
+    return SourceEdit(quoted.file, quoted.line, quoted.text, best.within(quoted))
 
 
 def with_edit(link: Link, edit: SourceEdit, context: Context) -> Expr:
@@ -99,6 +109,9 @@ class _Comparison:
             return self._in_list(_listed(old, [Head.ADD]), new.args, depth, self._terms)
         if new.head in _PRODUCTS and (old.head in _PRODUCTS or old in new.args):
             return self._in_list(_listed(old, _PRODUCTS), _listed(new, _PRODUCTS), depth, self._factors)
+        if _is_power_of(old, new) and (outer := self.spans(old)[1:]) and outer[-1].text.endswith((")", "]")):
+            end = outer[-1]._replace(start=outer[-1].end)
+            return [Change(end, f"^{{{written(self.spell(new.args[1]))}}}")]
         if not is_alike(old, new):
             return None
         base, other = old.args[0], new.args[0]
@@ -169,7 +182,13 @@ def _listed(expr: Expr, heads: Sequence[Head]) -> list[Expr]:
 def _binds_alike(old: Expr, new: Expr) -> bool:
     """Whether `new` needs brackets just where `old` does."""
     heads = {old.head, new.head}
+    if old.head is Head.ADD and _is_power_of(old, new):
+        return True
     return len(heads) == 1 or heads <= set(_PRODUCTS) or heads <= {Head.NAME, Head.NUMBER}
+
+
+def _is_power_of(base: Expr, expr: Expr) -> bool:
+    return expr.head is Head.POWER and expr.args[0] == base
 
 
 def _shared(olds: Sequence[Expr], news: Sequence[Expr]) -> int:
@@ -193,12 +212,12 @@ def _is_well_formed(change: Change) -> bool:
     return unmatched(change.span.text) == unmatched(change.text)
 
 
-def _reads_as(link: Link, problem: Problem, change: Change, show: Term, doubts: int) -> bool:
-    """Also without more places that read two ways."""
+def _doubts_if_it_reads_as(show: Term, link: Link, problem: Problem, change: Change) -> list[str] | None:
     with suppress(Unreadable, EvoproofError):
-        expr, own = reread(link, change, problem.setting.around.context)
-        return len(own) <= doubts and _means(problem_of(problem.setting, link, expr, [], []), show, problem)
-    return False
+        expr, doubts = reread(link, change, problem.setting.around.context)
+        if _means(problem_of(problem.setting, link, expr, [], []), show, problem):
+            return doubts
+    return None
 
 
 def _means(read: Problem, show: Term, problem: Problem) -> bool:
@@ -220,8 +239,9 @@ def _quotable(change: Change, parts: Sequence[Span]) -> Span:
 
     for part in sorted([span, *parts], key=cost):
         whole = _without_cuts(span.joined(part), parts)
-        is_telling = len(whole.text.strip()) >= _SHORTEST_QUOTE and change.within(whole).strip()
-        if is_telling and not any(unmatched_braces(whole.text)) and _begins_once(whole):
+        is_telling = len(whole.text) >= _SHORTEST_QUOTE and change.within(whole).strip()
+        is_whole = not whole.text[:1].isspace() and not any(unmatched_braces(whole.text))
+        if is_telling and is_whole and _begins_once(whole):
             return whole
     source = span.source
     line_end = source.text.find("\n", span.end)

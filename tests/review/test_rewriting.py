@@ -37,6 +37,8 @@ def rewritten(body, meant):
         (r"\step a \le \step b + c \sqrt{d}", r"c \sqrt{d}", r"c \step \sqrt{d}"),
         (r"a + b = \sqrt{c}", r"= \sqrt{c}", r"\le \sqrt{c}"),
         (r"a = \sum_{i=1}^n b_i", r"\sum_{i=1}^n b_i", r"\sum_{i=0}^n b_i"),
+        (r"a = c \left(b + d\right)", r"\left(b + d\right)", r"\left(b + d\right)^{2}"),
+        (r"c + a = \sum_{i=1}^n b_i", r"\sum_{i=1}^n b_i", r"\sum_{i=1}^n b_i + c"),
         (r"a = \frac12 \sqrt{b}", r"\frac12", r"\frac14"),
         (r"a = \sqrt{b} + \step + c", r"+ \step + c", r"+ c"),
         (r"\step a = \sqrt{b}", r"\sqrt{b}", r"\sqrt{b} - \step"),
