@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
@@ -20,9 +21,18 @@ from evoproof.reviewing.narrowing import bridging, closest
 from evoproof.reviewing.proving import prove
 from evoproof.reviewing.vacuity import is_emptied
 
-_SHARE_WITHOUT_PREMISES = 0.15
-_SHARE_FOR_FEW = 0.25
-_SHARE_FOR_ALL = 0.5
+
+class Try(NamedTuple):
+    """A share of the effort, and whether it goes to the stepwise method or to the whole search."""
+
+    share: float
+    is_stepwise: bool = False
+
+
+_WITHOUT_PREMISES = Try(0.15)
+_FOR_FEW = Try(0.25)
+_FOR_ALL = Try(0.5)
+_STEPWISE = Try(0.6, is_stepwise=True)
 
 
 def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
@@ -85,21 +95,25 @@ class Reviewer:
         finding, problem = self._read(link)
         if problem is None:
             return finding
-        if found := _confirmed(replace(problem, assumptions=[]), [], seconds, _SHARE_WITHOUT_PREMISES):
+        if found := _confirmed(replace(problem, assumptions=[]), [], seconds, _WITHOUT_PREMISES):
             return replace(found, readings=finding.readings)
         # Signs cost a proof little, so they are offered at once, and withdrawn if the link does without.
-        for narrowed, conditions, share in _attempts(problem):
-            found = _confirmed(narrowed, conditions, seconds, share)
+        for narrowed, conditions, way in _attempts(problem):
+            found = _confirmed(narrowed, conditions, seconds, way)
             if found and found.conditions:
-                found = _confirmed(problem, [], seconds, _SHARE_FOR_ALL) or _weakest(
-                    found, narrowed, conditions, seconds
+                found = (
+                    (_confirmed(problem, [], seconds, way) if way.is_stepwise else None)
+                    or _confirmed(problem, [], seconds, _FOR_ALL)
+                    or _weakest(found, narrowed, conditions, seconds, way)
                 )
             if found:
                 return replace(found, readings=finding.readings)
         return finding
 
 
-def _weakest(found: Finding, problem: Problem, conditions: Sequence[Condition], seconds: float) -> Finding:
+def _weakest(
+    found: Finding, problem: Problem, conditions: Sequence[Condition], seconds: float, way: Try
+) -> Finding:
     """With each condition as weak as will do: "positive" for "at least 1", then "not negative"."""
     used = replace(
         problem, assumptions=[one for one in problem.assumptions if _cited([one])[0] in found.premises]
@@ -108,34 +122,36 @@ def _weakest(found: Finding, problem: Problem, conditions: Sequence[Condition], 
     for place in range(len(needed)):
         while weaker := needed[place].weaker:
             trial = [*needed[:place], weaker, *needed[place + 1 :]]
-            if not (better := _confirmed(used, trial, seconds, _SHARE_WITHOUT_PREMISES)):
+            if not (
+                better := _confirmed(used, trial, seconds, way if way.is_stepwise else _WITHOUT_PREMISES)
+            ):
                 break
             found, needed = better, trial
     return found
 
 
-def _attempts(problem: Problem) -> Iterator[tuple[Problem, list[Condition], float]]:
-    """The premises and conditions to try in turn, each with its share of the effort."""
+def _attempts(problem: Problem) -> Iterator[tuple[Problem, list[Condition], Try]]:
+    """The premises and conditions to try in turn, each with its way of searching."""
     signs, *bounds = list(offers(problem)) or [[]]
     tried = []
-    for narrowed, conditions, share in [
-        (closest(problem), signs, _SHARE_FOR_FEW),
-        (bridging(problem), bounds[0] if bounds else signs, _SHARE_FOR_FEW),
-        (problem, signs, _SHARE_FOR_ALL),
-        *((problem, conditions, _SHARE_FOR_FEW) for conditions in bounds),
+    for narrowed, conditions, way in [
+        (closest(problem), signs, _FOR_FEW),
+        (problem, signs, _STEPWISE),
+        (bridging(problem), bounds[0] if bounds else signs, _FOR_FEW),
+        (problem, signs, _FOR_ALL),
+        *((problem, conditions, _FOR_FEW) for conditions in bounds),
     ]:
         is_narrowed = len(narrowed.assumptions) < len(problem.assumptions)
         if narrowed is problem or (is_narrowed and (narrowed.assumptions, conditions) not in tried):
             tried.append((narrowed.assumptions, conditions))
-            yield narrowed, conditions, share
+            yield narrowed, conditions, way
 
 
-def _confirmed(
-    problem: Problem, conditions: Sequence[Condition], seconds: float, share: float
-) -> Finding | None:
+def _confirmed(problem: Problem, conditions: Sequence[Condition], seconds: float, way: Try) -> Finding | None:
     premises = [one.term for one in problem.assumptions]
     added = [condition for condition in conditions if condition.term not in premises]
-    proof = prove(problem, [*premises, *(condition.term for condition in added)], seconds, share)
+    assumed = [*premises, *(condition.term for condition in added)]
+    proof = prove(problem, assumed, seconds, way.share, stepwise=way.is_stepwise)
     if proof is None:
         return None
     used = {condition.term: condition.latex for condition in added if condition.term in proof.claim.assume}

@@ -62,11 +62,13 @@ def _fixes_something_random(premise: Term) -> bool:
     return premise.random and any(not side.random and side.free for side in premise.args)
 
 
-def _least_proof(claim: Claim, seconds: float, share: float) -> Proof | None:
+def _least_proof(claim: Claim, seconds: float, share: float, *, stepwise: bool) -> Proof | None:
     """A search that succeeds late has no effort left to drop what it does not need, so it is run again."""
     found = None
     for effort in (share, 1):
-        decision = decide(claim, seconds=seconds, share=effort, refuting=False, minimal=True)
+        decision = decide(
+            claim, seconds=seconds, share=effort, refuting=False, minimal=True, stepwise=stepwise
+        )
         if decision.certificate is None or decision.verdict != "proved":
             break
         claim = cut_down(claim, decision.certificate)
@@ -77,25 +79,30 @@ def _least_proof(claim: Claim, seconds: float, share: float) -> Proof | None:
     return found
 
 
-def _without_idle_definitions(proof: Proof, seconds: float, share: float) -> Proof:
+def _without_idle_definitions(proof: Proof, seconds: float, share: float, *, stepwise: bool) -> Proof:
     """A proof may rewrite with a definition that it does not need, of a name that nothing else mentions."""
     claim = proof.claim
     uses = Counter(name for term in (claim.show, *claim.assume) for name in term.free)
     kept = [term for term in claim.assume if not (term.op is Op.EQ and uses[term.args[0]] == 1)]
     if len(kept) == len(claim.assume):
         return proof
-    return _least_proof(Claim((), tuple(kept), claim.show, claim.limit), seconds, share) or proof
+    return (
+        _least_proof(Claim((), tuple(kept), claim.show, claim.limit), seconds, share, stepwise=stepwise)
+        or proof
+    )
 
 
-def prove(problem: Problem, assumed: Sequence[Term], seconds: float, share: float) -> Proof | None:
+def prove(
+    problem: Problem, assumed: Sequence[Term], seconds: float, share: float, *, stepwise: bool = False
+) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
     if has_divergent_series(problem.goal):
         return None
     is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
     usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
     for _ in range(_MOST_TRIES):
-        proof = _least_proof(problem.claim(usable), seconds, share)
-        proof = proof and _without_idle_definitions(proof, seconds, share)
+        proof = _least_proof(problem.claim(usable), seconds, share, stepwise=stepwise)
+        proof = proof and _without_idle_definitions(proof, seconds, share, stepwise=stepwise)
         if proof is None or not _is_contradictory(proof.claim, seconds):
             return proof
         used = [term for term in usable if term in proof.claim.assume]

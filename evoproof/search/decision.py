@@ -31,6 +31,7 @@ from evoproof.search.forms.display import stated
 from evoproof.search.forms.effort import Effort, Exhausted
 from evoproof.search.forms.shapes import is_scalar
 from evoproof.search.methods.limits.thresholds import made_explicit
+from evoproof.search.methods.stepwise.proving import Stepwise
 from evoproof.search.methods.table import METHODS
 from evoproof.search.models.candidates import Candidates
 from evoproof.search.models.completing import completed, with_what_it_shares
@@ -39,6 +40,7 @@ from evoproof.search.wording.argument import is_notable, method, narrate
 
 # Effort for the proof search after each depth of the search for points.
 _TURNS = (200_000, 1_200_000, 500_000)
+_TURN_FOR_STEPWISE = 600_000
 _MOST_CANDIDATES = 6
 
 
@@ -72,6 +74,7 @@ def decide(
     pruning: bool = True,
     refuting: bool = True,
     minimal: bool = False,
+    stepwise: bool = False,
 ) -> Decision:
     """Prove or refute a claim, or say what is left. `hint` is a point to try first.
 
@@ -80,14 +83,18 @@ def decide(
     A `share` below 1 cuts the effort but not the time, for a quick try that a busy machine cannot change.
     Without `pruning`, no number guides the search and no counterexample is sought: a test of the kernel.
     Without `refuting`, only a proof is sought. A `minimal` proof keeps no assumption that it can do without;
-    that of a claim with many assumptions always is.
+    that of a claim with many assumptions always is. With `stepwise`, only the method that suits a paper's
+    links is tried, which otherwise comes late.
     """
     forget_answers()
     with ctx.workprec(PRECISIONS[0]), _rare_collections():
         oracle = Oracle(Effort(seconds, share), METHODS, pruning=pruning, simplest_case=simplest_case)
         search = _Search(claim, lemmas, oracle, refuting and pruning)
         with suppress(Exhausted, ProofError, RecursionError):
-            search.run(hint)
+            if stepwise:
+                search.go_stepwise()
+            else:
+                search.run(hint)
             if minimal or len(claim.assume) > FEW:
                 search.drop_unneeded()
         decision = search.decision
@@ -181,6 +188,14 @@ class _Search:
                 return
             # Points with functions, vectors or laws in them cost more, so proofs get a longer first turn.
             self._prove(3 * turn if depth == 0 and not (admissible and admissible.hunt) else turn)
+            if (
+                self.best is None
+                and depth == 1
+                and core == self.claim
+                and not all(map(is_scalar, core.names))
+            ):
+                with self.oracle.effort.at_most(_TURN_FOR_STEPWISE):
+                    self.go_stepwise()
             if self.best is not None and (
                 self.example or not searching or self.best.get("assumptions", self._first) != self._first
             ):
@@ -189,6 +204,13 @@ class _Search:
                 self._add_provers(wider)
             elif not searching and all(prover.engine.is_stuck for prover in self.provers):
                 return
+
+    def go_stepwise(self) -> None:
+        keys = {"lemmas": [], **self._keys(list(range(len(self.claim.assume))))}
+        goal = main_goal(self.claim, {"verdict": "proved", **keys}, ())
+        if self.claim.limit is None and Stepwise(self.oracle).proves(goal):
+            self._proof = self.oracle.proofs[goal]
+            self.best = certificates.certificate("proved", self._proof, **keys, example=self.example)
 
     def _core(self, places: list[int]) -> Claim:
         """A name that nothing mentions only burdens the search for points."""

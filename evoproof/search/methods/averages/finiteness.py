@@ -58,9 +58,11 @@ def _from_squares(body: Term, root: Term | None) -> Iterator[Citation]:
     elif root.op is Op.CONDITIONAL:
         yield citation("conditioning lowers the mean of a square", V=root.args[0], F=root.args[1])
     elif root.op is Op.SUM and root.args[3] is not INFINITY:
-        each, index = opened(root)
-        terms = {"D": bind(Op.FUN, each, index), "m": root.args[2], "n": root.args[3]}
-        yield citation("a sum of square-integrable values is square-integrable", **terms)
+        yield _of_terms("a sum of square-integrable values is square-integrable", root)
+
+
+def _of_terms(fact: str, total: Term) -> Citation:
+    return citation(fact, D=bind(Op.FUN, *opened(total)), m=total.args[2], n=total.args[3])
 
 
 def on_its_event(body: Term) -> Term | None:
@@ -120,6 +122,8 @@ def plans(known: Knowledge) -> Iterator[Plan]:
     for each in (each for each in stated if each.formula is goal.show):
         taking(plan := Plan(goal), [each])
         yield plan
+    if body.op is Op.SUM and body.args[3] is not INFINITY and not any(end.random for end in body.args[2:]):
+        yield by(goal, "cite", *_of_terms("a sum of integrable values is integrable", body))
     for multiplied_out in (False, True):
         if goal.show not in conjuncts((plan := by(goal, "integrable", multiplied_out)).last().goal.show):
             yield plan
