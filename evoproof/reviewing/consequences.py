@@ -30,8 +30,7 @@ def with_consequences(
         rests_on = [reviewed[suspect].place for suspect, later in affected.items() if link in later]
         found = replace(found, rests_on=rests_on)
         if link in repeats:
-            first = reviewed[repeats[link]].place
-            found = replace(found, same_slip_as=first, matters=f"It is the same slip as at {first}.")
+            found = replace(found, same_slip_as=reviewed[repeats[link]].place)
         elif link in weights:
             found = _weighed(found, link, weights[link], affected[link], context)
         done.append(found)
