@@ -158,7 +158,13 @@ def _distributed(scope: Any, value: Tree, law: Tree) -> bool:
     return (name, p) in (("Geometric", 1), ("Poisson", 0)) and chances[p] == 1
 
 
+def _identical(scope: Any, *parts: Tree) -> bool:
+    told = _classes([there.of(part) for part in parts for _, there in scope.outcomes()])
+    return _chances(scope, told[: len(told) // 2]) == _chances(scope, told[len(told) // 2 :])
+
+
 FORMULAS = {
+    "identical": _identical,
     "known": lambda scope, value, *given: _knows(labels(scope, *given), labels(scope, value)),
     "independent": _independent,
     "filtration": _filtration,

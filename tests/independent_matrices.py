@@ -145,6 +145,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "det": _det,
     "trace": lambda matrix: add(*(row[i] for i, row in enumerate(_sized(matrix)))),
     "outer": _outer,
+    "vector": lambda *coordinates: coordinates,
+    "matrix": lambda *rows: rows,
     "symmetric": _symmetric,
     "psd": partial(_is_definite, 0),
     "pd": partial(_is_definite, 1),

@@ -176,7 +176,16 @@ def _continuous(f: Function, samples: list[Any]) -> bool:
     return True
 
 
+def _is_norm(f: Function, samples: list[Any]) -> bool:
+    def is_like_a_length(x: Any) -> bool:
+        scales = (sign(subtract(f(mul(t, x)), mul(abs(t), f(x)))) for t in (Fraction(-1), Fraction(3)))
+        return sign(f(x)) == sign(_square(x)) and not any(scales)
+
+    return all(sure(is_like_a_length, samples)) and _strongly_convex(f, samples)
+
+
 PROPERTIES: dict[str, Callable[..., bool]] = {
+    "is_norm": _is_norm,
     "convex": _strongly_convex,
     "concave": lambda f, samples: _strongly_convex(lambda x: -f(x), samples),
     "strongly_convex": _strongly_convex,

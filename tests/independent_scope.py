@@ -160,6 +160,10 @@ class Scope:
             case ("grad", function, place):
                 compute, domain = self.section(function)
                 return sampling.gradient(compute, self.as_type(self.of(place), domain))
+            case ("increasing" | "decreasing" | "convex" | "concave", function, low, high):
+                compute, domain = self.section(function)
+                places = sampling.between(self.samples(domain), *each(self.end, [low, high]), domain)
+                return sampling.PROPERTIES[op](compute, places)
             case (_, function, *constants) if op in sampling.PROPERTIES:
                 compute, domain = self.section(function)
                 return sampling.PROPERTIES[op](compute, self.samples(domain), *each(self.of, constants))
@@ -188,7 +192,10 @@ class Scope:
         return [argument.strip() for argument in arguments.split(",")], result.split()[-1]
 
     def section(self, function: Tree) -> tuple[Callable[[Any], Any], str]:
-        """A function `f`, or a member `f(i, _)` of a family, and the type of its argument."""
+        """A function `f`, a `fun`, or a member `f(i, _)` of a family, and the type of its argument."""
+        if function[:2] == ("call", "fun"):
+            body, (_, index) = function[2:]
+            return lambda x: self.at(index, x).of(body), self.types.get(index, "real")
         _, name, *parts = function if function[0] == "call" else (*function, _HOLE)
         hole = parts.index(_HOLE)
         others = each(self.of, parts[:hole] + parts[hole + 1 :])

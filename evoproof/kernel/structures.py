@@ -166,6 +166,8 @@ class Structure:
                 return self.entries(ZERO, term.kind)
             case Op.IDENTITY:
                 return grids.identity(self.shape(term.kind)[0])
+            case Op.VECTOR | Op.MATRIX:
+                return tuple(entry for value in values for entry in value)
             case Op.ADD:
                 return tuple(map(add, *values))
             case Op.MUL:

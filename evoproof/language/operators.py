@@ -325,6 +325,15 @@ class Op(str):
     P_NORM = Operator(
         "p_norm", "vector[n], real -> real | vector[n], infinite -> real", _SYNTAX, within=(0, inf)
     )
+    IS_NORM = Operator(
+        "is_norm",
+        "(vector[n] -> real) -> formula",
+        parameters="f",
+        definition="all(all(f(u + v) <= f(u) + f(v), v), u) and all(all(f(t*u) == abs(t)*f(u), t: real), u)"
+        " and all(norm(u)^2 == 0 or f(u) > 0, u)",
+    )
+    VECTOR = Operator("vector")  # by its coordinates
+    MATRIX = Operator("matrix")  # by its rows
     ENTRY = Operator("entry", "vector[n], real -> real | matrix[m,n], real, real -> real", _SYNTAX)
     MATMUL = Operator("matmul", form=_SYNTAX)
     MATPOW = Operator(
@@ -375,6 +384,9 @@ class Op(str):
     KNOWN = Operator("known", averages=True)
     FILTRATION = Operator("filtration", "(int -> sigma) -> formula")
     INDEPENDENT = Operator("independent", averages=True)
+    IDENTICAL = Operator(
+        "identical", "real, real -> formula", averages=True, definition="all(Pr[x <= u] == Pr[y <= u], u)"
+    )
     DISTRIBUTED = Operator("distributed", "real, law -> formula", _SYNTAX, averages=True, latex=r"\sim")
     NORMAL = Operator("Normal", "real, real -> law", defined_if="y > 0")
     BERNOULLI = Operator("Bernoulli", "real -> law", defined_if="0 <= x <= 1")

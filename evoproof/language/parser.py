@@ -46,6 +46,7 @@ _REMEDIES = {
     Sort.INFINITE: "; inf is only a limit",
 }
 _RANGES = {Op.INTEGRAL: ", low, high", Op.LIM: ", place", Op.DIFF: "", Op.FUN: ""}
+_ON_AN_INTERVAL = (Op.INCREASING, Op.DECREASING, Op.CONVEX, Op.CONCAVE)
 _HOLE = "_"
 _MOST_ROOT_DEGREE = 200
 Node = Any  # a Tree or a Token
@@ -232,6 +233,8 @@ class _Reader:
             return self.call(node, self.read_name(node, token), parts)
         if name in CALLS and CALLS[name].record.binds:
             return self.binder(node, CALLS[name], parts)
+        if name in _ON_AN_INTERVAL and len(parts) == 3:
+            return self.on_an_interval(node, CALLS[name], *map(self.term, parts))
         if name in CALLS:
             return self.build(node, CALLS[name], *map(self.term, parts))
         if name == Op.ROOT:
@@ -248,6 +251,17 @@ class _Reader:
         self.fail(
             node, f"{name!r} is not a function; did you mean {guess}? If not, declare it under function"
         )
+
+    def on_an_interval(self, node: Node, op: Op, function: Term, *limits: Term) -> Term:
+        """A short form: the property's definition, with both of its points between the limits."""
+        self.build(node, op, function)
+        own, point = variable("f", function.type), (*function.kind.parameters, REAL)[0]
+        definition = parse_term(op.record.definition, Scope({"f": own.type}, bound={"u": point, "v": point}))
+        (body, v), u = definition.args[0].args, definition.args[1]
+        taken = function.free.union(*(limit.free for limit in limits))
+        first, second = (fresh(name.value, point, taken) for name in (u, v))
+        body = substitute(body, {own: function, u: first, v: second})
+        return self.build(node, Op.ALL, self.build(node, Op.ALL, body, second, *limits), first, *limits)
 
     def call(self, node: Node, function: Term, parts: tuple[Node, ...]) -> Term:
         """With a hole, as in f(i, _), it is the function of what fills that."""

@@ -231,6 +231,12 @@ def result_type(op: Op, kinds: tuple[Type, ...], value: Any) -> Type:
             return _multiple(kinds)
         case Op.MATMUL, _:
             return _matrix_product(kinds)
+        case Op.VECTOR, count if _common(kinds).sort in NUMBERS:
+            return type_of(Sort.VECTOR, (count,))
+        case Op.MATRIX, count if _common(kinds).sort is Sort.VECTOR:
+            return type_of(Sort.MATRIX, (count, *kinds[0].sizes))
+        case Op.VECTOR | Op.MATRIX, _:
+            _refuse(0, "a number" if op is Op.VECTOR else "a row such as vector(1, 0)")
         case Op.APPLY, _:
             return _value_of_call(kinds)
         case Op.CHAIN, count if count == len(value) + 1:

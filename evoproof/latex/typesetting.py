@@ -172,6 +172,13 @@ def _set(term: Term) -> tuple[str, int]:
             return "0", _ATOM
         case Op.ENTRY:
             return f"{_fenced('[', typeset(args[0]))}_{{{_listed(args[1:])}}}", _POWER
+        case Op.VECTOR:
+            return _fenced("(", _listed(args)) + r"^{\top}", _POWER
+        case Op.MATRIX if all(row.op is Op.VECTOR for row in args):
+            rows = r" \cr ".join(" & ".join(map(typeset, row.args)) for row in args)
+            return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}", _ATOM
+        case Op.IDENTICAL:
+            return rf"{typeset(args[0])} \overset{{d}}{{=}} {typeset(args[1])}", _COMPARISON
         case Op.TRANSPOSE | Op.INV:
             return _at(args[0], _ATOM) + ("^{-1}" if op is Op.INV else r"^{\top}"), _POWER
         case Op.OUTER:

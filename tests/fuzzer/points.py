@@ -36,6 +36,7 @@ _OF_A_VECTOR = [
         "abs(u[1])",
         "-abs(u[d] - 1)",
         "norm(u)",
+        "abs(u[1]) + 2*abs(u[d])",
     ],
     *["max(u[1], 0)^2/2", "sqrt(1 + u[1]^2)", "sin(u[1])", "u[1]^4"],
 ]

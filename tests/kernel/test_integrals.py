@@ -129,6 +129,18 @@ def test_each_term_of_a_sum_must_converge():
     assert [need.args[0].op for need in needs] == [Op.CONVERGES]
 
 
+@pytest.mark.parametrize("outer", ["sum(%s, s, 1, inf)", "integral(%s, s, 0, 1)"])
+def test_an_exchange_needs_absolute_convergence(outer):
+    needs, _ = asked("integrate_terms", outer % "integral(f(s*t), t, 0, 1)")
+    size, exchanged = outer % "integral(abs(f(s*t)), t, 0, 1)", f"integral({outer % 'f(s*t)'}, t, 0, 1)"
+    assert {term(size), term(exchanged)} <= {need.args[0] for need in needs if need.op is Op.CONVERGES}
+
+
+def test_an_exchange_needs_a_rectangle():
+    with pytest.raises(ProofError):
+        asked("integrate_terms", "integral(integral(f(t), t, 0, s), s, 0, 1)")
+
+
 def test_divergence_needs_a_range():
     assert term("a > 0") in asked("integral_diverges", "integral(1/t, t, 0, a)", X, 1, 0)[0]
 

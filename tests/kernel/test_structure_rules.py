@@ -72,6 +72,7 @@ EXACT = [
 ]
 # A true goal, all of whose subgoals are true.
 SOUND = [
+    ("in_entries", "|- det(matrix(vector(x, 1), vector(-1, x))) > 0"),
     ("equal_vectors", "u == 2*v |- dot(u, v) >= 0", "u", [("2", "v")]),
     ("translate", "|- dot(u - v, u - v) >= 0", "u", [("1", "v")]),
     ("gram", "|- dot(u, v)^2 <= dot(u, u)*dot(v, v)", ["u", "v"]),
@@ -94,6 +95,7 @@ SOUND = [
 ]
 # A false goal, and a proof that is right but for one condition, so that just one subgoal is false.
 WRONG = [
+    ("in_entries", "|- det(matrix(vector(x, 1), vector(1, x))) > 0"),
     ("equal_vectors", "|- dot(u, v) >= 0", "u", [("1", "v")]),
     ("equal_vectors", "x == 0 |- dot(u, v) >= 0", "u", [("1/x", "v")]),
     ("translate", "x == 0 |- dot(u, v) >= 0", "u", [("1/x", "v")]),
@@ -128,6 +130,8 @@ WRONG = [
 ]
 # A false goal to which the rule must not apply.
 REFUSED = [
+    ("in_entries", "|- dot(u, v)^2 == dot(u, u)*dot(v, v)"),
+    ("in_entries", "|- E[dot(vector(X), vector(X))] == E[X]^2"),
     ("equal_vectors", "|- dot(u, u) <= 0", "2*u", [("1", "v")]),
     ("equal_vectors", "|- dot(u, u) <= 0", "u", [("1", "v + w")]),
     ("translate", "|- dot(u, u) <= 0", "u", [("1", "v - u")]),

@@ -228,14 +228,20 @@ def _fraction(exact: Any) -> Fraction:
 
 @rule("number")
 def integrate_terms(goal: Goal, total: Term) -> list[Goal]:
-    """A finite sum of integrals over one range is the integral of the sum."""
-    require(total.op is Op.SUM and total.args[3] is not INFINITY, "integrate_terms: not a finite sum")
+    """A sum or an integral of integrals over one range is the integral of the sum, or of the integral.
+
+    Unless the sum is finite, that is Fubini's theorem: both orders must be defined, and converge absolutely.
+    """
+    require(total.op in (Op.SUM, Op.INTEGRAL), "integrate_terms: not a sum or an integral")
     each, i = opened(total, goal.free)
     require(each.op is Op.INTEGRAL, "integrate_terms: the terms are no integrals")
     require_apart("integrate_terms", i, *each.args[2:])
     body, x = opened(each, goal.free | {i})
-    whole = bind(Op.INTEGRAL, bind(Op.SUM, body, i, *total.args[2:]), x, *each.args[2:])
-    return [goal.side(defined(total, *each.args[2:])), goal.assuming(domain(whole), equal(whole, total))]
+    whole = bind(Op.INTEGRAL, bind(total.op, body, i, *total.args[2:]), x, *each.args[2:])
+    size = bind(total.op, bind(Op.INTEGRAL, absolute(body), x, *each.args[2:]), i, *total.args[2:])
+    further = () if total.op is Op.SUM and total.args[3] is not INFINITY else (whole, size)
+    needs = goal.side(defined(total, *each.args[2:], *further))
+    return [needs, goal.assuming(domain(whole), equal(whole, total))]
 
 
 @rule("number", _SIDE, "number", _SIDE)

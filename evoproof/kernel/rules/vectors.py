@@ -1,6 +1,8 @@
-"""Rules for vectors and matrices. Each holds in every dimension."""
+"""Rules for vectors and matrices. All but `in_entries` hold in every dimension."""
 
 from __future__ import annotations
+
+from itertools import product
 
 from evoproof.kernel.algebra import absolute, add, minus, mul, power, scaled
 from evoproof.kernel.arrays import combination, dot
@@ -13,14 +15,16 @@ from evoproof.kernel.normal import normal, put, surely
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules.logic import require_alike
 from evoproof.kernel.rules.registry import rule
+from evoproof.kernel.structures import Structure
 from evoproof.language.operators import Op
-from evoproof.language.terms import HALF, ZERO, Term, fresh, substitute
-from evoproof.language.types import ARRAYS, REAL, Sort
+from evoproof.language.terms import HALF, ONE, ZERO, Term, fresh, ordered, substitute, subterms
+from evoproof.language.types import ARRAYS, NUMBERS, REAL, Sort
 
 Weighted = tuple[tuple[Term, Term], ...]
 Change = tuple[Term, Term, tuple[tuple[Term, Term], ...]]
 WEIGHTED = [("number", "vector")]
 MOST_IN_A_MINOR = 4
+_COMPUTED = NUMBERS | ARRAYS | {Sort.FORMULA, Sort.INFINITE}
 
 
 def norm(vector: Term) -> Term:
@@ -91,6 +95,23 @@ def coordinatewise(goal: Goal, entries: tuple[tuple[Term, Term, Term], ...]) -> 
         goal.then(at_least(add(*(mul(weight, reals[x], reals[y]) for weight, x, y in entries)))),
         goal.assuming(at_least(add(*(mul(weight, dot(x, y)) for weight, x, y in entries)))),
     ]
+
+
+@rule()
+def in_entries(goal: Goal) -> list[Goal]:
+    """Where every size is a numeral, name each entry, and compute as at a counterexample."""
+    parts = list(subterms(*goal.given, goal.show))
+    is_plain = all(not part.random and part.sort in _COMPUTED for part in parts)
+    sizes = (size for part in parts for size in (part.value if part.op is Op.DIMENSION else part.kind.sizes))
+    require(is_plain and all(size in range(MOST_IN_A_MINOR + 1) for size in sizes), "in_entries: not small")
+    structure, taken = Structure({}, [ONE]), set(goal.free)
+    for name in (name for name in ordered(goal.free) if name.sort in ARRAYS):
+        entries = []
+        for place in product(*(range(1, size + 1) for size in structure.shape(name.kind))):
+            entries.append(fresh(f"{name.value}_{''.join(map(str, place))}", REAL, taken))
+            taken.add(entries[-1])
+        structure.values[name] = [tuple(entries)]
+    return [Goal.of(map(structure.at, goal.given), structure.at(goal.show))]
 
 
 def _at(context: Term, equation: Term, value: Term) -> Term:

@@ -229,6 +229,9 @@ def of_hypothesis(formula: Term) -> tuple[Schema, ...]:
         if not groups:
             groups = [pair for pair in combinations(parts, 2) if {*names} <= pair[0].free | pair[1].free]
         if len(names) > 1:
+            # f(u + v) tells its names only once f(u) and f(v) have.
+            lesser = [part for part in parts if len(part.free & {*names}) == 1]
+            groups += [(*lesser, *group) for group in groups if len(lesser) == 2 and len(group) == 1]
             # A hypothesis about each point is wanted at the conclusion's points.
             for point in (name for name in names if name.sort is Sort.VECTOR):
                 groups += [(part, point) for part in parts if {*names} - part.free == {point}]

@@ -19,7 +19,7 @@ _CLOSED = BINDERS | AVERAGING | {Op.EXPECTATION, Op.SURELY, Op.FINITE, Op.CONVER
 _TYPED = frozenset(
     {Op.EVERY, Op.SOME, Op.SUP, Op.INF, Op.INTEGRAL, Op.LIM, Op.DIFF, Op.MEAN, Op.ENTRY, Op.P_NORM}
 )
-_TYPED |= {Op.INDEPENDENT, Op.DISTRIBUTED}
+_TYPED |= {Op.INDEPENDENT, Op.DISTRIBUTED, Op.IDENTICAL}
 LARGEST = 100_000  # symbols, written out; substitution doubles that cheaply, but walking a term is not cheap
 _GREED = 1.2
 _UNSAMPLED = frozenset(

@@ -30,9 +30,12 @@ def is_square(array: Term) -> bool:
 
 @remembered
 def is_about_matrices(term: Term) -> bool:
-    return (
-        term.sort is Sort.MATRIX or term.op in (Op.P_NORM, Op.ENTRY) or any(map(is_about_matrices, term.args))
-    )
+    is_own = term.sort is Sort.MATRIX or term.op in (Op.P_NORM, Op.ENTRY, Op.VECTOR)
+    return is_own or any(map(is_about_matrices, term.args))
+
+
+def has_explicit_arrays(goal: Goal) -> bool:
+    return any(part.op in (Op.VECTOR, Op.MATRIX) for part in subterms(*formulas_of(goal)))
 
 
 @remembered

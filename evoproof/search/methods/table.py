@@ -23,6 +23,7 @@ from evoproof.search.methods.lemmas import chaining, descending
 from evoproof.search.methods.lemmas import table as lemmas
 from evoproof.search.methods.limits import large_values
 from evoproof.search.methods.limits import table as o_terms
+from evoproof.search.methods.matrices import coordinates
 from evoproof.search.methods.matrices import table as matrices
 from evoproof.search.methods.numbers import (
     calculus,
@@ -48,6 +49,7 @@ from evoproof.search.methods.sums import rearranging as sums
 from evoproof.search.methods.vectors import multipliers, norms
 
 CLEAN_UPS = (
+    coordinates.explicit_entries,
     *o_terms.CLEAN_UPS,
     *of_calculus.CLEAN_UPS,
     expectations.standing_hypotheses,

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
 from flint import arb
 
+from evoproof.kernel.errors import ProofError
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.meaning import proof_goal, vacuity_goal
+from evoproof.kernel.rules import apply_rule
 from evoproof.language import Claim
 from evoproof.language.operators import Op
 from evoproof.language.terms import FALSE, INFINITY, subterms
@@ -17,6 +20,7 @@ from evoproof.language.types import INT, REAL
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import formulas_of
+from evoproof.search.forms.words import has_explicit_arrays
 from evoproof.search.models import coins, named_laws
 from evoproof.search.models.calculus import ClosedForms, is_about_calculus
 from evoproof.search.models.instances import Instances
@@ -36,6 +40,9 @@ class Candidates:
         self.oracle, self.claim = oracle, claim
         self.goal: Goal = proof_goal(claim) if failing else vacuity_goal(claim)
         about_numbers = claim.limit is None and all(name.type in (REAL, INT) for name in claim.names)
+        if about_numbers and has_explicit_arrays(self.goal):
+            with suppress(ProofError):
+                (self.goal,) = apply_rule("in_entries", self.goal, ())
         is_plain = about_numbers and all(
             term.op not in (Op.EVERY, Op.SOME) for term in subterms(*formulas_of(self.goal))
         )

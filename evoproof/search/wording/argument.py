@@ -54,6 +54,7 @@ METHODS = {
     "triangle": "the triangle inequality",
     "cauchy_schwarz": "Cauchy-Schwarz",
     "cauchy_schwarz_sums": "Cauchy-Schwarz",
+    "in_entries": "coordinates",
     "gram": "a Gram matrix",
     "modulo": "rewriting products",
     "monotone": "monotonicity",

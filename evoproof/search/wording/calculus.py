@@ -54,6 +54,8 @@ def calculus_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | No
             return f"Put `{written(inner)}`, with a new variable `{y.value}`: {_found(goal, subgoals[-1])}."
         case "enclose", (total, _, count):
             return f"Interval arithmetic on {count} pieces bounds {code(total)}."
+        case "integrate_terms", (total,) if total.op is Op.INTEGRAL or total.args[3].op is Op.INFINITY:
+            return f"It converges absolutely, so by Fubini's theorem {_found(goal, subgoals[-1])}."
         case "integrate_terms", _:
             return f"Integrate term by term: {_found(goal, subgoals[-1])}."
         case "take_derivative", _:

@@ -39,6 +39,8 @@ def structure_sentence(goal: Goal, step: Proof, subgoals: list[Goal]) -> str | N
         case "translate", (name, weighted):
             moved = add(name, *(mul(*pair) for pair in weighted))
             return f"Move the origin: put {code(moved)} for `{name.value}`."
+        case "in_entries", _:
+            return f"Entry by entry, show {code(subgoals[0].show)}."
         case "pointwise", _:
             return f"At any one outcome, show {code(subgoals[0].show)}."
         case "dominated", _:

@@ -36,6 +36,7 @@ class Bounding(Estimating):
         identities.by_linearity,
         identities.given_a_sigma,
         identities.by_facts,
+        identities.by_an_identical_law,
         events.by_two_values,
         events.by_events,
         identities.with_a_sum_drawn_out,

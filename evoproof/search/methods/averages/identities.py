@@ -196,6 +196,21 @@ def by_facts(known: Evaluation, atom: Term) -> Term | None:
     return _as_a_product(known, atom) or _by_facts(known, atom, "value")
 
 
+def by_an_identical_law(known: Evaluation, atom: Term) -> Term | None:
+    """In a function of nothing else, the second of two values with identical laws stands for the first."""
+    body, point = atom.args[0], fresh("z", REAL, known.goal.free)
+    if atom.op is not Op.EXPECTATION or not mentioned_in(known, body, Op.IDENTICAL):
+        return None
+    for each in (each for each in related(known.goal, body) if each.formula.op is Op.IDENTICAL):
+        first, second = each.formula.args
+        function = at_a_point(body, first, point)
+        if first is not second and not function.random and known.use(each):
+            values = {"X": first, "Y": second, "f": bind(Op.FUN, function, point)}
+            if known.take("cite", *citation("identical laws give equal means", **values)):
+                return expectation(at_a_point(body, first, second))
+    return None
+
+
 def written_out(known: Evaluation, atom: Term) -> Term | None:
     return (
         _by_facts(known, atom, "last value") if known.is_last_resort and atom.op is Op.EXPECTATION else None

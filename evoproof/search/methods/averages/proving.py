@@ -213,7 +213,8 @@ def short_plans(oracle: Oracle, goal: Goal) -> Iterator[Plan]:
         if all(settle(oracle, hole) for hole in plan.holes()):
             yield plan
     atom = expectation(goal.show.args[0])
-    if identities.by_facts(known, atom) or identities.by_conditioning(known, atom):
+    ways = (identities.by_facts, identities.by_an_identical_law, identities.by_conditioning)
+    if any(way(known, atom) for way in ways):
         yield known.plan()[0]
 
 
@@ -297,7 +298,7 @@ def _for_other_tactics(oracle: Oracle, goal: Goal, known: Bounding) -> Proposals
 
 def _is_suited(goal: Goal) -> bool:
     """Whether there is more to it than linearity and plain moments, which other tactics know."""
-    heads = (Op.DISTRIBUTED, Op.INDEPENDENT, Op.CONDITIONAL, Op.CASES)
+    heads = (Op.DISTRIBUTED, Op.IDENTICAL, Op.INDEPENDENT, Op.CONDITIONAL, Op.CASES)
     about = [
         h for h in formulas_of(goal) if not sources(goal.show).isdisjoint(sources(h)) or is_scalar(goal.show)
     ]

@@ -7,7 +7,7 @@ from evoproof.kernel.formulas import COMPARISONS, in_range
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, opened
 from evoproof.language.operators import Op
-from evoproof.language.terms import INFINITY, ONE, ZERO, Term
+from evoproof.language.terms import ONE, ZERO, Term
 from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, formulas_of, parts
@@ -68,17 +68,15 @@ def take_apart(oracle: Oracle, goal: Goal, *, unless_linear: bool) -> Proposals:
 
 
 def sum_and_integral_exchanged(oracle: Oracle, goal: Goal) -> Proposals:
-    """Integrate a finite sum term by term."""
+    """Integrate a sum term by term, or a double integral in the other order."""
     x = new_name(goal)
     for total in _compared(goal, Op.INTEGRAL):
         inner = instance(total, x)
-        if (
-            inner.op is Op.SUM
-            and inner.args[3] is not INFINITY
-            and all(x not in end.free for end in inner.args[2:])
-        ):
+        if inner.op in (Op.SUM, Op.INTEGRAL) and all(x not in end.free for end in inner.args[2:]):
             body, i = opened(inner, goal.free | {x})
-            termwise = bind(Op.SUM, bind(Op.INTEGRAL, body, x, *total.args[2:]), i, *inner.args[2:])
+            termwise = bind(inner.op, bind(Op.INTEGRAL, body, x, *total.args[2:]), i, *inner.args[2:])
+            if inner.op is Op.INTEGRAL and termwise not in _compared(goal, Op.INTEGRAL):
+                continue
             plan = Plan(goal)
             onward = settled(oracle, plan, "integrate_terms", termwise)
             if onward and rewriting(oracle, goal, onward, total, termwise):

@@ -19,8 +19,9 @@ from evoproof.kernel.algebra import (
     summands,
 )
 from evoproof.kernel.bounds import bounds_of
+from evoproof.kernel.definedness import domain
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, both
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import instance, normal, opened, put, surely
 from evoproof.language.operators import BINDERS, Op
@@ -162,23 +163,27 @@ def exhibit(oracle: Oracle, goal: Goal) -> Proposals:
         )
 
 
+def _at_unknowns(formula: Term, names: list[Term]) -> Term:
+    """The formula with a name, which `names` gains, for each number that it says exists."""
+    if formula.op is Op.AND:
+        return both(*(_at_unknowns(part, names) for part in formula.args))
+    if formula.op is not Op.SOME or formula.args[1].sort not in SCALARS:
+        return formula
+    body, name = opened(formula, frozenset(names))
+    names.append(name)
+    return _at_unknowns(body, names)
+
+
 def _simple_examples(oracle: Oracle, goal: Goal) -> Proposals:
-    """Simple numbers at which a formula without other names holds."""
-    body, names = goal.show, list[Term]()
-    while body.op is Op.SOME and body.args[1].sort in SCALARS:
-        body, name = opened(body, frozenset(names))
-        names.append(name)
+    """The first of some simple numbers at which a formula without other names holds."""
+    names: list[Term] = []
+    body = _at_unknowns(goal.show, names)
     options = {name: [x for x in SIMPLE if fits(name.kind, x.kind)] for name in names}
     for point in simple_points(names, _MOST_SIMPLE_POINTS, options) if is_scalar(body) else ():
         oracle.effort.spend(5 * body.size)
         with suppress(ProofError):
-            if bounds_of(()).shows(put(body, point)):
-                onward = plan = Plan(goal)
-                for name in names:
-                    onward = (
-                        onward.apply("exhibit", point[name]) if onward.goal.show.op is Op.SOME else onward
-                    )
-                yield 0, plan
+            if bounds_of(()).shows(put(both(domain(body), body), point)):
+                yield 0, by(goal, "exhibit", point[names[0]])
                 return
 
 

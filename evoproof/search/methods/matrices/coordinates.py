@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from evoproof.kernel.algebra import divide, negative
 from evoproof.kernel.arrays import matmul
+from evoproof.kernel.errors import ProofError
 from evoproof.kernel.goal import Goal
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, Term, subterms
 from evoproof.language.types import Sort
 from evoproof.search.engine.oracle import Oracle, Proposals
-from evoproof.search.engine.plan import Plan
+from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, formulas_of, parts
-from evoproof.search.methods.lemmas.gathering import Instance, taking
+from evoproof.search.forms.words import has_explicit_arrays
+from evoproof.search.methods.lemmas.gathering import Instance, sizes_of, taking
 from evoproof.search.methods.matrices.setting import cited
 
 _MOST_ROUNDS = 2
@@ -49,6 +52,9 @@ def _with_coordinates(goal: Goal) -> Iterator[Term]:
 
 
 def in_coordinates(oracle: Oracle, goal: Goal) -> Proposals:
+    if all(isinstance(size, int) for size in sizes_of(goal)):
+        with suppress(ProofError):
+            yield 0.3, by(goal, "in_entries")
     onward = plan = Plan(goal)
     if goal.show.op is Op.SAME and goal.show.args[0].sort is Sort.VECTOR:
         if any(part.op is Op.ENTRY for part in subterms(*goal.given)):
@@ -64,3 +70,8 @@ def in_coordinates(oracle: Oracle, goal: Goal) -> Proposals:
                     onward = taking(onward, [each]).apply("rewrite", atom, value)
     if onward is not plan:
         yield 0, plan
+
+
+def explicit_entries(oracle: Oracle, goal: Goal) -> Plan | None:
+    """Nothing else can look inside an explicit vector or matrix."""
+    return by(goal, "in_entries") if has_explicit_arrays(goal) else None
