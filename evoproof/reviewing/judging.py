@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from evoproof.language import text
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.expressions.model import Expr, Unreadable
@@ -53,7 +54,21 @@ class Reviewer:
         return self.reported(link, self._read(link)[0])
 
     def judge(self, link: Link, seconds: float) -> Finding:
-        return self.reported(link, self._judged(link, seconds))
+        found = self._judged(link, seconds)
+        if found.status == "suspect" and not self._may_be_blamed(link, found):
+            return self.read(link)
+        return self.reported(link, found)
+
+    def _may_be_blamed(self, link: Link, suspect: Finding) -> bool:
+        """A conclusion is blamed only if its correction is what the last display of its proof arrives at."""
+        closing = self.steps.closing(link)
+        if closing is None:
+            return True
+        if suspect.corrected is None or not closing.ends_at_its_last_link:
+            return False
+        spans = {one.span for one in closing.last.display.links}
+        last = [text(one.term) for one in self.problem(link).assumptions if one.span in spans]
+        return any(premise in last for premise in suspect.corrected["assume"])
 
     def reported(self, link: Link, found: Finding) -> Finding:
         """A theorem's conclusion stays `given` whatever its check has found, unless that is a slip."""
