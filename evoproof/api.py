@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from evoproof.audit import runner
-from evoproof.audit.model import Audit, Step, Verdict, nearest
+from evoproof.audit.model import Audit, Place, Step, Verdict, nearest
 from evoproof.audit.plan import Plan, listed
 from evoproof.audit.reading import read_claim
 from evoproof.audit.runner import Options
 from evoproof.audit.standing import CheckedAudit, CheckedStep, assess, exit_status
+from evoproof.audit.theorem_file import read_theorems
 from evoproof.audit.workers import Progress
 from evoproof.errors import InputError
 from evoproof.language import Claim, ClaimKeys
@@ -24,8 +24,6 @@ from evoproof.report import records, terminal
 if TYPE_CHECKING:
     from evoproof.advice import Repair
     from evoproof.report.reviews import Review
-
-Place = str | os.PathLike[str]
 
 
 class ProveOptions(TypedDict, total=False):
@@ -58,6 +56,7 @@ def review(
     at: Sequence[str] = (),
     only: Sequence[str] = (),
     hints: Place | None = None,
+    theorems: Place | Sequence[Place] = (),
     out: Place | None = None,
     seconds: float = 2,
     jobs: int | None = None,
@@ -84,7 +83,8 @@ def review(
     links = selected(document, listed(at), listed(only))
     if out is not None:
         place_for_review(Path(paper), Path(out)).check_writable(with_page=True)
-    found = Review.of(document, advice, review_links(document, advice, links, options, progress))
+    reviewed = review_links(document, advice, links, options, progress, read_theorems(theorems))
+    found = Review.of(document, advice, reviewed)
     return found if out is None else write_review(found, document, Path(paper), Path(out), options)
 
 
@@ -236,6 +236,7 @@ def prove(
     show: str | Claim,
     *,
     latex: bool = False,
+    theorems: Place | Sequence[Place] = (),
     **keywords: Unpack[ProveKeywords],
 ) -> Answer:
     """Decide one claim, and search for repairs if it is refuted. A name that is not declared is real."""
@@ -249,7 +250,7 @@ def prove(
         claim = show
     else:
         claim = read_claim(show, is_latex=latex, **parts, others_real=True)
-    audit = Audit("claim")
+    audit = Audit("claim", theorems=theorems)
     audit.result("").steps.append(Step("claim", "claim", claim=claim))
     plan = Plan(audit)
     (outcomes,) = runner.run([(plan, plan.steps)], settings)

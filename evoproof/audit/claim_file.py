@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from evoproof.audit.model import Audit, Result, Step, nearest
+from evoproof.audit.model import Audit, Result, Step
 from evoproof.audit.reading import read_claim
+from evoproof.audit.tables import FLAG, LIST, TABLE, TEXT, toml_document, type_table, typed_table
 from evoproof.errors import InputError
 from evoproof.files import read_text
 from evoproof.language import Claim
@@ -19,7 +19,6 @@ from evoproof.language.types import SHORT_FORMS
 MOST_ERRORS = 10
 MOST_ITEMS = 1_000
 
-TEXT, LIST, FLAG, TABLE = "text in quotes", 'a list such as ["a", "b"]', "true or false", "a table"
 LISTS = (*SHORT_FORMS, "fixed", "assume")
 CONTEXT_KEYS = {**dict.fromkeys(LISTS, LIST), "types": TABLE, "let": TABLE, "limit": TEXT}
 STEP_KEYS = {
@@ -33,12 +32,10 @@ STEP_KEYS = {
 CLAIM_KEYS = {**CONTEXT_KEYS, "show": TEXT, **STEP_KEYS}
 FILE_KEYS = {
     **dict.fromkeys(("title", "citation", "scope", "verdict"), TEXT),
-    "not_checked": LIST,
+    **dict.fromkeys(("not_checked", "theorems"), LIST),
     "context": TABLE,
 }
 
-# The TOML reader takes quadratic time and memory on a.b.c.d...
-DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){200}""")
 # In double quotes TOML turns \frac, \beta, \times, \right and \neq into control characters.
 EATEN_BACKSLASH = re.compile(r"[\f\b\t\r][a-z]|\n(?:e|eq|u|ot|abla|leq|geq)\b")
 
@@ -47,11 +44,11 @@ def read_claim_file(path: Path) -> Audit:
     """The audit that a claim file states. Every malformed claim is named in one error."""
     source = read_text(path)
     try:
-        document = _document(source)
+        document = toml_document(source)
         entries = document.pop("claim", [])
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
             raise InputError("each claim starts with the line [[claim]], in double brackets")
-        header = _typed(document, FILE_KEYS, others=("claim",))
+        header = typed_table(document, FILE_KEYS, others=("claim",))
         context = _context(header.pop("context", {}))
         if not entries and header.get("not_checked"):
             raise InputError("has no claim, only entries under not_checked; restate some of those as claims")
@@ -77,54 +74,10 @@ def read_claim_file(path: Path) -> Audit:
     return Audit(path.stem.removesuffix(".claims"), results=list(results.values()), **header)
 
 
-def _document(source: str) -> dict[str, Any]:
-    if DEEP_KEY.search(source):
-        raise InputError("holds a key that is nested too deeply, with 200 dots or more; shorten it")
-    try:
-        return tomllib.loads(source, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"line (\d+)", str(error))
-        line = source.split("\n")[int(place[1]) - 1].strip(" \t") if place else ""
-        if "\\" in line:
-            remedy = "put text with backslashes in single quotes"
-        elif re.search("[“”‘’]", line):
-            remedy = 'use straight quotes (")'
-        elif re.search(r"[^\S \t]", line):
-            remedy = "the line holds a no-break or other special space; retype its spaces"
-        elif line.startswith("```"):
-            remedy = "remove the Markdown fence"
-        else:
-            remedy = 'write each key once, as key = "text" or key = ["text", "text"]'
-        raise InputError(f"is not valid TOML: {error}; {remedy}\n    {line[:200]}".rstrip()) from None
-    except (RecursionError, ValueError):
-        raise InputError(
-            "holds brackets nested too deeply or a number too long; put formulas in quotes"
-        ) from None
-
-
 def _line(source: str, index: int, count: int) -> str:
     headers = list(re.finditer(r"^[ \t]*\[\[[ \t]*claim[ \t]*\]\]", source, re.MULTILINE))
     line = len(headers) == count and source.count("\n", 0, headers[index].start()) + 1
     return f":{line}" if line else ""
-
-
-def _typed(
-    table: Mapping[str, Any], kinds: Mapping[str, str], *, others: tuple[str, ...] = ()
-) -> dict[str, Any]:
-    """The table with every key known and every value of its kind. One string counts as a list of one."""
-    typed = {}
-    for key, value in table.items():
-        if key not in kinds:
-            known = [*kinds, *others]
-            raise InputError(
-                f"unknown key {key!r}{nearest(key, known) or '; the keys are ' + ', '.join(known)}"
-            )
-        kind = kinds[key]
-        typed[key] = value = [value] if kind == LIST and isinstance(value, str) else value
-        fits = isinstance(value, {TEXT: str, LIST: list, FLAG: bool, TABLE: dict}[kind])
-        if not fits or (kind == LIST and not all(isinstance(item, str) for item in value)):
-            raise InputError(f"{key} must be {kind}")
-    return typed
 
 
 def _definitions(table: Mapping[str, Any]) -> dict[str, str]:
@@ -134,26 +87,19 @@ def _definitions(table: Mapping[str, Any]) -> dict[str, str]:
     return {name: _exact(value) for name, value in table.items()}
 
 
-def _types(table: Mapping[str, Any]) -> dict[str, str]:
-    for name, value in table.items():
-        if not isinstance(value, str):
-            raise InputError(f'types {name} must be a type in quotes, such as {name} = "int -> vector"')
-    return dict(table)
-
-
 def _context(table: Mapping[str, Any]) -> dict[str, Any]:
     try:
-        context = _typed(table, CONTEXT_KEYS)
+        context = typed_table(table, CONTEXT_KEYS)
         return context | {
             "let": _definitions(context.get("let", {})),
-            "types": _types(context.get("types", {})),
+            "types": type_table(context.get("types", {})),
         }
     except InputError as error:
         raise InputError(f"[context]: {error}") from None
 
 
 def _step(entry: Mapping[str, Any], context: Mapping[str, Any]) -> Step:
-    keys = _typed(entry, CLAIM_KEYS)
+    keys = typed_table(entry, CLAIM_KEYS)
     if EATEN_BACKSLASH.search(keys.get("printed", "")):
         raise InputError(
             r"printed lost a backslash in double quotes; use single ones: printed = '\frac{1}{n}'"
@@ -164,7 +110,7 @@ def _step(entry: Mapping[str, Any], context: Mapping[str, Any]) -> Step:
     if twice := sorted(let.keys() & context["let"].keys()):
         raise InputError(f"{twice[0]!r} is defined twice, here and in [context]; remove one definition")
     lists = {key: [*context.get(key, ()), *keys.get(key, ())] for key in LISTS}
-    types = _types(keys.get("types", {}))
+    types = type_table(keys.get("types", {}))
     if twice := sorted(types.keys() & context["types"].keys()):
         raise InputError(f"{twice[0]!r} is declared twice, here and in [context]; remove one declaration")
     tables = {"let": context["let"] | let, "types": context["types"] | types}

@@ -10,6 +10,8 @@ import z3  # noqa: F401  (loaded once here, so that no worker spends a claim's t
 
 from evoproof.advice import Repair, repairs, tight_points, unneeded_assumptions
 from evoproof.audit.cache import Entry
+from evoproof.audit.theorem_file import Theorem
+from evoproof.audit.trusting import with_theorems
 from evoproof.errors import EvoproofError
 from evoproof.language import Claim, Lemma
 from evoproof.search import Decision, decide, explain
@@ -18,15 +20,28 @@ DAMAGED = (EvoproofError, LookupError, TypeError, ValueError)
 
 
 def decided(
-    claim: Claim, lemmas: Sequence[Lemma], hint: Mapping[str, Any] | None, seconds: float, cache: bool
+    claim: Claim,
+    lemmas: Sequence[Lemma],
+    theorems: Sequence[Theorem],
+    hint: Mapping[str, Any] | None,
+    seconds: float,
+    cache: bool,
 ) -> tuple[Decision, bool]:
-    """The decision, and whether its proof came from the cache."""
-    key = (claim.to_json(), [lemma.to_json() for lemma in lemmas], hint) if cache else ()
+    """The decision, and whether its proof came from the cache. The theorems get `seconds` of their own."""
+    offered = [*lemmas, *(theorem.lemma(claim) for theorem in theorems)]
+    key = (claim.to_json(), [lemma.to_json() for lemma in offered], hint) if cache else ()
     entry = Entry.of("claim", *key, enabled=cache)
     if certificate := entry.get():
         with suppress(*DAMAGED):
-            return explain(claim, certificate, lemmas=lemmas), True
+            return explain(claim, certificate, lemmas=offered), True
+
+    def attempt(trusted: list[Lemma], share: float) -> Decision | None:
+        found = decide(claim, lemmas=[*lemmas, *trusted], seconds=share * seconds, refuting=False)
+        return found if found.verdict == "proved" else None
+
     decision = decide(claim, lemmas=lemmas, hint=hint, seconds=seconds)
+    if decision.verdict == "unknown":
+        decision = with_theorems(claim, theorems, attempt) or decision
     if decision.certificate:
         entry.put(decision.certificate)
     return decision, False

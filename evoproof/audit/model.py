@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
@@ -22,6 +23,7 @@ Verdict = Literal[
 Kind = Literal["claim", "bounded", "property", "statistical", "assumption", "gap"]
 Severity = Literal["statement", "construction", "step", "constant", "omission", "typo"]
 RemarkKind = Literal["typo", "extraction", "remark"]
+Place = str | os.PathLike[str]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WEAKER: tuple[Verdict, ...] = ("bounded", "tested", "assumed")
@@ -259,6 +261,7 @@ class Audit:
     verdict: str = ""
     results: Sequence[Result] = ()
     not_checked: Sequence[str] = ()
+    theorems: Place | Sequence[Place] = ()
     remarks: list[Remark] = field(default_factory=list, init=False)
 
     def result(

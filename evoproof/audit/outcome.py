@@ -12,6 +12,7 @@ from evoproof.language import Claim, Lemma
 
 if TYPE_CHECKING:
     from evoproof.advice import Repair
+    from evoproof.audit.theorem_file import Theorem
     from evoproof.kernel import Judgement
     from evoproof.search import Decision
 
@@ -42,6 +43,9 @@ class Outcome:
     claim: Claim | None = None
     decision: Decision | None = None
     lemmas: list[tuple[str, Lemma]] = field(default_factory=list)
+    theorems: list[Theorem] = field(
+        default_factory=list
+    )  # the user's, of which the proof takes these on trust
     chain: Chain | None = None
     repairs: list[Repair] = field(default_factory=list)
     unneeded: list[str] | None = None

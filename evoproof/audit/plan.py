@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evoproof.audit.model import Audit, Step, nearest
+from evoproof.audit.theorem_file import read_theorems
 from evoproof.errors import InputError
 from evoproof.language import Claim, Lemma, parse_term
 from evoproof.language.parser import Scope, plain_name
@@ -48,6 +49,7 @@ class Plan:
         self.uses: dict[str, list[Use]] = {}
         self.rests_on: dict[Node, list[Node]] = {}
         self.repaired_by: dict[str, list[str]] = {name: [] for name in self.steps}
+        self.theorems = read_theorems(audit.theorems, path.parent if path else Path())
         self._check_names()
         for step in audit.steps:
             try:

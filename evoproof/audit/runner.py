@@ -14,6 +14,7 @@ from evoproof.audit.evidence import Run, seed_from
 from evoproof.audit.model import CODE_SECONDS, Step
 from evoproof.audit.outcome import Chain, Outcome
 from evoproof.audit.plan import Plan, named_apart
+from evoproof.audit.theorem_file import Theorem
 from evoproof.audit.workers import MEMORY_MB, Failure, Job, Progress, Task, Workers, check_jobs, check_seconds
 from evoproof.errors import InputError
 from evoproof.language import Claim, Lemma, Term, links
@@ -22,6 +23,7 @@ from evoproof.language.terms import make
 
 THOROUGH_TIME_FACTOR = 20
 ASSUMED_SECONDS = 1.0
+THEOREM_SECONDS = 5.0  # to match the user's theorems, and to seek a counterexample to those used
 MOST_LINKS = 50
 
 Key = tuple[int, str]
@@ -155,7 +157,8 @@ class _Runner:
         claim = step.claim or Claim.parse(**derived or {})
         lemmas = self._lemmas(key, claim)
         limit = min(seconds, ASSUMED_SECONDS) if step.assumed else seconds
-        outcome = yield from self._decide(claim, lemmas, step, limit)
+        theorems = [] if step.assumed else self.plans[key[0]].theorems
+        outcome = yield from self._decide(claim, lemmas, step, limit, theorems)
         outcome.seconds = time.perf_counter() - start
         if step.assumed and outcome.verdict in ("proved", "unknown"):
             return Outcome("assumed", details=[step.assumed], claim=claim)
@@ -177,19 +180,34 @@ class _Runner:
         return list(zip([lemma.name for lemma in offered], named_apart(offered), strict=True))
 
     def _decide(
-        self, claim: Claim, lemmas: list[tuple[str, Lemma]], step: Step, seconds: float
+        self,
+        claim: Claim,
+        lemmas: list[tuple[str, Lemma]],
+        step: Step,
+        seconds: float,
+        theorems: Sequence[Theorem] = (),
     ) -> Generator[Job, Any, Outcome]:
-        arguments = (claim, [lemma for _, lemma in lemmas], step.witness, seconds, self.options.cache)
-        answer = yield Job(self.prover.decided, arguments, with_grace(seconds))
+        arguments = (
+            claim,
+            [lemma for _, lemma in lemmas],
+            theorems,
+            step.witness,
+            seconds,
+            self.options.cache,
+        )
+        allowed = with_grace(seconds) + (with_grace(seconds) + THEOREM_SECONDS if theorems else 0)
+        answer = yield Job(self.prover.decided, arguments, allowed)
         if isinstance(answer, Failure):
-            if answer.bad_input and step.witness:
+            if answer.bad_input and (step.witness or theorems):
                 raise InputError(answer.message)
             return replace(_failed(answer), claim=claim)
         decision, cached = answer
         outcome = Outcome(decision.verdict, decision.method, claim=claim, decision=decision, lemmas=lemmas)
         outcome.cached, outcome.stopped_by_clock = cached, decision.stopped_by_clock
         outcome.error = decision.fault if decision.verdict == "unknown" else ""
-        return outcome
+        used = decision.judgement.lemmas_used if decision.judgement else ()
+        outcome.theorems = [theorem for theorem in theorems if theorem.label in used]
+        return replace(outcome, verdict="assumed") if outcome.theorems else outcome
 
     def _chain(self, claim: Claim, lemmas: list[tuple[str, Lemma]], step: Step) -> Generator[Job, Any, Chain]:
         parts, ends = links(claim.show), _ends(claim.show)

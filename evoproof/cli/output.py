@@ -37,6 +37,10 @@ JobsOption = Annotated[
 UnneededOption = Annotated[
     bool, typer.Option("--unneeded", help="Name the assumptions that a proved claim can do without.")
 ]
+TheoremsOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE.toml", help="Theorems of your own, to take on trust. Repeat it for more."),
+]
 TightOption = Annotated[bool, typer.Option("--tight", help="Find where a proved inequality is an equality.")]
 
 

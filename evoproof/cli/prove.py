@@ -10,6 +10,7 @@ from evoproof.cli.output import (
     JsonOption,
     MemoryOption,
     SecondsOption,
+    TheoremsOption,
     TightOption,
     UnneededOption,
     json_writer,
@@ -70,6 +71,7 @@ def prove(
         list[str] | None, _names("--fixed", "A name that stays fixed as the limit grows.")
     ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Read the formulas as LaTeX.")] = False,
+    theorems: TheoremsOption = None,
     seconds: SecondsOption = 10,
     memory: MemoryOption = 2048,
     unneeded: UnneededOption = False,
@@ -82,7 +84,7 @@ def prove(
 ) -> None:
     """Prove or refute one claim, and repair it if it is false.
 
-    Exit status: 0 proved, 1 refuted or vacuous, 3 unknown, 2 bad input.
+    Exit status: 0 proved, even from your theorems, 1 refuted or vacuous, 3 unknown, 2 bad input.
     """
     from evoproof import api
     from evoproof.report.terminal import step_lines
@@ -95,6 +97,7 @@ def prove(
     declared |= {"real": real, "fixed": fixed}
     parts: dict[str, Any] = {sort: _split(names) for sort, names in declared.items()}
     parts |= {"seconds": seconds, "memory": memory, "unneeded": unneeded, "tight": tight}
+    parts |= {"theorems": theorems or ()}
     answer = api.prove(
         formula, types=_typed(types or []), assume=assume or (), limit=limit, latex=latex, **parts
     )

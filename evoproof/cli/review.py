@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from evoproof.cli.output import JobsOption, JsonOption, json_writer, paint, progress_line, say
+from evoproof.cli.output import JobsOption, JsonOption, TheoremsOption, json_writer, paint, progress_line, say
 
 
 def review(
@@ -30,6 +30,7 @@ def review(
     hints: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Types, assumptions and readings, one to a line.")
     ] = None,
+    theorems: TheoremsOption = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", show_default="reports", help="Where the report, page and proofs go."),
@@ -50,11 +51,13 @@ def review(
     is_partial = bool(at or only)
     options: dict[str, Any] = {"root": root, "at": at or (), "only": only or (), "hints": hints}
     options |= {"out": out or (None if is_partial else Path("reports")), "seconds": seconds, "jobs": jobs}
-    once = partial(_once, paper, json, verbose or is_partial, cache=not no_cache, **options)
+    once = partial(
+        _once, paper, json, verbose or is_partial, cache=not no_cache, theorems=theorems or (), **options
+    )
     if watch:
         from evoproof.cli.watch import keep_reviewing
 
-        keep_reviewing(paper, root, hints, once)
+        keep_reviewing(paper, root, [*filter(None, [hints]), *(theorems or ())], once)
     once()
 
 

@@ -33,7 +33,7 @@ def keep_checking(paths: list[Path], check: Callable[[], None]) -> NoReturn:
 
 
 def keep_reviewing(
-    paper: Path, root: Path | None, hints: Path | None, review: Callable[[], None]
+    paper: Path, root: Path | None, further: list[Path], review: Callable[[], None]
 ) -> NoReturn:
     from evoproof.reviewing.opening import folder_of, open_paper
 
@@ -47,7 +47,7 @@ def keep_reviewing(
         with suppress(InputError):
             if folder := folder_of(paper):
                 sources = [folder / source.name for source in open_paper(paper, root).sources]
-        _run_and_wait(review, partial(_paper_files, paper, [*sources, *filter(None, [hints])]))
+        _run_and_wait(review, partial(_paper_files, paper, [*sources, *further]))
 
 
 def _run_and_wait(action: Callable[[], None], files: Callable[[], list[Path]]) -> None:
@@ -90,9 +90,10 @@ def _stamps(files: Callable[[], list[Path]]) -> dict[Path, int] | None:
 
 def _audit_files(paths: list[Path]) -> list[Path]:
     files = [file for path in paths for file in candidates(path)]
-    return files + [
-        beside for file in files if file.suffix == ".py" for beside in file.parent.glob("[!.]*.py")
-    ]
+    # Theorems mostly lie beside the claims that use them.
+    theorems = [beside for folder in {file.parent for file in files} for beside in folder.glob("[!.]*.toml")]
+    modules = [beside for file in files if file.suffix == ".py" for beside in file.parent.glob("[!.]*.py")]
+    return [*files, *theorems, *modules]
 
 
 def _paper_files(paper: Path, read: list[Path]) -> list[Path]:

@@ -37,16 +37,18 @@ def _read() -> Iterator[tuple[str, dict[str, Any]]]:
 FACTS: Mapping[str, Any] = dict(_read())
 
 
+def typings(written: Mapping[str, str]) -> list[dict[str, str]]:
+    """The types, once for each that a `point` may be."""
+    points = _POINTS if any("point" in kind for kind in written.values()) else _POINTS[:1]
+    return [{own: kind.replace("point", point) for own, kind in written.items()} for point in points]
+
+
 @cache
 def scopes(name: str) -> list[Scope]:
-    """What the names of a fact mean, once for each type that a `point` may be."""
+    """What the names of a fact mean, in each of its typings."""
     require(name in FACTS, f"fact: there is no fact {name!r}")
-    written = FACTS[name]["types"]
-    found = []
-    for point in _POINTS if any("point" in kind for kind in written.values()) else _POINTS[:1]:
-        types = {own: parse_type(kind.replace("point", point)) for own, kind in written.items()}
-        found.append(Scope(types, definitions={"euler": lambda: EULER}, bound=types))
-    return found
+    parsed = ({own: parse_type(kind) for own, kind in each.items()} for each in typings(FACTS[name]["types"]))
+    return [Scope(types, definitions={"euler": lambda: EULER}, bound=types) for types in parsed]
 
 
 @cache

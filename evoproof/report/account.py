@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from evoproof.audit.theorem_file import Theorem
 from evoproof.report.pieces import Code, Latex, Line, Place, pieces
-from evoproof.report.wording import point
+from evoproof.report.wording import ON_TRUST, point, theorem_in_words, trusted
 from evoproof.reviewing.finding import Finding, ReviewedLink, SourceEdit
 
 MEANINGS = {
@@ -35,6 +36,8 @@ def message(finding: Finding) -> Line:
     """The status in a few words more; nothing for a link that follows."""
     if finding.status == "suspect":
         return pieces(finding.evidence or finding.reason)
+    if finding.theorems:
+        return [f"follows from {trusted(map(Theorem.from_json, finding.theorems))}"]
     if finding.status == "conditional":
         return ["follows if ", *joined(([Latex(one)] for one in finding.conditions), " and ")]
     if finding.status == "open" and finding.left:
@@ -76,6 +79,8 @@ def points(link: ReviewedLink) -> Iterator[Point]:
     finding = checked(link)
     if link.closing:
         yield Point("From the proof", [message(link.closing) or ["follows, if the proof's own links hold"]])
+    if finding.theorems:
+        yield Point(ON_TRUST, [pieces(theorem_in_words(Theorem.from_json(one))) for one in finding.theorems])
     if finding.values:
         values = ([Latex(one.formula), " = ", Code(one.value)] for one in finding.values)
         yield Point("Counterexample", [joined(values)])

@@ -17,6 +17,7 @@ def summary(record: Mapping[str, Any]) -> dict[str, Any]:
     certificate = record["certificate"] or {}
     shown = {"verdict": record["verdict"], "claim": record["claim"]}
     shown |= {key: certificate[key] for key in ("reason", "witness") if key in certificate}
+    shown |= {"theorems": record["theorems"]} if "theorems" in record else {}
     return shown | {key: list(map(summary, record[key])) for key in ("links", "repairs") if key in record}
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from evoproof.audit.model import Severity, Step
 from evoproof.audit.standing import CheckedAudit, CheckedStep
 from evoproof.report import wording
-from evoproof.report.wording import counted, listing, sentence
+from evoproof.report.wording import counted, listing, sentence, trusted
 
 
 class Grade(NamedTuple):
@@ -43,7 +43,7 @@ _STANDINGS = {
 
 def verdict(audit: CheckedAudit) -> str:
     """The auditor's own, or else one made from the standings."""
-    if all(checked.outcome.verdict in ("unknown", "assumed") for checked in audit.steps.values()):
+    if not _is_decided(audit):
         return "Nothing was decided, so this report says nothing of the paper."
     if (own := audit.plan.audit.verdict) and not any(checked.status for checked in audit.steps.values()):
         return own
@@ -51,6 +51,8 @@ def verdict(audit: CheckedAudit) -> str:
     for standing, (one, several) in _STANDINGS.items():
         if names := [c.result.name for c in audit.results if c.result.name and c.standing == standing]:
             said.append(f"{listing(names)} {several if names[1:] else one}.")
+    if theorems := dict.fromkeys(one for checked in audit.steps.values() for one in checked.outcome.theorems):
+        said.append(f"Some steps rest on {trusted(theorems)}.")
     return " ".join(said)
 
 
@@ -59,10 +61,12 @@ def tally(audit: CheckedAudit) -> str:
     counts["typo"] += len(list(typos(audit)))
     if found := [counted(counts[name], grade.noun) for name, grade in GRADES.items() if counts[name]]:
         return f"Found: {listing(found, len(GRADES))}."
-    is_decided = any(
-        checked.outcome.verdict not in ("unknown", "assumed") for checked in audit.steps.values()
-    )
-    return "No step of the paper was found to fail." if is_decided else ""
+    return "No step of the paper was found to fail." if _is_decided(audit) else ""
+
+
+def _is_decided(audit: CheckedAudit) -> bool:
+    outcomes = (checked.outcome for checked in audit.steps.values())
+    return any(outcome.theorems or outcome.verdict not in ("unknown", "assumed") for outcome in outcomes)
 
 
 def typos(audit: CheckedAudit) -> Iterator[str]:

@@ -77,6 +77,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
             "lemmas_used": outcome.lemmas_used,
             "assumptions_used": judgement.assumptions_used,
         }
+        optional |= {"theorems": [theorem.to_json() for theorem in outcome.theorems]}
         optional |= {"facts": [name for name, _ in judgement.facts]}
     return record | _present(optional)
 
@@ -108,6 +109,7 @@ def proof_record(checked: CheckedStep) -> dict[str, Any] | None:
     if outcome.claim is None or (outcome.verdict == "unknown" and not links):
         return None
     own = _proof(outcome.claim, outcome.decision, outcome.lemmas) | {"verdict": outcome.verdict}
+    own |= _present({"theorems": [theorem.to_json() for theorem in outcome.theorems]})
     return (
         {"format": PROOF_FORMAT, "id": checked.step.id} | own | _present({"links": links, "repairs": repairs})
     )

@@ -44,6 +44,8 @@ def _proofs(review: Review) -> Iterator[tuple[str, dict[str, Any]]]:
         finding = account.checked(link)
         if finding.claim and finding.certificate:
             record = {"format": PROOF_FORMAT, "id": id} | _proof(finding.claim, finding.certificate)
+            if finding.theorems:
+                record |= {"verdict": "assumed", "theorems": finding.theorems}
             if finding.corrected and finding.corrected_certificate:
                 record["repairs"] = [_proof(finding.corrected, finding.corrected_certificate)]
             yield id, record

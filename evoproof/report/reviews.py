@@ -110,6 +110,8 @@ class Review:
         words = f"Of {steps} to check, the kernel confirmed {confirmed:,}"
         if counts["conditional"]:
             words += f" ({counts['conditional']:,} under conditions that the paper was not seen to state)"
+        if on_trust := sum(bool(account.checked(link).theorems) for link in self.links):
+            words += f" ({on_trust:,} from theorems of yours, taken on trust)"
         words += f" and left {left:,} to the reader, which says nothing against the paper." if left else "."
         return f"{_slips(self.suspects)} {words}"
 

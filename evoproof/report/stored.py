@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evoproof.audit.standing import STRONGEST_FIRST
+from evoproof.audit.theorem_file import Theorem
 from evoproof.errors import EvoproofError, InputError, ProofError
 from evoproof.kernel import Judgement, verify
 from evoproof.language import Claim, Lemma
@@ -77,7 +78,10 @@ def _confirm(record: dict[str, Any], shown: str, *, is_old: bool) -> Confirmed:
     if shown not in (verdict, "unknown", *weaker):
         raise InputError(f"it says {verdict}, and the report shows {shown}")
     proofs = [*record.get("links", []), *record.get("repairs", [])]
-    if verdict not in ("assumed", "unknown"):
+    theorems = [Theorem.from_json(data) for data in record.get("theorems", ())]
+    if theorems and verdict != "assumed":
+        raise InputError(f"it takes theorems on trust, and says {verdict}")
+    if theorems or verdict not in ("assumed", "unknown"):
         proofs.insert(0, record)
     used: list[tuple[str, Claim]] = []
     leaves: list[str] = []
@@ -85,8 +89,10 @@ def _confirm(record: dict[str, Any], shown: str, *, is_old: bool) -> Confirmed:
     for proof in proofs:
         about = Claim.parse(**proof["claim"])
         lemmas = [(str(data["id"]), Lemma.from_json(data, into=about)) for data in proof["lemmas"]]
-        judgement, is_new = _judged(about, proof["certificate"], [lemma for _, lemma in lemmas], is_old)
-        if judgement.verdict != proof["verdict"]:
+        trusted = [theorem.lemma(about) for theorem in theorems if proof is record]
+        offered = [*(lemma for _, lemma in lemmas), *trusted]
+        judgement, is_new = _judged(about, proof["certificate"], offered, is_old)
+        if judgement.verdict != ("proved" if trusted else proof["verdict"]):
             raise InputError(f"the kernel finds it {judgement.verdict}, not {proof['verdict']}")
         if is_new:
             decided_again += 1

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from evoproof.advice import Repair
     from evoproof.audit.outcome import Chain, Outcome
     from evoproof.audit.standing import CheckedResult, CheckedStep
+    from evoproof.audit.theorem_file import Theorem
     from evoproof.kernel import Judgement
+
+ON_TRUST = "Your theorems, taken on trust"
 
 
 class Item(NamedTuple):
@@ -186,6 +189,8 @@ def verdict_qualifier(checked: CheckedStep) -> str:
     """What follows the verdict's word: the method, and how the verdict compares with `expect`."""
     step, outcome = checked.step, checked.outcome
     parts = [outcome.method] if outcome.method and checked.verdict == outcome.verdict != "unknown" else []
+    if outcome.theorems:
+        parts.insert(0, f"proved from {trusted(outcome.theorems)}")
     if checked.needs_conditions:
         parts.append("a draft that needs side conditions")
     if outcome.stopped_by_clock:
@@ -240,12 +245,14 @@ def _argument(outcome: Outcome, argument: Sequence[str]) -> Iterator[Item]:
         if decision.tried:
             yield Item("Tried", sentence(", ".join(decision.tried)))
         return
+    if outcome.theorems:
+        yield Item(ON_TRUST, "", [*map(theorem_in_words, outcome.theorems)])
     if outcome.lemmas_used:
         yield Item("Lemmas used", ", ".join(f"`{name}`" for name in outcome.lemmas_used))
     if judgement.facts:
         cited = [f"{_cited(name)}: {_formula(fact)}" for name, fact in judgement.facts]
         yield Item("Textbook facts used", "", cited)
-    if outcome.verdict == "proved" and outcome.claim and outcome.claim.assume:
+    if judgement.verdict == "proved" and outcome.claim and outcome.claim.assume:
         is_whole = len(judgement.assumptions_used) == len(outcome.claim.assume)
         if not is_whole:
             used = (outcome.claim.text(outcome.claim.assume[place]) for place in judgement.assumptions_used)
@@ -258,6 +265,15 @@ def _argument(outcome: Outcome, argument: Sequence[str]) -> Iterator[Item]:
         elif judgement.example:
             which = "The assumptions" if is_whole else "Those assumptions"
             yield Item(f"{which} hold at", point(judgement.example))
+
+
+def trusted(theorems: Iterable[Theorem]) -> str:
+    return f"{listing([theorem.label for theorem in theorems])}, taken on trust"
+
+
+def theorem_in_words(theorem: Theorem) -> str:
+    cited = f", after {theorem.source}" if theorem.source else ""
+    return f"{theorem.label}{cited}: {claim_in_words(theorem.claim)}"
 
 
 def _cited(fact: str) -> str:

@@ -62,6 +62,7 @@ class Finding:
     corrected: dict[str, Any] | None = None
     corrected_certificate: dict[str, Any] | None = None
     closing: Finding | None = None
+    theorems: list[dict[str, Any]] = field(default_factory=list)  # the user's, which the proof takes on trust
 
     def to_json(self) -> dict[str, Any]:
         """Without the certificates, which are long and stored apart."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evoproof.kernel.judgement import cut_down
-from evoproof.language import Claim, Op, Term
+from evoproof.language import Claim, Lemma, Op, Term
 from evoproof.language.terms import FALSE, make, subterms
 from evoproof.latex.steps.problems import Problem
 from evoproof.reviewing.vacuity import at_one_outcome, has_divergent_series
@@ -62,13 +62,11 @@ def _fixes_something_random(premise: Term) -> bool:
     return premise.random and any(not side.random and side.free for side in premise.args)
 
 
-def _least_proof(claim: Claim, seconds: float, share: float, *, stepwise: bool) -> Proof | None:
+def _least_proof(claim: Claim, seconds: float, share: float, **options: Any) -> Proof | None:
     """A search that succeeds late has no effort left to drop what it does not need, so it is run again."""
     found = None
     for effort in (share, 1):
-        decision = decide(
-            claim, seconds=seconds, share=effort, refuting=False, minimal=True, stepwise=stepwise
-        )
+        decision = decide(claim, seconds=seconds, share=effort, refuting=False, minimal=True, **options)
         if decision.certificate is None or decision.verdict != "proved":
             break
         claim = cut_down(claim, decision.certificate)
@@ -79,21 +77,24 @@ def _least_proof(claim: Claim, seconds: float, share: float, *, stepwise: bool) 
     return found
 
 
-def _without_idle_definitions(proof: Proof, seconds: float, share: float, *, stepwise: bool) -> Proof:
+def _without_idle_definitions(proof: Proof, seconds: float, share: float, **options: Any) -> Proof:
     """A proof may rewrite with a definition that it does not need, of a name that nothing else mentions."""
     claim = proof.claim
     uses = Counter(name for term in (claim.show, *claim.assume) for name in term.free)
     kept = [term for term in claim.assume if not (term.op is Op.EQ and uses[term.args[0]] == 1)]
     if len(kept) == len(claim.assume):
         return proof
-    return (
-        _least_proof(Claim((), tuple(kept), claim.show, claim.limit), seconds, share, stepwise=stepwise)
-        or proof
-    )
+    return _least_proof(Claim((), tuple(kept), claim.show, claim.limit), seconds, share, **options) or proof
 
 
 def prove(
-    problem: Problem, assumed: Sequence[Term], seconds: float, share: float, *, stepwise: bool = False
+    problem: Problem,
+    assumed: Sequence[Term],
+    seconds: float,
+    share: float,
+    *,
+    stepwise: bool = False,
+    lemmas: Sequence[Lemma] = (),
 ) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
     if has_divergent_series(problem.goal):
@@ -101,8 +102,8 @@ def prove(
     is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
     usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
     for _ in range(_MOST_TRIES):
-        proof = _least_proof(problem.claim(usable), seconds, share, stepwise=stepwise)
-        proof = proof and _without_idle_definitions(proof, seconds, share, stepwise=stepwise)
+        proof = _least_proof(problem.claim(usable), seconds, share, stepwise=stepwise, lemmas=lemmas)
+        proof = proof and _without_idle_definitions(proof, seconds, share, stepwise=stepwise, lemmas=lemmas)
         if proof is None or not _is_contradictory(proof.claim, seconds):
             return proof
         used = [term for term in usable if term in proof.claim.assume]

@@ -9,8 +9,10 @@ from typing import Any
 
 from evoproof.audit import sources
 from evoproof.audit.cache import forget_old
-from evoproof.audit.runner import Options
+from evoproof.audit.runner import THEOREM_SECONDS, Options
+from evoproof.audit.theorem_file import Theorem
 from evoproof.audit.workers import Failure, Job, Progress, Task, Workers
+from evoproof.errors import InputError
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.formula.printing import latex
 from evoproof.reviewing.consequences import with_consequences
@@ -18,12 +20,13 @@ from evoproof.reviewing.finding import Finding, ReviewedLink, SourceEdit
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.keeping import Kept
+from evoproof.reviewing.trusted import by_theorems
 from evoproof.reviewing.weighing import Weighing, Weight
 
 # Reading a link's context is no part of its search, and a worker's first link reads the most.
 READING_SECONDS = 5
 _LINKS_TO_WEIGH = 4  # following a slip through its chain may take as long as so many links
-_JUDGE, _READ, _WEIGH = range(3)  # what the workers inherit
+_JUDGE, _READ, _WEIGH, _TRUST = range(4)  # what the workers inherit
 
 
 def review_links(
@@ -32,12 +35,15 @@ def review_links(
     links: Sequence[Link],
     options: Options,
     progress: Progress | None = None,
+    theorems: Sequence[Theorem] = (),
 ) -> list[ReviewedLink]:
-    run = _Run(Reviewer(paper, hints), paper.links, options)
+    run = _Run(Reviewer(paper, hints), paper.links, options, theorems)
     if options.cache:
         forget_old()
         sources.fingerprint()  # once, before the first fork
-    with Workers(jobs=options.jobs, inherit=[run.judge, run.read, run.weigh], progress=progress) as workers:
+    with Workers(
+        jobs=options.jobs, inherit=[run.judge, run.read, run.weigh, run.trust], progress=progress
+    ) as workers:
         for link in links:
             workers.add(run.task(link))
         workers.run()
@@ -48,8 +54,11 @@ def review_links(
 class _Run:
     """A job names a link by its number among all the paper's `links`."""
 
-    def __init__(self, reviewer: Reviewer, links: Sequence[Link], options: Options) -> None:
+    def __init__(
+        self, reviewer: Reviewer, links: Sequence[Link], options: Options, theorems: Sequence[Theorem]
+    ) -> None:
         self.reviewer = reviewer
+        self.theorems = theorems
         self.links = links
         self.numbers = {link: number for number, link in enumerate(links)}
         self.options = options
@@ -60,6 +69,11 @@ class _Run:
     def task(self, link: Link) -> Task:
         start, number = time.perf_counter(), self.numbers[link]
         finding, cached = yield from self._answer(link)
+        if self.theorems and (finding.closing or finding).status == "open":
+            answer = yield Job(_TRUST, (number, finding), 2 * self.options.seconds + THEOREM_SECONDS)
+            if isinstance(answer, Failure) and answer.bad_input:
+                raise InputError(answer.message)
+            finding = finding if isinstance(answer, Failure) else answer
         if finding.status == "suspect" and (yield from self._has_a_suspect_proof(link)):
             read = yield Job(_READ, (number,), READING_SECONDS)
             finding = _unread(read) if isinstance(read, Failure) else read
@@ -97,6 +111,11 @@ class _Run:
 
     def weigh(self, number: int, edit: SourceEdit | None) -> Weight:
         return Weighing(self.reviewer, self.links[number], self.options.seconds).weight(edit)
+
+    def trust(self, number: int, finding: Finding) -> Finding:
+        link, found = self.links[number], finding.closing or finding
+        found = by_theorems(found, self.reviewer.problem(link), self.theorems, self.options)
+        return self.reviewer.reported(link, found)
 
     def read(self, number: int) -> Finding:
         return self.reviewer.read(self.links[number])
