@@ -1,4 +1,4 @@
-"""Running a bounded check, a Hypothesis property or a statistical check, inside a worker."""
+"""Running a bounded check, an experiment, a Hypothesis property or a statistical check, inside a worker."""
 
 from __future__ import annotations
 
@@ -9,17 +9,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
 
 from evoproof.audit.cache import cache_folder
 from evoproof.audit.evidence import Evidence, Plot, Query, Run, Series, Table, Violation, instance_of
-from evoproof.audit.model import Step
+from evoproof.audit.model import Step, Verdict
 from evoproof.audit.outcome import Outcome
-from evoproof.audit.statistics import Observation
+from evoproof.audit.statistics import CONFIDENCE, Assessment, Observation, Support, pooled
 from evoproof.errors import InputError
 from evoproof.language import Claim
 
-METHODS = {"bounded": "bounded check", "property": "Hypothesis", "statistical": "sampling"}
+METHODS = {
+    "bounded": "bounded check",
+    "experiment": "seeded runs",
+    "property": "Hypothesis",
+    "statistical": "sampling",
+}
+MOST_POOLED_SHOWN = 8
 
 
 def run_code(step: Step, run: Run) -> dict[str, Any]:
@@ -32,7 +38,7 @@ def run_code(step: Step, run: Run) -> dict[str, Any]:
         return claim.to_json()
     if not __debug__:
         raise InputError("Python is skipping every assert; run it without -O or PYTHONOPTIMIZE")
-    check = {"bounded": _bounded, "property": _property, "statistical": _statistical}[step.kind]
+    check = {"property": _property, "statistical": _statistical}.get(step.kind, _instances)
     try:
         outcome = check(step, step.code, run)
     except AssertionError as error:
@@ -61,32 +67,43 @@ def _violated(error: AssertionError, **arguments: str) -> Outcome:
     return Outcome("violated", details=[message], instance=instance)
 
 
-def _bounded(step: Step, code: Callable[..., Any], run: Run) -> Outcome:
-    bounds = code(run)
-    if not isinstance(bounds, str) or not bounds.strip():
-        raise InputError('a bounded check returns its bounds in words, such as "every n up to 50"')
-    return Outcome("bounded", details=[f"Holds for {bounds.removesuffix('.')}."])
+def _instances(step: Step, code: Callable[..., Any], run: Run) -> Outcome:
+    tried = code(run)
+    if not isinstance(tried, str) or not tried.strip():
+        raise InputError('its function returns its bounds in words, such as "every n up to 50"')
+    details = [f"Holds for {tried.removesuffix('.')}."]
+    if step.kind == "experiment" or run.has_drawn:
+        return Outcome("tested", METHODS["experiment"], details=details)
+    return Outcome("bounded", details=details)
 
 
-def _judged(observed: Any, false_alarm: float) -> list[tuple[bool, str]]:
+def _observations(observed: Any) -> list[Observation]:
     observations = [observed] if isinstance(observed, Observation) else observed
     if not isinstance(observations, list | tuple) or not observations:
         raise InputError("a statistical check returns a Frequency or a PValue, or a list of them")
-    return [observation.judge(false_alarm / len(observations)) for observation in observations]
+    return list(observations)
 
 
-def _rates(false_alarm: float) -> str:
-    percent = f"{100 * (1 - false_alarm):.12g}"
-    confidence = f"1 - {false_alarm:g}" if percent == "100" else f"{percent}%"
-    return f"confidence {confidence}, false-alarm rate {false_alarm:g}"
+def _judged(observations: list[Observation], false_alarm: float) -> list[Assessment]:
+    """The least favourable first."""
+    judged = [observation.judge(false_alarm / len(observations)) for observation in observations]
+    return sorted(judged, key=lambda each: get_args(Support).index(each.support))
+
+
+def _outcome_of(step: Step, judged: list[Assessment]) -> Outcome:
+    meanings: dict[Support, tuple[Verdict, str]] = {
+        "excluded": ("violated", f"false-alarm rate {step.false_alarm:g}"),
+        "too few trials": ("unknown", "too few trials"),
+        "compatible": ("tested", "compatible with the claim"),
+        "confirmed": ("tested", f"confidence {CONFIDENCE:.0%}"),
+    }
+    verdict, strength = meanings[judged[0].support]
+    return Outcome(verdict, f"{METHODS[step.kind]}, {strength}", details=[each.sentence for each in judged])
 
 
 def _statistical(step: Step, code: Callable[..., Any], run: Run) -> Outcome:
     assert step.false_alarm
-    judged = _judged(code(run), step.false_alarm)
-    details = [sentence for _, sentence in sorted(judged, key=lambda pair: pair[0])]
-    verdict: Any = "tested" if all(compatible for compatible, _ in judged) else "violated"
-    return Outcome(verdict, f"sampling, {_rates(step.false_alarm)}", details=details)
+    return _outcome_of(step, _judged(_observations(code(run)), step.false_alarm))
 
 
 def _ignore_loaded_modules() -> None:
@@ -110,6 +127,9 @@ def _property(step: Step, code: Callable[..., Any], run: Run) -> Outcome:
     body = test.hypothesis.inner_test
     passed = 0
     last: dict[str, str] = {}
+    # A case that is drawn again repeats its randomness, and must not count twice.
+    by_case: dict[str, list[Observation]] = {}
+    share = step.false_alarm and step.false_alarm / (cases + 1)  # the last share is for all cases together
 
     @functools.wraps(body)
     def counted(**arguments: Any) -> None:
@@ -117,11 +137,11 @@ def _property(step: Step, code: Callable[..., Any], run: Run) -> Outcome:
         last = instance_of(arguments)
         observed = body(**arguments)
         if observed is not None:
-            if step.false_alarm is None:
+            if share is None:
                 raise InputError("a property asserts; to return observations, give it a false_alarm rate")
-            for compatible, sentence in _judged(observed, step.false_alarm / cases):
-                if not compatible:
-                    raise Violation(sentence)
+            observations = by_case[repr(last)] = _observations(observed)
+            if (worst := _judged(observations, share)[0]).support == "excluded":
+                raise Violation(worst.sentence)
         passed += 1
 
     _ignore_loaded_modules()
@@ -136,14 +156,18 @@ def _property(step: Step, code: Callable[..., Any], run: Run) -> Outcome:
         suppress_health_check=[hypothesis.HealthCheck.too_slow],
         verbosity=hypothesis.Verbosity.quiet,
     )
-    method = "Hypothesis" + (f", {_rates(step.false_alarm)}" if step.false_alarm else "")
     try:
         hypothesis.seed(run.seed)(settings(test))()
     except AssertionError as error:
         outcome = _violated(error, **last)
-        outcome.method = method
+        outcome.method = f"Hypothesis, false-alarm rate {step.false_alarm:g}" if step.false_alarm else ""
         return outcome
     except Exception as error:
         error.add_note(f"(last case: {last})")
         raise
-    return Outcome("tested", method, details=[f"No violation in {passed:,} generated cases."])
+    if not share or not by_case:
+        return Outcome("tested", details=[f"No violation in {passed:,} generated cases."])
+    together = pooled(each for observations in by_case.values() for each in observations)
+    outcome = _outcome_of(step, _judged(together, share)[:MOST_POOLED_SHOWN])
+    outcome.details += [f"The counts are added up over {len(by_case):,} generated cases."]
+    return outcome

@@ -103,11 +103,13 @@ class Run:
         self.seed = seed
         self.thorough = thorough
         self.evidence = Evidence()
+        self.has_drawn = False
 
     def rng(self, *key: object) -> numpy.random.Generator:
         """A fresh NumPy generator that depends only on the seed and on `key`."""
         import numpy
 
+        self.has_drawn = True
         return numpy.random.default_rng(seed_from(self.seed, *key))
 
     def note(self, text: str) -> None:

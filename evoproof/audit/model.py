@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Verdict = Literal[
     "proved", "refuted", "vacuous", "bounded", "tested", "violated", "gap", "assumed", "unknown"
 ]
-Kind = Literal["claim", "bounded", "property", "statistical", "assumption", "gap"]
+Kind = Literal["claim", "bounded", "experiment", "property", "statistical", "assumption", "gap"]
 Severity = Literal["statement", "construction", "step", "constant", "omission", "typo"]
 RemarkKind = Literal["typo", "extraction", "remark"]
 Place = str | os.PathLike[str]
@@ -192,6 +192,12 @@ class Result:
     ) -> Callable[[Callable[[Run], str]], Callable[[Run], str]]:
         """Decorate a function that checks every instance within bounds, and returns those bounds in words."""
         return self._decorator(id, "bounded", title, seconds=seconds, **options)
+
+    def experiment(
+        self, id: str, title: str = "", *, seconds: float = CODE_SECONDS, **options: Unpack[StepOptions]
+    ) -> Callable[[Callable[[Run], str]], Callable[[Run], str]]:
+        """Decorate a function that checks some random instances or runs, and returns which in words."""
+        return self._decorator(id, "experiment", title, seconds=seconds, **options)
 
     def property(
         self,

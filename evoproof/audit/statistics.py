@@ -2,10 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
+from typing import Literal, NamedTuple
 
 from evoproof.errors import InputError
+
+CONFIDENCE = 0.99
+"""Of each one-sided bound that speaks for a claim. To speak against one takes the step's false-alarm rate."""
+DEFAULT_MARGIN = 0.1
+
+Support = Literal["excluded", "too few trials", "compatible", "confirmed"]
+
+
+class Assessment(NamedTuple):
+    """What the data say of a claim, and a sentence that says why."""
+
+    support: Support
+    sentence: str
 
 
 def binomial_interval(successes: int, trials: int, *, confidence: float = 0.95) -> tuple[float, float]:
@@ -30,7 +46,10 @@ def _interval(successes: int, trials: int, risk: float) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Frequency:
-    """An event seen `successes` times in independent `trials`, and what is claimed of its probability."""
+    """An event seen `successes` times in independent `trials`, and what is claimed of its probability.
+
+    The data must rule out a probability that misses the claim by more than `margin`.
+    """
 
     event: str
     successes: int
@@ -38,32 +57,41 @@ class Frequency:
     _: KW_ONLY
     at_least: float | Fraction | None = None
     at_most: float | Fraction | None = None
+    margin: float | None = None
 
     def __post_init__(self) -> None:
         bounds = [bound for bound in (self.at_least, self.at_most) if bound is not None]
         if not bounds or not all(0 <= bound <= 1 for bound in bounds):
             raise InputError(f"frequency of {self.event!r}: give at_least or at_most, between 0 and 1")
+        if self.margin is not None and not 0 <= self.margin < 1:
+            raise InputError(f"frequency of {self.event!r}: give a margin from 0 up to 1, such as 0.05")
 
-    def judge(self, false_alarm: float) -> tuple[bool, str]:
-        """Whether the data are compatible with the claim, and a sentence that says why."""
-        low, high = _interval(self.successes, self.trials, false_alarm)
+    def judge(self, false_alarm: float) -> Assessment:
         least = 0 if self.at_least is None else self.at_least
         most = 1 if self.at_most is None else self.at_most
-        compatible = least <= high and low <= most
-        relation = "confirms" if least <= low and high <= most else "allows" if compatible else "excludes"
-        bounds = (
-            [("exactly", least)]
-            if least == most
-            else [("at least", self.at_least), ("at most", self.at_most)]
-        )
-        claimed = " and ".join(
+        seen = f"{self.event}: {self.successes:,} of {self.trials:,} trials"
+        claimed = f"a probability of {self._claimed()}"
+        low, high = _interval(self.successes, self.trials, false_alarm)
+        if high < least or most < low:
+            return Assessment("excluded", f"{seen}; the interval [{low:.4g}, {high:.4g}] excludes {claimed}")
+        low, high = _interval(self.successes, self.trials, 2 * (1 - CONFIDENCE))
+        if least <= low and high <= most:
+            return Assessment("confirmed", f"{seen}; this confirms {claimed}")
+        sides = [f"below {low:.3g}"] * bool(least > 0) + [f"above {high:.3g}"] * bool(most < 1)
+        detected = f"rules out only a probability {' or '.join(sides)}"
+        # However rare an event is claimed to be, a run that never sees it must not pass.
+        margins = (min(DEFAULT_MARGIN, room / 2) for room in (least, 1 - most))
+        below, above = margins if self.margin is None else (self.margin, self.margin)
+        if low < least - below or high > most + above:
+            return Assessment("too few trials", f"{seen}, too few to test {claimed}: this {detected}")
+        return Assessment("compatible", f"{seen}; this allows {claimed}, and {detected}")
+
+    def _claimed(self) -> str:
+        bounds = [("at least", self.at_least), ("at most", self.at_most)]
+        return " and ".join(
             f"{words} {bound:.4g}" if isinstance(bound, float) else f"{words} {bound}"
-            for words, bound in bounds
+            for words, bound in ([("exactly", self.at_least)] if self.at_least == self.at_most else bounds)
             if bound is not None
-        )
-        return compatible, (
-            f"{self.event}: {self.successes:,} of {self.trials:,} trials; "
-            f"the interval [{low:.4g}, {high:.4g}] {relation} a probability of {claimed}"
         )
 
 
@@ -78,13 +106,30 @@ class PValue:
         if not 0 <= self.value <= 1:
             raise InputError(f"p-value of {self.hypothesis!r}: {self.value} is not between 0 and 1")
 
-    def judge(self, false_alarm: float) -> tuple[bool, str]:
-        """Whether the data are compatible with the claim, and a sentence that says why."""
-        compatible = bool(self.value > false_alarm)
-        return (
-            compatible,
-            f"{self.hypothesis}: p = {self.value:.3g}, {'not rejected' if compatible else 'rejected'}",
-        )
+    def judge(self, false_alarm: float) -> Assessment:
+        seen = f"{self.hypothesis}: p = {self.value:.3g}"
+        if self.value <= false_alarm:
+            return Assessment("excluded", f"{seen}, rejected")
+        return Assessment("compatible", f"{seen}, not rejected; what it could have detected is not known")
 
 
 Observation = Frequency | PValue
+
+
+def pooled(observations: Iterable[Observation]) -> list[Observation]:
+    """Frequencies of one event under one claim, added up. They then speak of its mean probability.
+
+    Unequal probabilities make the count no more variable than a binomial one, so the bounds still hold.
+    """
+    groups: defaultdict[Frequency, list[Frequency]] = defaultdict(list)
+    others: list[Observation] = []
+    for each in observations:
+        if isinstance(each, Frequency):
+            groups[replace(each, successes=0, trials=0)].append(each)
+        else:
+            others.append(each)
+    sums = (
+        replace(key, successes=sum(f.successes for f in group), trials=sum(f.trials for f in group))
+        for key, group in groups.items()
+    )
+    return [*sums, *others]

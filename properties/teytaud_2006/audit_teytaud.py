@@ -18,6 +18,7 @@ from . import (
     theorem_10,
     theorem_11,
     theorem_12,
+    theorem_12_proof,  # noqa: F401  (adds steps to Theorem 12)
     theorem_15,
 )
 
@@ -28,10 +29,19 @@ audit = Audit(
         "Turing-equivalent Functions"
     ),
     citation="Olivier Teytaud, Congress on Evolutionary Computation, 2006; the version hal-00113370",
+    verdict=(
+        "The paper's conclusions survive, but two statements must change. Corollary 3 is false as "
+        "displayed, because the tolerance $C$ stands in both lines; the sentence before it describes "
+        "a version that holds. Theorem 12 is false as printed: its algorithm forgets earlier errors, "
+        "its cutoff $L$ may be bounded, and its infimum is over the wrong set. Each has a short "
+        "repair, with which simulated runs converge. Corollary 5 and Theorem 15 each need one step of "
+        "the proof replaced; the rest are omissions and slips. The undecidability arguments were run "
+        "only in bounded form, and are otherwise taken on trust."
+    ),
     scope=(
         "This checks text extracted from the PDF, so a fault of one symbol may not be in the original. "
         "The paper leaves parts of its machine model open; the first result below says how they are read. "
-        "No finite check shows undecidability or an almost sure limit, so such steps are marked as assumed."
+        "No finite check shows undecidability, so such steps are marked as assumed, as is the strong law."
     ),
     results=[
         model.result,
@@ -51,7 +61,10 @@ audit = Audit(
         definition_14.result,
         theorem_15.result,
     ],
-    not_checked=["What the introduction and the conclusion say about the practice of genetic programming."],
+    not_checked=[
+        "What the introduction and the conclusion say about the practice of genetic programming.",
+        "The version in the proceedings, which may differ from this one.",
+    ],
 )
 
 audit.remark(

@@ -30,7 +30,7 @@ result.claim(
 )
 
 
-@result.bounded(
+@result.experiment(
     "corollary-3-construction",
     "Any total program can be made that fast on the empty input",
     note="`P(x)` runs `x` on the empty input, stores the reply, and otherwise behaves as `x`.",
@@ -62,10 +62,22 @@ def construction(run: Run) -> str:
         "The two steps above apply to every total `x`, so restricting `x`, as the corollary also does, is "
         "no help. Here is one instance."
     ),
+    fault="The displayed dominance lets a time optimiser exist",
+    source="statement",
+    printed=r"\forall z;\ \mathrm{time}(P(x)(z)) \ge C(\mathrm{time}(y(z)))",
     comment=(
-        "Such a `P` exists whenever `C(t) >= t + 1`: storing the reply to one input makes a program "
-        "undominated. The corollary holds if the line for all `z` reads `time(P(x)(z)) >= time(y(z))`, with "
-        "the tolerance kept in the strict line only."
+        "With $C$ in the line for all $z$, a program is undominated as soon as it is fast on one "
+        "input. Let $P(x)$ store the reply of $x$ to the empty input, and otherwise run $x$. This $P$ "
+        r"is computable, and meets the condition whenever $C(t) \ge t + 1$. The proof fails where it "
+        "infers a time bound on every input."
+    ),
+    defence=(
+        "The sentence before the corollary describes the right notion: as fast on all entries, and "
+        "better on some. For $C(t) = t$ the two agree."
+    ),
+    remedy=(
+        r"Keep $C$ in the strict line only, and write $\forall z;\ \mathrm{time}(P(x)(z)) \ge "
+        r"\mathrm{time}(y(z))$. The proof then goes through."
     ),
 )
 def statement(run: Run) -> str:
@@ -92,14 +104,15 @@ TIMES = (
 result.claim(
     "corollary-3-printed-class",
     "An undominated program for 1 is in `Y`",
-    source="Second paragraph of the proof",
     note=f"{TIMES} The machine `rAAZi` is an instance: it reads its whole input before it replies 1.",
     int=["K", "B", "least", "t"],
     assume=["1 <= K <= B", "K <= least <= t", "not (least >= B and t > B)"],
     show="t <= B",
     expect="refuted",
     reason="false",
-    comment="This is where the proof fails: being undominated bounds the time on one input, not on all.",
+    part_of="corollary-3-statement",
+    fault="Being undominated bounds the time on one input only",
+    source="second paragraph of the proof",
 )
 result.claim(
     "corollary-3-class",
@@ -111,9 +124,9 @@ result.claim(
 )
 
 
-@result.bounded(
+@result.experiment(
     "corollary-3-reduction",
-    "A time optimiser would decide whether a machine ever halts",
+    "With a limit on the steps, a time optimiser decides halting within that limit",
     note="`Y` is tested by Lemma 4 with `C(K) = 2`.",
     rests_on=["lemma-4-two-states", "lemma-4-more-states"],
 )

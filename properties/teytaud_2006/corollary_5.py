@@ -27,9 +27,17 @@ result.claim(
     show="s <= B",
     expect="refuted",
     reason="false",
+    fault="Being undominated bounds the space on one input only",
+    source="proof",
+    printed=r"\forall z;\ \mathrm{space}(P(x)(z)) \ge C(\mathrm{space}(y(z)))",
     comment=(
-        "As in Corollary 3, being undominated bounds the space on one input only. Here that is enough: space "
-        "includes size, so the size is at most `C(S)` and Theorem 1's finite `Y` applies, without Lemma 7."
+        "As in Corollary 3, an undominated $P(x)$ need have space at most $C(S)$ on only one input, "
+        "so it need not lie in $Y$."
+    ),
+    defence="The statement is true as printed.",
+    remedy=(
+        r"Space includes size, so $|P(x)| \le C(S)$. The finite $Y$ of Theorem 1 then applies, and "
+        "Lemma 7 is not needed."
     ),
 )
 result.claim(
@@ -42,9 +50,9 @@ result.claim(
 )
 
 
-@result.bounded(
+@result.experiment(
     "corollary-5-reduction",
-    "A space optimiser would decide whether a machine ever halts",
+    "With a limit on the steps, a space optimiser decides halting within that limit",
     note="`Y` is tested as the paper does it, by Lemma 7 with `C(S) = 3`.",
 )
 def reduction(run: Run) -> str:

@@ -9,9 +9,9 @@ result = Result(
     "Complexity in bounded time",
     statement=(
         "An integer is `T,S`-complex if no program of size at most `S` writes it within `T` steps. This is "
-        "decidable in a time `C(T, S)` that does not depend on the integer, and optimising the fitness is "
-        "said to cost more than that."
+        "decidable in a time `C(T, S)` that does not depend on the integer."
     ),
+    not_checked=["That optimising the fitness costs more than deciding this, which is said without proof."],
 )
 
 
@@ -40,25 +40,21 @@ def decidable(run: Run) -> str:
     return "the bounds in the table; Z3 confirms that `y` is complex and that `y - 1` is not"
 
 
-result.assumption(
+result.claim(
     "definition-14-finite",
-    "`C(T, S)` is finite",
-    because=(
-        "An integer of more than `T` bits is complex, so the decider need not read further. That needs an "
-        "encoding of `<x, T, S>` in which `T` and `S` can be read before all of `x`."
+    "T steps write at most T bits, so `C(T, S)` is finite",
+    int=["T"],
+    function=["written"],
+    assume=["T >= 0", "written(0) == 0", "all(written(t + 1) <= written(t) + 1, t, 0, T - 1)"],
+    show="written(T) <= T",
+    note=(
+        "So a longer integer is complex, and the decider need not read further. That needs an "
+        "encoding of `<x, T, S>` in which `T` and `S` come before `x`."
     ),
 )
-result.gap(
-    "definition-14-fitness",
-    "Optimising the fitness costs more than deciding complexity",
-    source="Following paragraph",
-    because=(
-        "It is asserted without a reduction. An optimiser for one fixed `c` returns one compromise of time "
-        "and size, which does not tell whether some program meets both `T` and `S`."
-    ),
-    comment=(
-        "This sentence is the only link from Theorem 15 to genetic programming, and it needs a proof. One "
-        "would follow if the fitness could depend on `T` and `S`, but Theorems 11 and 12 fix it."
-    ),
-    expect="gap",
+result.remark(
+    "The paragraph after the definition says, by way of motivation, that optimising the fitness "
+    "costs more than deciding complexity. No result depends on it, but it is the link from "
+    "Theorem 15 to genetic programming, and would deserve a reduction: an optimiser for one fixed "
+    "`c` does not tell whether some program meets both `T` and `S`."
 )

@@ -46,7 +46,6 @@ result.claim(
 result.claim(
     "lemma-13-printed-split",
     "The bound on the excess, as printed",
-    source="Step 2",
     function=["x", "L"],
     int=["m0", "m"],
     let=SPLIT,
@@ -54,15 +53,17 @@ result.claim(
     show="excess <= early + (m - m0)/m * (1/m) * late",
     expect="refuted",
     reason="false",
-    comment=(
-        "The second term divides by `m` twice. Its inner factor should be `1/(m - m0)`; the limit is "
-        "unchanged."
-    ),
+    severity="typo",
+    fault="The second term divides by m twice",
+    source="step 2",
+    printed=r"\frac{m - m_0}{m} \cdot \frac{1}{m} \sum_{i = m_0 + 1}^m \max(0, x_i - L(m_0))",
+    comment="With both factors, the term is too small to be an upper bound.",
+    defence="The limits written under it are right.",
+    remedy="Write $1/(m - m_0)$ for the inner $1/m$.",
 )
 result.claim(
     "lemma-13-monotone",
     "The bound on the excess, for an `L` that may decrease",
-    source="Step 2",
     note="The factor `1/(m - m0)` is already corrected here.",
     function=["x", "L"],
     int=["m0", "m"],
@@ -71,11 +72,16 @@ result.claim(
     show="excess <= early + (m - m0)/m * (1/(m - m0)) * late",
     expect="refuted",
     reason="false",
-    minor=True,
+    severity="omission",
+    fault="The bound needs L not to decrease",
+    source="step 2",
+    printed=r"\max(0, x_i - L(m_0))",
     comment=(
-        "The bound needs `L` not to decrease, which Theorem 12 assumes and the lemma does not. In general, "
-        "replace `L(m0)` by the least value of `L` after `m0`, which also tends to infinity."
+        r"Replacing $L(i)$ by $L(m_0)$ needs $L(i) \ge L(m_0)$, and the lemma assumes only $L(m) \to "
+        r"\infty$."
     ),
+    defence="Theorem 12, its only use, has a non-decreasing $L$.",
+    remedy=r"Assume that here too, or use $\min_{i > m_0} L(i)$.",
 )
 result.claim(
     "lemma-13-split",
@@ -94,26 +100,35 @@ CONCLUDING = ["epsilon > 0", "e_m >= m_m - excess", "m_m >= Ex - epsilon/3", "0 
 result.claim(
     "lemma-13-printed-direction",
     "The last step, with its inequality as printed",
-    source="Step 4",
     note="`excess` is the sum with its factor `1 + o(1)`. Even the weaker conclusion `Ex - epsilon` fails.",
     assume=[*CONCLUDING, "excess >= K + epsilon/3"],
     show="e_m >= Ex - epsilon",
     expect="refuted",
     reason="false",
-    comment="The excess must be bounded from above: `>= K(m0) + epsilon/3` should be `<=`.",
+    severity="typo",
+    fault="An inequality points the wrong way",
+    source="step 4",
+    printed=r"\ge K(m_0) + \epsilon/3",
+    comment="The sum is subtracted, so it must be bounded from above.",
+    defence="Step 3 gives the upper bound.",
+    remedy=r"Write $\le$.",
 )
 result.claim(
     "lemma-13-printed-constant",
     "The last step, with its conclusion as printed",
-    source="Step 4",
     note="The inequality is turned round here.",
     assume=[*CONCLUDING, "excess <= K + epsilon/3"],
     show="e_m >= Ex - epsilon/3",
     witness={"epsilon": "3", "K": "0", "excess": "1", "Ex": "6", "m_m": "5", "e_m": "4"},
     expect="refuted",
     reason="false",
-    minor=True,
-    comment="Three errors of `epsilon/3` add up, so the conclusion should be `Ex - epsilon`.",
+    severity="constant",
+    fault="Three errors of ε/3 are counted as one",
+    source="step 4",
+    printed=r"e_m \ge \mathbb{E}x - \epsilon/3",
+    comment=r"The mean, $K(m_0)$ and the sum each cost $\epsilon/3$.",
+    defence=r"Since $\epsilon$ is arbitrary, the limit is unaffected.",
+    remedy=r"Conclude $e_m \ge \mathbb{E}x - \epsilon$.",
 )
 result.claim(
     "lemma-13-conclusion",
@@ -136,25 +151,52 @@ result.claim(
     assume=[*SAMPLE, "all(L(i) >= B, i, m0 + 1, m)"],
     show="truncated >= sum(min(x(i), L(i)), i, m0 + 1, m)/m >= sum(min(x(i), B), i, m0 + 1, m)/m",
 )
-result.assumption(
-    "lemma-13-limits",
-    "The limits: the means converge, and the expected excess over `B` tends to 0",
-    because=(
-        "Kolmogorov's strong law, and Lebesgue's convergence theorem, both cited. The series printed for "
-        "`K(m0)` takes `x` to be an integer, but the theorem does not need that."
+result.claim(
+    "lemma-13-excess",
+    "The expected excess is what cutting off at B takes from the expectation",
+    random=["X"],
+    real=["B"],
+    show="E[max(0, X - B)] == E[X] - E[min(X, B)]",
+    note=(
+        "So it tends to 0 as `B` grows, by monotone convergence. The printed series takes `x` to be "
+        "an integer, which is not needed."
     ),
-    states_result=True,
-    rests_on=[
-        "lemma-13-upper",
-        "lemma-13-difference",
-        "lemma-13-split",
-        "lemma-13-conclusion",
-        "lemma-13-infinite",
+)
+result.assumption(
+    "strong-law",
+    "The strong law of large numbers, and monotone convergence",
+    because=(
+        "Both are textbook theorems that the paper cites. The mean of independent copies of a non-negative "
+        "variable tends almost surely to its expectation, finite or not; and `E[min(x, B)]` tends to `E[x]`."
+    ),
+)
+result.claim(
+    "lemma-13-finite",
+    ("Part 1: wherever the untruncated means have converged, the truncated mean is within epsilon"),
+    function=["x", "L"],
+    int=["m0", "m"],
+    real=["B", "K", "Ex", "epsilon"],
+    let=SUMS | SPLIT | {"late": "sum(max(0, x(i) - B), i, m0 + 1, m)"},
+    assume=[
+        "1 <= m0 < m",
+        "all(L(i) >= B, i, m0 + 1, m)",
+        "abs(mean - Ex) <= epsilon/3",
+        "K <= epsilon/3",
+        "late/(m - m0) <= K + epsilon/6",
+        "early <= epsilon/6",
+        "K >= 0",
     ],
+    show="abs(truncated - Ex) <= epsilon",
+    uses=["lemma-13-upper(m = m)", "lemma-13-difference(m = m)", "lemma-13-split(m = m, m0 = m0)"],
+    note=(
+        "Choose `B` so that the expected excess `K` is small, then `m0`. The assumptions on `mean` "
+        "and `late` then hold for all large `m` by the strong law, and that on `early` since it is a "
+        "fixed sum over `m`."
+    ),
 )
 
 
-@result.bounded("lemma-13-experiment", "Truncated means of heavy-tailed times", aside=True)
+@result.experiment("lemma-13-experiment", "Truncated means of heavy-tailed times", aside=True)
 def experiment(run: Run) -> str:
     count = 200_000
     shown = sorted({round(count ** (at / 60)) for at in range(61)})
@@ -176,7 +218,7 @@ def experiment(run: Run) -> str:
 
 
 result.remark(
-    "In step 2, `K(m0)` tends to 0 with `m0`, not with `m`. The sums of steps 3 and 4 should use `L(m0)`: "
-    "with `L(i)` they tend to 0, not to `K(m0)`.",
+    "In step 2, $K(m_0)$ tends to $0$ with $m_0$, not with $m$. The sums of steps 3 and 4 should "
+    "have $L(m_0)$ for $L(i)$.",
     kind="typo",
 )

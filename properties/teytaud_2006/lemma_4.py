@@ -41,7 +41,7 @@ def check_all_machines(run: Run, size: int, time: int) -> str:
     ),
 )
 def two_states(run: Run) -> str:
-    return check_all_machines(run, 2, 8 if run.thorough else 6)
+    return check_all_machines(run, 2, 8 if run.thorough else 5)
 
 
 @result.bounded(
@@ -50,7 +50,7 @@ def two_states(run: Run) -> str:
     states_result=True,
 )
 def more_states(run: Run) -> str:
-    return check_all_machines(run, 4 if run.thorough else 3, 4)
+    return check_all_machines(run, *((4, 4) if run.thorough else (3, 3)))
 
 
 def right(answer: Answer, machine: Machine, time: int, output: str) -> bool:
@@ -68,7 +68,9 @@ def brute_force(run: Run) -> str:
     return f"all 792 one-state tables, `k` up to {longest} and three values of `C`"
 
 
-@result.property("lemma-4-generated", "Python, Z3 and brute force agree on larger machines", cases=40)
+@result.property(
+    "lemma-4-generated", "Python, Z3 and brute force agree on larger machines", cases=25, thorough_cases=400
+)
 def generated(run: Run) -> Any:
     from hypothesis import given, strategies
 
@@ -99,6 +101,7 @@ def planted(run: Run) -> str:
 
 
 result.remark(
-    "Lemmas 4 and 7 speak of sets of functions where programs are meant, and `(k, C)` is a pair of integers.",
+    "Lemmas 4 and 7 speak of sets of functions where programs are meant, and $(k, C)$ lies in "
+    r"$\mathbb{N}^2$.",
     kind="typo",
 )

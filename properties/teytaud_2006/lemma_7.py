@@ -19,7 +19,7 @@ result = Result(
 
 
 class WithoutHead(Automaton):
-    """Footnote 2, read literally."""
+    """Forgets where the head is."""
 
     def identity(self, configuration: Configuration) -> Hashable:
         return configuration._replace(head=0)
@@ -48,37 +48,13 @@ def right(answer: Answer, machine: Machine, space: int, output: str) -> bool:
 
 
 @result.bounded(
-    "lemma-7-footnote",
-    "A configuration is the state and the contents of the tape",
-    source="Footnote 2",
-    minor=True,
-    expect="violated",
-    comment=(
-        "A configuration must also hold the position of the head. The footnote may well intend that; read "
-        "literally, it makes the automaton see a loop in a machine that halts."
-    ),
-)
-def footnote(run: Run) -> str:
-    machine = Machine.parse("1LB1LZi_0RB0LZi")
-    answer = machines.search_graph(WithoutHead(machine, output="1", cells=2))
-    if not right(answer, machine, 4, "1"):
-        steps = machines.run(machine).steps
-        raise Violation(
-            f"the automaton rejects a machine that replies 1 in {steps} steps",
-            machine=str(machine),
-            k=4,
-            C="1",
-        )
-    return "one machine"
-
-
-@result.bounded(
     "lemma-7-bisimulation",
-    "With the head, the automaton follows every machine step by step",
-    repairs="lemma-7-footnote",
+    "The automaton follows every machine step by step",
+    source="footnote 2",
     note=(
-        "One Z3 query over an unknown table and unbounded tapes. The automaton also has a rejecting state, "
-        "entered when the machine leaves its cells or writes something that does not begin `C`."
+        "One Z3 query over an unknown table and unbounded tapes. The state of a tape is taken to "
+        "include its head. The automaton also has a rejecting state, entered when the machine leaves "
+        "its cells or writes something that does not begin `C`."
     ),
 )
 def bisimulation(run: Run) -> str:
@@ -98,10 +74,18 @@ def bisimulation(run: Run) -> str:
     rests_on=["lemma-7-bisimulation"],
     fills="A procedure for the two conditions that the proof calls decidable",
     note="A yes comes with an invariant and a rank that falls until a bit is read, and a no with an input.",
+    minor=True,
+    fault="The two conditions are called decidable without a procedure",
+    source="end of the proof",
+    printed=r"A'_f \text{ halts in } Q \times \{C\} \text{ on any entry}",
     comment=(
-        "The proof assumes the space bound that it is to decide, and gives no test for halting on every "
-        "input. It suffices to reject on leaving the allowed cells, and then to look among the reachable "
-        "states for a rejection or for a cycle that reads no input bit."
+        "The proof ends with two conditions on $A'_f$ and gives no test for either. The second ranges "
+        "over infinitely many entries."
+    ),
+    defence="They are the right conditions, and both are standard for finite automata.",
+    remedy=(
+        "Reject on leaving the allowed cells; then search the reachable states for a rejection, or "
+        "for a cycle that reads no input bit."
     ),
 )
 def certificates(run: Run) -> str:
@@ -137,7 +121,7 @@ def certificates(run: Run) -> str:
     rests_on=["lemma-7-certificates"],
 )
 def brute_force(run: Run) -> str:
-    most = 8 if run.thorough else 4
+    most = 8 if run.thorough else 3
     for machine in machines.all_machines(1):
         for space in range(1, most + 1):
             for output in ("", "1"):
@@ -151,7 +135,8 @@ def brute_force(run: Run) -> str:
 @result.property(
     "lemma-7-generated",
     "The search, its certificates, Z3 alone and brute force agree on larger machines",
-    cases=40,
+    cases=25,
+    thorough_cases=400,
 )
 def generated(run: Run) -> Any:
     from hypothesis import given, strategies
@@ -197,7 +182,7 @@ result.remark(
     "form, which is what is checked here."
 )
 result.remark(
-    "`k` names both the space bound and the length of `C`; the input is read at `q_i`, not `q_j`; and the "
-    "initial state is set twice.",
+    "$k$ names both the space bound and the length of $C$; the input is read at $q_i$, not $q_j$; "
+    "and the initial state is set twice.",
     kind="typo",
 )

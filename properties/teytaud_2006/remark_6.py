@@ -5,21 +5,18 @@ from evoproof import Result
 result = Result(
     "Remark 6",
     "Other fitnesses",
-    statement="Other fitnesses, in particular mixtures of size, time and space, cannot be optimised either.",
+    statement=(
+        "Other fitnesses, in particular mixtures of size, time and space, cannot be optimised either, "
+        "because their optimal programs also form recursive sets."
+    ),
+    conjecture=True,
+    not_checked=["Fitnesses other than linear mixtures that weigh size."],
 )
 
-result.gap(
-    "remark-6-general",
-    "The claim for other fitnesses",
-    because=(
-        "No class of fitnesses is named and no proof is given. Some condition is needed: the time on one "
-        "fixed input is a fitness, and the construction under Corollary 3 optimises it."
-    ),
-    comment=(
-        "The remark needs a condition on the fitness. Theorem 1's proof covers any fitness that is finite "
-        "for some program for 1 and is bounded by each value on only finitely many programs."
-    ),
-    expect="gap",
+result.remark(
+    "The remark is informal, and names its condition: the optimal programs must form a recursive "
+    "set. Some such condition is needed, since the time on one fixed input is a fitness that the "
+    "construction under Corollary 3 optimises."
 )
 result.claim(
     "remark-6-mixtures",

@@ -15,7 +15,7 @@ result = Result(
 )
 
 
-@result.bounded(
+@result.experiment(
     "remark-9-experiment",
     "Time alone memorises, and time with size generalises",
     states_result=True,
@@ -47,6 +47,6 @@ def experiment(run: Run) -> str:
     run.table("States of the machine found", ["examples", *states], zip(sizes, *states.values(), strict=True))
     assert max(shares["time alone"]) < 0.6 and shares["time and size"][-1] == 1
     return (
-        f"parity from up to {sizes[-1]} fixed examples, tried on the other {len(unseen)} inputs of up to 7 "
+        f"parity from up to {sizes[-1]} random examples, tried on the other {len(unseen)} inputs of up to 7 "
         "bits"
     )

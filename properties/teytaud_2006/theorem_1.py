@@ -16,13 +16,14 @@ result = Result(
 )
 
 
-@result.bounded(
+@result.experiment(
     "theorem-1-reduction",
-    "A size optimiser would decide whether a machine ever halts",
+    "With a limit on the steps, a size optimiser decides halting within that limit",
     source="Steps 1 to 3",
     note=(
         "`Y` is the finite list of one-state programs that always reply 1, and `P` searches for the "
-        "shortest equivalent."
+        "shortest equivalent. This shows only that the reduction is wired correctly; no run can cover "
+        "halting without a limit."
     ),
 )
 def reduction(run: Run) -> str:
@@ -33,7 +34,7 @@ def reduction(run: Run) -> str:
 
 result.assumption(
     "theorem-1-emptiness",
-    "No program decides that, so no optimiser exists",
+    "No program decides halting without a limit, so no optimiser exists",
     because=(
         "Whether a machine halts on no input is Turing-equivalent to the halting problem (cited as [31]). "
         "`Y` is finite, and so decidable even if `C` is not computable."
@@ -46,4 +47,6 @@ result.remark(
     "As worded, the oracle clause says nothing: every machine solves some problem in `0'`. The proof gives "
     "more, a problem that is complete for `0'`."
 )
-result.remark("In step 3, the program `S` works on `x, <a, b>`; the `x` is printed twice.", kind="typo")
+result.remark(
+    r"In step 3, the input of $S$ is $x, \langle a, b \rangle$; the $x$ is printed twice.", kind="typo"
+)

@@ -17,22 +17,56 @@ result = Result(
 
 result.claim(
     "theorem-10-exposed",
-    "A wrong program is unlikely to survive many examples",
-    note=(
-        "`p` is its probability of error. The right side tends to 0, so almost surely some example exposes "
-        "it."
-    ),
+    "(1 - p)^m falls at least as fast as 1/(1 + m p)",
     real=["p"],
     int=["m"],
-    assume=["0 < p <= 1", "m >= 1"],
     show="(1 - p)^m <= 1/(1 + m*p)",
+    assume=["0 < p <= 1", "m >= 1"],
+)
+result.claim(
+    "theorem-10-one",
+    ("A program that errs with probability p fits m examples with probability at most (1 - p)^m"),
+    int=["m"],
+    real=["p"],
+    types={"Fits": "int -> event"},
+    assume=["m >= 1", "0 < p <= 1", "independent(Fits)", "all(Pr[Fits(i)] <= 1 - p, i, 1, m)"],
+    show="Pr[all(Fits(i), i, 1, m)] <= (1 - p)^m",
+)
+result.claim(
+    "theorem-10-union",
+    "So the N programs before the first right one are unlikely to have a survivor",
+    int=["N", "m"],
+    real=["p"],
+    types={"Survives": "int -> event"},
+    assume=["N >= 0", "m >= 1", "0 < p <= 1", "all(Pr[Survives(j)] <= (1 - p)^m, j, 1, N)"],
+    show="Pr[exists(Survives(j), j, 1, N)] <= N/(1 + m*p)",
+    rests_on=["theorem-10-one"],
+    uses=["theorem-10-exposed"],
+    note="`p` is the least of their probabilities of error.",
+)
+result.claim(
+    "theorem-10-surely",
+    ("The chance that one survives m examples falls below any δ, so almost surely none survives them all"),
+    rests_on=["theorem-10-union"],
+    states_result=True,
+    int=["N", "m"],
+    real=["p", "δ"],
+    types={"Survives": "int -> event"},
+    assume=[
+        "N >= 1",
+        "0 < p <= 1",
+        "0 < δ < 1",
+        "m >= N/(p*δ)",
+        "Pr[exists(Survives(j), j, 1, N)] <= N/(1 + m*p)",
+    ],
+    show="Pr[exists(Survives(j), j, 1, N)] < δ",
+    note="Once they are all exposed, the first right program is the first that fits.",
 )
 
 
 @result.bounded(
     "theorem-10-every-path",
     "On a finite support, every sequence of examples settles on the first right program",
-    states_result=True,
     note=(
         "What is learned depends only on the set of inputs seen, so the subsets cover every sequence and "
         "every law."
@@ -65,5 +99,5 @@ def every_path(run: Run) -> str:
 
 
 result.remark(
-    "`f` names both the target and the program learned, and `P` both the law and the learner.", kind="typo"
+    "$f$ names both the target and the program learned, and $P$ both the law and the learner.", kind="typo"
 )

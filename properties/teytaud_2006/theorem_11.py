@@ -15,6 +15,7 @@ result = Result(
         "The program `f_m` that fits `m` examples with the least `c(mean time, size)` is computable, is "
         "almost surely right from some `m` on, and its true fitness tends to the optimum."
     ),
+    rests_on=["strong-law"],
 )
 
 SHORT, LONG = Example("01", ""), Example("0000", "0")
@@ -34,11 +35,13 @@ def mean_time(machine: machines.Machine) -> Fraction:
     "The displayed limit",
     states_result=True,
     expect="violated",
-    minor=True,
-    comment=(
-        "Inside the infimum, the expected time should be that of `f`, not of `f_m`. The last line of the "
-        "proof has the right formula, so this is a slip of one symbol."
-    ),
+    severity="typo",
+    fault="The infimum has the wrong program inside",
+    source="displayed limit",
+    printed=r"\inf_f c(\mathbb{E}\,\mathrm{time}(f_m(x)), |f|)",
+    comment="Inside the infimum, the expected time is that of $f_m$.",
+    defence="The last line of the proof has it right.",
+    remedy="Write $f$ for $f_m$ there.",
 )
 def printed_limit(run: Run) -> str:
     learned = machines.learn([SHORT, LONG], fitness=total).machine
@@ -79,7 +82,11 @@ def limit(run: Run) -> str:
     return f"every sample of up to {most} examples in which each has a share between `2/5` and `3/5`"
 
 
-@result.bounded("theorem-11-learning", "`f_m` is computable, and generalises", states_result=True)
+@result.experiment(
+    "theorem-11-learning",
+    "`f_m` is computable, and generalises",
+    states_result=True,
+)
 def learning(run: Run) -> str:
     random, longest, rows = Random(11), 12 if run.thorough else 9, []
     for target in (copy, negation, parity, ones_mod_3):
@@ -97,21 +104,28 @@ def learning(run: Run) -> str:
     )
 
 
-result.assumption(
-    "theorem-11-strong-law",
-    "Every program's mean time converges, and every wrong program is exposed",
-    source="Steps 1 to 6",
-    because=(
-        "The strong law of large numbers, and Theorem 10's argument, for countably many programs at once. "
-        "The bound of step 3 can use the given `f` in the place of `f*`."
+result.claim(
+    "theorem-11-countable",
+    "What holds almost surely for each program holds almost surely for all at once",
+    types={"Fails": "int -> event"},
+    assume=["all(Pr[Fails(j)] == 0, j, 1, inf)"],
+    show="Pr[exists(Fails(j), j, 1, inf)] == 0",
+    rests_on=["theorem-10-surely"],
+    note=(
+        "`Fails(j)` says that program `j` is wrong and never exposed, or that its mean time does not "
+        "converge."
     ),
     fills="A program to compare with, and an intersection over all programs",
+    fault="Steps 1 and 6 take more for granted than is shown",
+    source="steps 1 to 6",
+    printed=r"f^* \text{ with } \mathbb{E}\,\mathrm{time}(f^*(x)) \text{ minimal}",
     comment=(
-        "Step 1's `f*` need not exist: ever larger lookup tables can keep lowering the expected time. The "
-        "given `f` serves as well. And the finite set of step 4 depends on the sample, so step 6 needs the "
-        "countable intersection over all programs, which is still almost sure."
+        "Such an $f^*$ need not exist, since ever larger lookup tables can keep lowering the expected "
+        "time. And the finite family of step 5 depends on the sample, so step 6 needs more than a "
+        "finite intersection."
     ),
-    rests_on=["theorem-10-exposed"],
+    defence="The proof uses only that $f^*$ is correct and has finite expected time.",
+    remedy=("Take the given $f$ for $f^*$, and intersect over all programs, which are countably many."),
 )
 result.claim(
     "theorem-11-uniform",
@@ -125,4 +139,4 @@ result.claim(
     ],
     show="chosen <= other + 2*epsilon",
 )
-result.remark("`CT` and `ACT` are the same mean time, and two steps are numbered 10.", kind="typo")
+result.remark("$CT_m$ and $ACT_m$ are the same mean time, and two steps are numbered 10.", kind="typo")

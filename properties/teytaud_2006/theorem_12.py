@@ -5,7 +5,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from random import Random
-from statistics import fmean
 
 from evoproof import Result, Run, Series, Violation, machines
 from evoproof.machines import Machine, Round
@@ -67,10 +66,18 @@ def optimum(target: Target, support: list[str] = SUPPORT) -> Fraction:
     "theorem-12-first-round",
     "The algorithm is well defined",
     expect="violated",
+    severity="omission",
+    fault="The first round is undefined",
+    source="algorithm",
+    printed=r"Pop_m = \{f;\ c(0, |f|) \le \min(\Delta_m, fit_{m-1}(f_{m-1}))\} \cup Pop_{m-1}",
     comment=(
-        "Since `fit_0 = 0`, the first population is empty and `f_1` does not exist; let an empty population "
-        "have infinite fitness. Also, `Pop_m` uses `Delta_m` before it is set, where `Delta_(m-1)` will do, "
-        "and `t(f, m)` needs a starting point for a program that joins late."
+        r"Since $fit_0 = 0$, $Pop_1$ is empty and $f_1$ does not exist. Also $\Delta_m$ is used before "
+        "it is set, and $t(f, m)$ has no starting value for a program that joins late."
+    ),
+    defence="The limit does not depend on how these are settled.",
+    remedy=(
+        r"Give an empty population infinite fitness, use $\Delta_{m-1}$, and start the mean of a "
+        "program when it joins."
     ),
 )
 def first_round(run: Run) -> str:
@@ -81,7 +88,7 @@ def first_round(run: Run) -> str:
     return "the first round"
 
 
-@result.bounded(
+@result.experiment(
     "theorem-12-defined",
     "With three conventions added, the algorithm is well defined",
     repairs="theorem-12-first-round",
@@ -97,9 +104,9 @@ def defined(run: Run) -> str:
     return f"100 rounds for copying, in which `f_m` exists from round {first} on"
 
 
-@result.bounded(
+@result.experiment(
     "theorem-12-forgets",
-    "The limit as printed: errors are forgotten",
+    "The true fitness of `f_m` converges, for the algorithm as printed",
     states_result=True,
     expect="violated",
     rests_on=["theorem-12-defined"],
@@ -107,11 +114,17 @@ def defined(run: Run) -> str:
         "This never ends. `rZoZiZ` takes one step, so its fitness is 9, and it copies inputs of up to one "
         "bit. In every round with such an input it beats each correct program, however ties are broken."
     ),
+    severity="construction",
+    fault="The algorithm forgets earlier errors",
+    source="second and third bullets",
+    printed="fit_m(f) = c(t(f, m), |f|)",
     comment=(
-        "The second bullet recomputes every fitness, and so erases the infinity that the third bullet set a "
-        "round earlier: only the last example counts. An infinite fitness should stay infinite, as the proof "
-        "assumes."
+        r"The second bullet recomputes every fitness, and so erases the $\infty$ that the third set a "
+        "round earlier. Only the last example counts, so a fast wrong program wins infinitely often "
+        "and $L(f_m)$ does not converge."
     ),
+    defence="The proof treats an infinite fitness as permanent, so that is surely what is meant.",
+    remedy=r"Keep $fit_m(f) = \infty$ once it is set.",
 )
 def forgets(run: Run) -> str:
     count, best = 20_000 if run.thorough else 2_000, optimum(copy)
@@ -142,9 +155,9 @@ def forgets(run: Run) -> str:
     return f"{count:,} rounds"
 
 
-@result.bounded(
+@result.experiment(
     "theorem-12-bounded-cutoff",
-    "The limit as printed: `L` may be bounded",
+    "The limit holds for any non-decreasing `L`",
     states_result=True,
     expect="violated",
     rests_on=["theorem-12-defined"],
@@ -152,9 +165,15 @@ def forgets(run: Run) -> str:
         "Errors are remembered here. A one-state program that is cut off before it replies keeps the "
         "fitness 9 for ever, so the two states that parity needs are never admitted."
     ),
+    fault="The cutoff L must tend to infinity",
+    source="statement",
+    printed=r"\min(\mathrm{time}(f(x_m)), L(m))",
     comment=(
-        "`L` must tend to infinity. Lemma 13 assumes it, but the theorem asks only that `L` not decrease."
+        "The theorem asks only that $L(m)$ not decrease. With $L(m) = 1$, a program that is cut off "
+        "before it replies is never found wrong, and $f_m$ can settle on it."
     ),
+    defence=r"Lemma 13 assumes $L(m) \to \infty$, and the example $\log_2$ has it.",
+    remedy=r"Add the hypothesis $L(m) \to \infty$.",
 )
 def bounded_cutoff(run: Run) -> str:
     last, best = rounds(parity, 500, cutoff=lambda m: 1)[-1], optimum(parity)
@@ -170,17 +189,22 @@ def bounded_cutoff(run: Run) -> str:
     return "500 rounds"
 
 
-@result.bounded(
+@result.experiment(
     "theorem-12-support",
-    "The limit as printed: the infimum is over equivalent programs",
+    "The limit is the infimum over equivalent programs",
     states_result=True,
     expect="violated",
     rests_on=["theorem-12-defined"],
     note="Errors are remembered here, and `L` is unbounded.",
+    fault="The infimum is over too few programs",
+    source="statement",
+    printed=r"L(f_m) \to \inf_{f \equiv g} L(f)",
     comment=(
-        "Examples say nothing about inputs of probability 0. The infimum should be over the programs that "
-        "are right with probability 1, as in Theorem 11."
+        "Examples say nothing about inputs of probability $0$. If $g$ is parity and the input is "
+        "always $1$, then $f_m$ settles on a constant program, whose fitness is below this infimum."
     ),
+    defence=("It is right when every input has positive probability, and Theorem 11 has the right set."),
+    remedy=r"Take the infimum over the $f$ with $Proba(f(x) \ne y) = 0$.",
 )
 def support(run: Run) -> str:
     last = rounds(parity, 500, support=["1"])[-1]
@@ -199,7 +223,7 @@ def support(run: Run) -> str:
     return "500 rounds"
 
 
-@result.bounded(
+@result.experiment(
     "theorem-12-repaired",
     "With errors remembered, `L` unbounded and Theorem 11's infimum, it converges",
     repairs=["theorem-12-forgets", "theorem-12-bounded-cutoff", "theorem-12-support"],
@@ -234,65 +258,3 @@ def repaired(run: Run) -> str:
     columns = ["target", "rounds", "optimal from round", "last `f_m`", "optimum", "population"]
     run.table("The repaired algorithm", columns, rows)
     return f"the {len(rows)} runs in the table"
-
-
-result.claim(
-    "theorem-12-joins",
-    "A better program is eventually admitted",
-    note=(
-        "`entry` is `c(0, |f*|)` and `best` the true fitness of `f*`. While no optimal program is inside, "
-        "the population's fitness `fit` stays above `best`, and `Delta` rises until it is no less."
-    ),
-    fills="That the optimal program joins the population",
-    comment=(
-        "The proof shows that some correct program joins, and then uses `fit_m(f*)` as if the optimal one "
-        "had. It does join: otherwise the best fitness would settle above its own, and `Delta` would follow."
-    ),
-    assume=["entry <= best", "best < fit", "fit <= Delta"],
-    show="entry <= min(Delta, fit)",
-)
-
-
-@result.bounded(
-    "theorem-12-bloat",
-    "Ordinary genetic programming bloats without the size term",
-    aside=True,
-    note=(
-        "Selection is on errors first and on the fitness second. Crossover and mutation do not favour growth."
-    ),
-)
-def bloat(run: Run) -> str:
-    sample = machines.examples_of(lambda bits: bits[-1:], machines.bit_strings(3))
-    seeds, generations = range(12 if run.thorough else 3), 40
-    sizes = {}
-    for name, criterion in {"time + size": lambda a, b: a + b, "time alone": lambda a, b: a}.items():
-        runs = [
-            machines.genetic_programming(
-                sample, seed=seed, generations=generations, fitness=criterion, population_size=40
-            )
-            for seed in seeds
-        ]
-        sizes[name] = [fmean(each.mean_size for each in together) for together in zip(*runs, strict=True)]
-    run.plot(
-        "The mean size in the population, when learning the input's last bit",
-        [Series(name, range(generations), curve) for name, curve in sizes.items()],
-        x_label="generation",
-        y_label="states",
-    )
-    assert sizes["time alone"][-1] > 2 * sizes["time + size"][-1]
-    return (
-        f"{len(seeds)} fixed seeds and {generations} generations, after which the mean size is more than "
-        "double"
-    )
-
-
-result.remark(
-    "The constant in `O(L(m))` is the whole population. With `c(a, b) = a + b`, parity's optimum exceeds 3, "
-    "which admits all 65,548,320,768 tables of three states; this is why the runs weigh size heavily."
-)
-result.remark(
-    "`L` names both the cutoff and the true fitness. In the proof, `fit_m(f) <= fit_m(f*)` should have "
-    "`f_m` on the left.",
-    kind="typo",
-)
-result.remark("The limit, like those of Lemma 13, should be said to hold almost surely.", kind="typo")

@@ -32,13 +32,18 @@ result.claim(
 @result.bounded(
     "theorem-15-printed-count",
     "At most `2^S` integers are not complex, for any usual size",
-    source="Step 3",
     expect="violated",
+    fault="The count of programs depends on how size is measured",
+    source="step 3",
+    printed=r"y_n \le 2^{S_n}",
     comment=(
-        "Section II allows any usual size, such as the number of states, and then the count fails: there are "
-        "`2^Theta(S*log(S))` programs, too many for step 4's polynomial. Size should here be the length of a "
-        "prefix-free code; plain bit strings cost only a factor of 2."
+        r"Section II allows any usual size, such as the number of states. There are then $2^{\Theta(S "
+        r"\log S)}$ programs of size $S$, too many for the polynomial of step 4."
     ),
+    defence=(
+        "For size in bits, the usual choice in Kolmogorov complexity, the count is right up to a factor $2$."
+    ),
+    remedy="Say that size here is the length of a prefix-free code.",
 )
 def printed_count(run: Run) -> str:
     least = machines.smallest_complex(time=4, states=1)
@@ -143,4 +148,4 @@ result.claim(
     assume=["n >= 0", "all(S(i + 1) >= S(i) + 1, i, 0, inf)"],
     show="S(n) >= S(0) + n",
 )
-result.remark("`S_n` is first given and then chosen; the proof chooses it.", kind="typo")
+result.remark("$S_n$ is first given and then chosen; the proof chooses it.", kind="typo")

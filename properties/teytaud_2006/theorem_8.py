@@ -57,16 +57,20 @@ result.claim(
     "theorem-8-one-example",
     "A mean cost of at most `B` bounds each example by `m*B`",
     fills="The bound on one example, for space and for part c",
-    comment=(
-        "Space and part c need two more observations. A bound `B` on the mean bounds one example only "
-        "by `m*B`; and a run within a space bound may never halt, so it must be cut once it has outlasted "
-        "its configurations."
-    ),
     int=["m", "j"],
     real=["B"],
     function=["cost"],
     assume=["1 <= j <= m", "all(cost(i) >= 0, i, 1, m)", "sum(cost(i), i, 1, m)/m <= B"],
     show="cost(j) <= sum(cost(i), i, 1, m) <= m*B",
+    fault="The search for space and for part c is not bounded",
+    source="proof of a and c",
+    printed=r"\frac{1}{n} \sum_{i=1}^n \mathrm{space}(P(\langle x_1, \dots, y_m \rangle)(x_i))",
+    comment=(
+        "A bound $B$ on the mean bounds a single example only by $mB$, and a run within a space bound "
+        "may never halt."
+    ),
+    defence="Both points are routine, and the argument for time needs neither.",
+    remedy=("Search up to $mB$, and cut off a run once it has outlasted its number of configurations."),
 )
 
 SAMPLES = {
@@ -126,6 +130,7 @@ def cheapest(run: Run) -> str:
 result.assumption(
     "theorem-8-size",
     "Part b: the least size is not computable",
+    states_result=True,
     because=(
         "On one example it is Kolmogorov complexity, which is not computable (cited as [4], [8] and [27])."
     ),
@@ -136,7 +141,7 @@ result.remark(
     "out of reach of iterative algorithms."
 )
 result.remark(
-    "The means in part a run over `m` examples, not `n`. In part c it is the program returned, not `P`, "
-    "whose cost is optimal.",
+    "The means in part a run over $m$ examples, not $n$. In part c it is the program returned, "
+    "not $P$, whose cost is optimal.",
     kind="typo",
 )

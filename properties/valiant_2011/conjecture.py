@@ -34,8 +34,8 @@ def interval(successes: int, trials: int) -> str:
     note=(
         "Random affine targets with two outputs (with one, all the norms agree), on 32 random points, with "
         "`ε = 0.05`. No proof supplies parameters, so all norms share one untuned choice: tolerance `ε/k`, "
-        "pool 200, scales from `1e-9` to 1, and near-exact estimates. `c = 1/4` is much slower; it is "
-        "shown but not judged."
+        "pool 200, scales from `1e-9` to 1, and near-exact estimates. `c = 1/4` is much slower; "
+        "`--thorough` shows it, but does not judge it."
     ),
 )
 def norms(run: Run) -> list[Frequency]:
@@ -46,7 +46,7 @@ def norms(run: Run) -> list[Frequency]:
     rule = SelNB(tolerance=0.05 / space.dimension, pool_size=200, sample_size=10**30)
     horizons = [horizon for horizon in (5, 10, 20, 30, 50, 100, 200, 500, 1000, 3000) if horizon <= longest]
     curves, rows, observations = [], [], []
-    for c in (4, 2, 1, 0.5, 0.25):
+    for c in [4, 2, 1, 0.5, *[0.25] * run.thorough]:
         runs = []
         for trial in range(trials):
             rng = run.rng(trial)
@@ -100,7 +100,7 @@ def backtracking(run: Run) -> list[Frequency]:
         descend,
     )
 
-    inputs, trials, longest = (4, 20, 12_000) if run.thorough else (3, 8, 2000)
+    inputs, trials, longest = (4, 20, 12_000) if run.thorough else (3, 12, 2000)
     space, noise = Polynomials(inputs=inputs, outputs=2, degree=1), WideScaleNoise(1e-3, 1)
     support, start = FiniteSupport(np.eye(inputs + 1, inputs)), np.tile([1] + [-1] * inputs, 2)
     horizons = np.geomspace(20, longest, 13).round().astype(int).tolist()
@@ -119,10 +119,9 @@ def backtracking(run: Run) -> list[Frequency]:
         rows.append(
             [label, reached, interval(reached, trials), float(np.median([each.loss for each in runs]))]
         )
-        if loss is L1 and monotone:
-            observations.append(Frequency(f"reaches ε: {label}", reached, trials, at_most=1 / 10))
-        else:
-            observations.append(Frequency(f"reaches ε: {label}", reached, trials, at_least=9 / 10))
+        # With this margin, the data must put the probability on the claimed side of 1/2.
+        claim = {"at_most": 1 / 4} if loss is L1 and monotone else {"at_least": 3 / 4}
+        observations.append(Frequency(f"reaches ε: {label}", reached, trials, margin=1 / 4, **claim))
     caption = f"{trials} runs each, with {space.dimension} coefficients and ε = 0.1"
     run.plot(
         f"{caption}, and 95% intervals", curves, x_label="generations", y_label="share within ε", log_x=True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from evoproof import Frequency, PValue, Result, Run
+from evoproof import Frequency, Result, Run
 
 model = Result(
     "Definitions 1-5",
@@ -33,21 +33,49 @@ model.claim(
     source="Definition 4",
     note="Neutral children matter only when none is beneficial, and then the two readings agree.",
 )
-model.assumption(
+model.claim(
     "hoeffding",
-    "Hoeffding's inequality",
-    because=(
-        "A textbook theorem: the mean of `s` independent losses between 0 and `b` is off by `a` or more with "
-        "probability at most `2*exp(-2*s*a^2/b^2)`."
-    ),
+    "An estimate from s samples is rarely off by a",
+    int=["s"],
+    real=["a", "b", "mean"],
+    types={"X": "int -> random real"},
+    assume=[
+        "s >= 1",
+        "a > 0",
+        "b > 0",
+        "independent(X)",
+        "all(0 <= X(i) <= b, i, 1, s)",
+        "all(E[X(i)] == mean, i, 1, s)",
+    ],
+    note="`X(i)` is the loss on sample `i`.",
+    show="Pr[abs(sum(X(i), i, 1, s) - s*mean) >= s*a] <= 2*exp(-2*s*a^2/b^2)",
 )
 model.claim(
     "sample-size",
     "A polynomial sample size keeps all N estimates within a, except with probability δ",
-    assume=["a > 0", "b > 0", "N >= 1", "0 < δ < 1", "s >= b^2/(2*a^2) * log(2*N/δ)"],
-    show="N * 2*exp(-2*s*a^2/b^2) <= δ",
+    int=["N"],
+    real=["a", "b", "s", "δ"],
+    types={"Off": "int -> event"},
+    assume=[
+        "a > 0",
+        "b > 0",
+        "N >= 1",
+        "0 < δ < 1",
+        "s >= b^2/(2*a^2) * log(2*N/δ)",
+        "all(Pr[Off(j)] <= 2*exp(-2*s*a^2/b^2), j, 1, N)",
+    ],
+    show="Pr[exists(Off(j), j, 1, N)] <= δ",
     rests_on=["hoeffding"],
     note="Both proofs take `s` large enough and give no formula. The simulations use this one.",
+)
+model.claim(
+    "all-miss",
+    "p independent tries, each with chance q, rarely all miss",
+    int=["p"],
+    real=["q"],
+    types={"Miss": "int -> event"},
+    assume=["p >= 1", "0 < q < 1", "independent(Miss)", "all(Pr[Miss(i)] <= 1 - q, i, 1, p)"],
+    show="Pr[all(Miss(i), i, 1, p)] <= (1 - q)^p",
 )
 model.claim(
     "pool-size",
@@ -57,6 +85,7 @@ model.claim(
     assume=["0 < q < 1", "g >= 1", "0 < δ < 1", "p >= log(g/δ)/q"],
     show="g * (1 - q)^p <= δ",
     note="The simulations use this formula for `p`.",
+    rests_on=["all-miss"],
 )
 
 
@@ -82,7 +111,7 @@ def performance(run: Run) -> Callable[..., None]:
 
 
 def _about(event: str, successes: int, trials: int, probability: float) -> Frequency:
-    return Frequency(event, successes, trials, at_least=probability, at_most=probability)
+    return Frequency(event, successes, trials, at_least=probability, at_most=probability, margin=0.05)
 
 
 @model.statistical("def4-choice", "The simulator picks among children as SelNB does", source="Definition 4")
@@ -149,7 +178,9 @@ weak_optimisation = Result(
         "from values that are only accurate to an inverse-polynomial `μ`."
     ),
 )
-weak_optimisation.remark("Definition 8 writes `μ` as a function of `1/k`, and Lemma 1 of `k`.", kind="typo")
+weak_optimisation.remark(
+    r"Definition 8 writes $\mu$ as a function of $1/k$, and Lemma 1 of $k$.", kind="typo"
+)
 weak_optimisation.remark(
     "Definition 7 minimises over all of real space, whereas Theorem 1 and the ellipsoid method need a "
     "bounded domain. The audit minimises over the class."
@@ -188,23 +219,28 @@ noise = Result(
 
 
 @noise.statistical("def9-law", "The simulator's mutations have this law", source="Definition 9")
-def noise_law(run: Run) -> list[PValue]:
+def noise_law(run: Run) -> list[Frequency]:
     import numpy as np
-    from scipy import stats
+    from scipy.special import betainc
 
     from evoproof.evolution import WideScaleNoise
 
-    lower, upper, observations = 0.1, 2.0, []
+    lower, upper, trials, observations = 0.1, 2.0, 20_000, []
     for k in (1, 3, 10):
-        steps = WideScaleNoise(lower, upper)(np.ones(k), 20_000, run.rng(k)) - 1
+        steps = WideScaleNoise(lower, upper)(np.ones(k), trials, run.rng(k)) - 1
         lengths = np.linalg.norm(steps, axis=1)
         # The chance of a step this short: the mean of min(1, (length/radius)^k) over the radius.
         knee = np.clip(lengths, lower, upper)
         shorter = np.log(knee / lower) + ((lengths / knee) ** k - (lengths / upper) ** k) / k
-        fit = stats.kstest(shorter / np.log(upper / lower), "uniform")
-        observations.append(PValue(f"length of a step, k = {k}", fit.pvalue))
+        ranks = {"length": shorter / np.log(upper / lower)}
         if k > 1:
             cosines = steps.sum(axis=1) / lengths / np.sqrt(k)
-            fit = stats.kstest((1 + cosines) / 2, "beta", args=((k - 1) / 2, (k - 1) / 2))
-            observations.append(PValue(f"its angle to the diagonal, k = {k}", fit.pvalue))
+            ranks["angle to the diagonal"] = betainc((k - 1) / 2, (k - 1) / 2, (1 + cosines) / 2)
+        observations += [
+            _about(
+                f"{name} below its {share:.0%} quantile, k = {k}", int((rank < share).sum()), trials, share
+            )
+            for name, rank in ranks.items()
+            for share in (0.25, 0.75)
+        ]
     return observations

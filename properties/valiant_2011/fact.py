@@ -8,61 +8,64 @@ result = Result(
     statement="At least `1/4` of the unit ball in `k` dimensions has first coordinate above `1/(3*sqrt(k))`.",
 )
 
-RECURRENCE = ["c(1) == 1/2", "c(2) == 2/pi", "all(c(j + 2) == c(j)*(j + 2)/(j + 1), j, 1, k - 2)"]
+# The slice at x is a ball of dimension k - 1 and radius sqrt(1 - x^2), so this is its relative volume.
+SLICE = "(1 - x^2)^((k - 1)/2)"
+VOLUMES = {
+    "half": f"integral({SLICE}, x, 0, 1)",
+    "slab": f"integral({SLICE}, x, 0, a)",
+    "cap": f"integral({SLICE}, x, a, 1)",
+}
 
-result.assumption(
-    "fact-density",
-    "The ball's marginal density",
-    because=(
-        "A textbook formula. Along any direction, a uniform point of the unit ball has the density "
-        "`c(k)*(1 - x^2)^((k - 1)/2)`, with `c(k) = Γ(k/2 + 1)/(sqrt(pi)*Γ((k + 1)/2))`."
-    ),
-)
 result.claim(
-    "fact-recurrence",
-    "The density's constant obeys a two-step recurrence",
-    int=["k"],
-    function=["Γ"],
-    let={"now": "Γ(k/2 + 1)/(sqrt(pi)*Γ((k + 1)/2))", "later": "Γ(k/2 + 2)/(sqrt(pi)*Γ((k + 3)/2))"},
-    assume=[
-        "k >= 1",
-        "Γ((k + 1)/2) > 0",
-        "Γ(k/2 + 2) == (k/2 + 1)*Γ(k/2 + 1)",
-        "Γ((k + 3)/2) == (k + 1)/2*Γ((k + 1)/2)",
-    ],
-    show="later == now*(k + 2)/(k + 1)",
-    note="It starts from `c(1) = 1/2` and `c(2) = 2/pi`, for the interval and the disc.",
-)
-result.claim(
-    "fact-induction",
-    "So the constant is at most half the root of k, by induction",
-    int=["k"],
-    function=["c"],
-    assume=["k >= 1", *RECURRENCE],
-    show="c(k)^2 <= k/4",
-    rests_on=["fact-recurrence"],
-)
-result.claim(
-    "fact-peak",
-    "The density is largest at the centre",
+    "fact-slice",
+    "The slices shrink no faster than a parabola",
     int=["k"],
     real=["x"],
-    assume=["k >= 1", "-1 < x < 1"],
-    show="(1 - x^2)^((k - 1)/2) <= 1",
+    assume=["k >= 1", "0 <= x <= 1"],
+    show=f"{SLICE} >= (1 - x^2)^(k - 1) >= 1 - (k - 1)*x^2",
+    note=(
+        "The slice at `x` is a ball of dimension `k - 1` and radius `sqrt(1 - x^2)`, so the left side "
+        "is its volume relative to the middle slice. Its integrals below are volumes in the same "
+        "unit."
+    ),
 )
 result.claim(
-    "fact",
-    "The cap holds a third of the ball, in every dimension",
+    "fact-slab",
+    "So a slab of width a has at least the parabola's volume",
     int=["k"],
-    real=["cap"],
-    function=["c"],
-    assume=["k >= 1", *RECURRENCE, "cap >= 1/2 - c(k)/(3*sqrt(k))"],
-    show="cap >= 1/3 > 1/4",
-    uses=["fact-induction"],
-    note=(
-        "The last assumption is what the density gives: the cap is half the ball, less a slab of width "
-        "`1/(3*sqrt(k))` on which the density is at most `c(k)`. A third is exact for `k = 1`."
-    ),
+    real=["a"],
+    let=VOLUMES,
+    assume=["k >= 1", "0 <= a <= 1"],
+    show="slab >= integral(1 - (k - 1)*x^2, x, 0, a)",
+    uses=["fact-slice(k = k)"],
+)
+result.claim(
+    "fact-parts",
+    "A slab has volume at most a, and is part of the half ball",
+    int=["k"],
+    real=["a"],
+    let=VOLUMES,
+    assume=["k >= 1", "0 <= a <= 1"],
+    show="cap >= half - a and half >= slab",
+)
+result.claim(
+    "fact-density",
+    "The density of the first coordinate is at most 3 k √k/(4k + 2)",
+    assume=["k >= 1", "half >= integral(1 - (k - 1)*x^2, x, 0, 1/sqrt(k))"],
+    show="1/(2*half) <= 3*k*sqrt(k)/(4*k + 2)",
+    rests_on=["fact-slab", "fact-parts"],
+    note="The assumption is the two steps above, for `a = 1/sqrt(k)`.",
+)
+
+CAP = ["k >= 1", "half > 0", "1/(2*half) <= 3*k*sqrt(k)/(4*k + 2)", "cap >= half - a"]
+result.claim(
+    "fact",
+    "The cap holds more than a quarter of the ball, in every dimension",
+    let={"a": "1/(3*sqrt(k))"},
+    assume=CAP,
+    show="cap/(2*half) > 1/4",
+    states_result=True,
+    rests_on=["fact-density", "fact-parts"],
 )
 
 

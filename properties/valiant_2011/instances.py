@@ -1,7 +1,6 @@
 """What Hypothesis draws from, and how runs are counted. Steps import this only when they run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -51,7 +50,7 @@ def vectors(size: int, radius: float = 1) -> st.SearchStrategy[list[float]]:
     return st.lists(UNIT.map(lambda value: radius * value), min_size=size, max_size=size)
 
 
-def spaces(most_coefficients: int) -> st.SearchStrategy[Polynomials]:
+def spaces(most_coefficients: int, least_degree: int) -> st.SearchStrategy[Polynomials]:
     shapes = [
         space
         for inputs in (1, 2, 3)
@@ -59,6 +58,7 @@ def spaces(most_coefficients: int) -> st.SearchStrategy[Polynomials]:
         for degree in (1, 2, 0)
         if (space := Polynomials(inputs=inputs, outputs=outputs, degree=degree)).dimension
         <= most_coefficients
+        and degree >= least_degree
         and (degree or inputs == 1)
     ]
     return st.builds(
@@ -82,9 +82,14 @@ def finite_supports(draw: st.DrawFn, space: Polynomials) -> FiniteSupport:
 
 @st.composite
 def problems(
-    draw: st.DrawFn, *, most_coefficients: int, losses: Sequence[Loss] = (SQUARED,), ball: bool = False
+    draw: st.DrawFn,
+    *,
+    most_coefficients: int,
+    losses: Sequence[Loss] = (SQUARED,),
+    ball: bool = False,
+    least_degree: int = 0,
 ) -> Problem:
-    space = draw(spaces(most_coefficients))
+    space = draw(spaces(most_coefficients, least_degree))
     in_ball = ball and draw(st.integers(0, 4)) == 4
     return Problem(
         space,
@@ -99,10 +104,12 @@ def far_corner(problem: Problem) -> list[float]:
     return [-problem.space.radius if value > 0 else problem.space.radius for value in problem.target]
 
 
-def guarantee(runs: Sequence[Run], epsilon: float) -> Frequency:
+def guarantee(runs: Sequence[Run], epsilon: float, *, margin: float | None = None) -> Frequency:
     """Definition 5's demand of independent runs."""
     reached = sum(run.reached for run in runs)
-    return Frequency(f"ends with loss at most {epsilon:g}", reached, len(runs), at_least=1 - epsilon)
+    return Frequency(
+        f"ends with loss at most {epsilon:g}", reached, len(runs), at_least=1 - epsilon, margin=margin
+    )
 
 
 def noise_run(
@@ -121,21 +128,15 @@ def noise_run(
     down = evolve(start=far_corner(problem), generations=chosen.generations)
     if not down.reached or down.coefficients is None:
         return down
-    later = evolve(start=down.coefficients, generations=stay, stop_early=False)
-    return replace(later, largest_coefficient=max(down.largest_coefficient, later.largest_coefficient))
+    return evolve(start=down.coefficients, generations=stay, stop_early=False)
 
 
 def noise_property(run: evoproof.Run, *, axes: bool) -> Callable[..., Frequency]:
-    """Theorem 3's guarantee. A note watches the open gap: how far the genome strays from the class."""
-    sizes: list[float] = []
+    """Theorem 3's guarantee."""
 
     @for_all(problem=problems(most_coefficients=10 if run.thorough else 6, ball=run.thorough))
     def test(problem: Problem) -> Frequency:
         runs = [noise_run(problem, 0.01, run.rng(problem, trial), stay=10, axes=axes) for trial in range(5)]
-        sizes.extend(each.largest_coefficient / problem.space.radius for each in runs)
-        run.evidence.notes[:] = [
-            f"In {len(sizes)} runs, the largest coefficient was {max(sizes):.2f} times `r`."
-        ]
         return guarantee(runs, 0.01)
 
     return test

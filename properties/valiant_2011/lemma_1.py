@@ -1,7 +1,5 @@
 """Lemma 1. `excess` is LPerf(h) - LPerf(0) for the queried h, θ the threshold, and a the accuracy."""
 
-from collections.abc import Callable
-
 from evoproof import Frequency, Result, Run
 
 result = Result(
@@ -13,10 +11,10 @@ result = Result(
     ),
     rests_on=["Definitions 1-5", "Definitions 6-8"],
 )
-result.remark('In Case 1, "probability at least `Δ`" should be `1 - Δ`.', kind="typo")
+result.remark(r"In Case 1, the probability is at least $1 - \Delta$, not $\Delta$.", kind="typo")
 result.remark(
-    "The recorded queries are indexed from 1 to `j`, not from 0 to `j - 1`; the genome has `j` answers at "
-    "time `1 + j`, not `1 + i`; and the overview's `t/θ` should be `t/abs(θ)`.",
+    "The recorded queries run from $1$ to $j$, not from $0$ to $j - 1$; the genome has $j$ "
+    r"answers at time $1 + j$, not $1 + i$; and $t/\theta$ in the overview should be $t/|\theta|$.",
     kind="typo",
 )
 
@@ -40,12 +38,20 @@ result.claim(
         "`excess` is the value sought, `LPerf(h) - LPerf(0)`. A weak answer may be wrong within `μ` of its "
         "threshold, so the last bracket, from `low` to `high`, holds only up to `μ`."
     ),
-    comment=(
-        "Comparisons that are only `μ`-weak cannot give a `μ`-weak value, however many are made. "
-        "Comparisons to within `μ/2`, at odd multiples of `μ/2`, do. The rest of the proof then holds with "
-        "`μ/2` for `μ`."
-    ),
     witness={"b": "2", "μ": "1", "low": "0", "high": "2", "excess": "-1/2"},
+    severity="constant",
+    fault="The binary search is less accurate than claimed",
+    source="proof, after the weak comparison oracle",
+    printed=r"\beta = \log \frac{b}{\mu}",
+    comment=(
+        r"A $\mu$-weak comparison may be wrong within $\mu$ of its threshold, so $\log(b/\mu)$ of them "
+        r"can leave an error of more than $\mu$."
+    ),
+    defence="Only a constant factor is lost.",
+    remedy=(
+        r"Compare to within $\mu/2$, at odd multiples of $\mu/2$. The rest of the proof holds with "
+        r"$\mu/2$ for $\mu$."
+    ),
 )
 result.claim(
     "l1-search-repaired",
@@ -150,12 +156,14 @@ result.claim(
     show="change <= t - t*μ/b",
     expect="refuted",
     reason="false",
-    comment=(
-        'A slip of wording: "Otherwise" should be "if it must return negative". In between, either '
-        "answer is allowed."
-    ),
     witness={"t": "1", "μ": "1", "b": "4", "θ": "2", "excess": "2"},
-    minor=True,
+    severity="typo",
+    fault='"Otherwise" covers too much in Case 2',
+    source="Case 2",
+    printed=r"\rho + t - \frac{t\mu}{b}",
+    comment="The upper bound on the loss of $Tz1$ holds only if the query must return negative.",
+    defence="In between, either answer is allowed, and Case 1 is worded correctly.",
+    remedy='Write "if it must return negative" for "otherwise".',
 )
 result.claim(
     "l1-case-2-repaired",
@@ -178,9 +186,6 @@ result.claim(
     show=DECIDES,
     expect="refuted",
     reason="false",
-    comment=(
-        "A minor point: at an exact tie the wrong child survives. Errors strictly below `t*μ/(2*b)` avoid it."
-    ),
     witness={
         "t": "1",
         "μ": "1",
@@ -196,6 +201,16 @@ result.claim(
         "if it is rare (`θ < 0`) and beneficial, or common (`θ > 0`) and not culled."
     ),
     minor=True,
+    severity="constant",
+    fault="At an exact tie the wrong child survives",
+    source="choice of s, and Case 1",
+    printed=r"t\frac{\mu}{2b}",
+    comment=(
+        r"If both estimates are off by exactly $t\mu/(2b)$, a child that should be neutral is declared "
+        "beneficial."
+    ),
+    defence="This needs equality in four places at once.",
+    remedy=r"Ask for errors strictly below $t\mu/(2b)$.",
 )
 result.claim(
     "l1-accuracy-repaired",
@@ -229,11 +244,6 @@ result.claim(
     show=LEGAL,
     expect="refuted",
     reason="false",
-    comment=(
-        "The bit is inverted. The oracle returns 1 for a high loss, but selection records 1 for a low one, "
-        "so the simulated optimiser is misled and almost never reaches `ε`. It should read `1 - z` as the "
-        "answer."
-    ),
     witness={
         "t": "1",
         "μ": "1",
@@ -246,6 +256,16 @@ result.claim(
         "z": "1",
     },
     note="The last assumption says which bit selection records. The claim is that `z` is a legal answer.",
+    severity="typo",
+    fault="The recorded bit is labelled the wrong way round",
+    source="Cases 1 and 2",
+    printed=r"1 \text{ if } g(x) \ge \theta + \mu",
+    comment=(
+        "The oracle returns $1$ for a high loss, but selection records $z_i = 1$ for a low one, and "
+        "$z_i$ is passed to $A$ as the answer."
+    ),
+    defence="Both cases separate the two answers correctly; only their names are exchanged.",
+    remedy="Pass $1 - z_i$ to $A$.",
 )
 result.claim(
     "l1-answer-repaired",
@@ -270,104 +290,3 @@ def opposite_bit(run: Run) -> Frequency:
     from .lemma_1_runs import ellipsoid_from_the_star
 
     return ellipsoid_from_the_star(run, repaired=True)
-
-
-# The whole run.
-
-result.claim(
-    "l1-coin",
-    "In g generations the rare child never wins by chance, except with probability ε/3",
-    int=["g"],
-    real=["ε"],
-    let={"Δ": "ε/(3*g)"},
-    assume=["g >= 1", "0 < ε < 1"],
-    show="(1 - Δ)^g >= 1 - ε/3",
-)
-result.claim(
-    "l1-pool",
-    "A pool of log(1/Δ)/Δ always holds the rare child, except with probability ε/3",
-    int=["g", "p"],
-    real=["ε"],
-    let={"Δ": "ε/(3*g)"},
-    assume=["g >= 1", "0 < ε < 1", "p >= log(1/Δ)/Δ"],
-    show="g * (1 - Δ)^p <= ε/3",
-    uses=["pool-size(q = ε/(3*g), δ = ε/3)"],
-    fills="The pool size is never chosen, yet the rare child must be in every pool.",
-    comment=(
-        "The pool size is never chosen. It must be large enough for the rare child to appear in every "
-        "generation."
-    ),
-)
-result.assumption(
-    "l1-amplification",
-    "The optimiser's own failure probability can be made small",
-    because="A standard argument: repeat the optimiser and keep the output with the lowest weak value.",
-)
-result.claim(
-    "l1-budget",
-    "Run with ε/3, the four ways to fail total less than ε/2",
-    let={"share": "(ε/3)/3"},
-    assume=["ε > 0", "coin <= share", "sampling <= share", "pool <= share", "optimiser <= share"],
-    show="coin + sampling + pool + optimiser < ε/2",
-    fills=(
-        "The failure probability leaves out the randomised optimiser itself, and a pool without the rare "
-        "child."
-    ),
-    rests_on=["l1-coin", "l1-pool"],
-    comment=(
-        "The bound of `ε` should also cover a failure of the randomised optimiser, which costs a constant "
-        "factor."
-    ),
-    minor=True,
-)
-
-JUMP = {"observed": "output - parent + child_error - parent_error"}
-result.claim(
-    "l1-jump",
-    "The last mutation, to the optimiser's output, survives selection",
-    assume=["0 < t < ν", "parent >= 0", "0 <= output < ν"],
-    show="output - parent < t",
-    expect="refuted",
-    reason="false",
-    note="`parent` and `output` are expected losses, and `ν` is the optimiser's accuracy.",
-    comment=(
-        "If the parent happens to be better than the optimiser's output by `t`, every child is culled and "
-        "the run aborts. Offering the output as a rare child, beside a copy of the parent, avoids this."
-    ),
-    witness={"t": "1/1000", "ν": "1/10", "parent": "0", "output": "1/20"},
-)
-result.claim(
-    "l1-jump-repaired",
-    "As a rare child, the output is passed over only for a parent that is nearly as good",
-    let=JUMP,
-    assume=["output < ν", "abs(child_error) < t/2", "abs(parent_error) < t/2", "observed > -t"],
-    show="parent < ν + 2*t",
-    repairs="l1-jump",
-    rests_on=["l1-neutral"],
-    note="So the optimiser should be run with `ν = ε/2`; the paper does not fix `ν`.",
-)
-
-
-@result.statistical(
-    "l1-jump-run", "Simulated with the last mutation as printed", expect="violated", aside=True
-)
-def printed_jump(run: Run) -> Frequency:
-    from .lemma_1_runs import ellipsoid_on_the_zero_target
-
-    return ellipsoid_on_the_zero_target(run, repaired=False)
-
-
-@result.statistical("l1-jump-run-repaired", "Simulated with the output as a rare child", aside=True)
-def rare_jump(run: Run) -> Frequency:
-    from .lemma_1_runs import ellipsoid_on_the_zero_target
-
-    return ellipsoid_on_the_zero_target(run, repaired=True)
-
-
-@result.property(
-    "l1-simulated", "With every repair, selection is a μ-weak oracle", cases=40, false_alarm=1e-6
-)
-def simulated(run: Run) -> Callable[..., Frequency]:
-    from .lemma_1_runs import selection_as_an_oracle
-
-    return selection_as_an_oracle(run)

@@ -46,8 +46,11 @@ def search_against_every_oracle(*, repaired: bool, largest: int) -> str:
 
 def ellipsoid_from_the_star(run: Run, *, repaired: bool) -> Frequency:
     repairs = Repairs.ALL if repaired else ~Repairs.ANSWER_BIT
-    run.note("The ellipsoid method, on 20 random lines under squared loss.")
-    problems = (draw_problem(Polynomials(inputs=1, outputs=1, degree=1), seed=run.rng(n)) for n in range(20))
+    trials = 45 if repaired else 15
+    run.note(f"The ellipsoid method, on {trials} random lines under squared loss.")
+    problems = (
+        draw_problem(Polynomials(inputs=1, outputs=1, degree=1), seed=run.rng(n)) for n in range(trials)
+    )
     schemes = (ellipsoid_scheme(each, epsilon=0.02, reinitialise=False, repairs=repairs) for each in problems)
     return guarantee([simulate(scheme, seed=run.rng("run", n)) for n, scheme in enumerate(schemes)], 0.02)
 
@@ -56,7 +59,7 @@ def ellipsoid_on_the_zero_target(run: Run, *, repaired: bool) -> Frequency:
     problem = draw_problem(Polynomials(inputs=1, outputs=1, degree=1), target=[0, 0], loss=L1)
     repairs = Repairs.ALL if repaired else ~Repairs.FINAL_JUMP
     scheme = ellipsoid_scheme(problem, epsilon=0.05, reinitialise=False, repairs=repairs)
-    runs = [simulate(scheme, seed=run.rng(trial)) for trial in range(20)]
+    runs = [simulate(scheme, seed=run.rng(trial)) for trial in range(30 if repaired else 10)]
     aborts = sum(each.ending == "aborted" for each in runs)
     run.note(f"The ellipsoid method, with the zero line as the target: {aborts} of {len(runs)} runs aborted.")
     return guarantee(runs, 0.05)

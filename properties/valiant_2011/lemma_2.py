@@ -1,13 +1,8 @@
-"""Lemma 2, for every dimension: c, x and the step y are sequences indexed from 1 to k."""
+"""Lemma 2, for every dimension and every semidefinite form."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
 
-from evoproof import Claim, Frequency, Result, Run
-
-if TYPE_CHECKING:
-    from evoproof.symbolic import LossForm
+from evoproof import Frequency, Result, Run
 
 result = Result(
     "Lemma 2",
@@ -20,58 +15,44 @@ result = Result(
     rests_on=["Fact"],
 )
 result.remark(
-    "The proof recalls the hypothesis as `p(x) >= ε`. The strict conclusion needs `p(x) > ε`, which is what "
-    "the lemma states.",
+    r"The proof recalls the hypothesis as $p(x) \ge \epsilon$; the lemma states, and needs, $p(x) "
+    r"> \epsilon$.",
     kind="typo",
 )
 
 RADIUS = {"r": "ε/(6*σ*sqrt(k))"}
-SUMS = {
-    "p": "sum(c(i)*x(i)^2, i, 1, k)",
-    "moved": "sum(c(i)*(x(i) + y(i))^2, i, 1, k)",
-    "linear": "sum(2*c(i)*x(i)*y(i), i, 1, k)",
-    "quadratic": "sum(c(i)*y(i)^2, i, 1, k)",
-    "gradient2": "sum((2*c(i)*x(i))^2, i, 1, k)",
-    "x2": "sum(x(i)^2, i, 1, k)",
-    "y2": "sum(y(i)^2, i, 1, k)",
-}
-FORM = ["k >= 1", "all(c(i) >= 0, i, 1, k)", "sum(c(i), i, 1, k) <= σ"]
-SEQUENCES = ["c", "x", "y"]
+MATRIX = {"A": "matrix"}
+FORM = ["psd(A)", "trace(A) <= σ"]
+FAR = ["norm(x) <= 1", "dot(x, A*x) > ε"]
 
 result.claim(
     "l2-taylor",
     "The second-order expansion is exact",
-    int=["k"],
-    function=SEQUENCES,
-    let=SUMS,
-    assume=["k >= 1"],
-    show="moved == p + linear + quadratic",
-)
-result.claim(
-    "l2-radial",
-    "The gradient is at least as steep as the slope towards the origin",
-    int=["k"],
-    function=SEQUENCES,
-    let=SUMS,
-    assume=["k >= 1"],
-    show="(2*p)^2 <= gradient2 * x2",
+    types=MATRIX,
+    vector=["x", "y"],
+    assume=["psd(A)"],
+    show="dot(x + y, A*(x + y)) == dot(x, A*x) + 2*dot(y, A*x) + dot(y, A*y)",
+    note=(
+        "`p(x)` is `dot(x, A*x)` for any semidefinite `A`, diagonal or not, so Theorem 3 needs no rotation."
+    ),
 )
 result.claim(
     "l2-gradient",
-    "So the gradient is longer than 2ε",
-    assume=["ε > 0", "p > ε", "0 <= x2 <= 1", "gradient2 >= 0", "(2*p)^2 <= gradient2 * x2"],
-    show="sqrt(gradient2) > 2*ε",
-    note="Here `x2` and `gradient2` are the squared lengths of `x` and of the gradient.",
+    "The gradient is longer than 2ε",
+    types=MATRIX,
+    vector=["x"],
+    real=["ε"],
+    assume=FAR,
+    show="2*norm(A*x) > 2*ε",
 )
 result.claim(
     "l2-curvature",
     "The second derivative is at most 2σ in every direction",
-    int=["k"],
+    types=MATRIX,
+    vector=["y"],
     real=["σ"],
-    function=SEQUENCES,
-    let=SUMS,
     assume=FORM,
-    show="quadratic <= σ * y2",
+    show="dot(y, A*y) <= eigmax(A)*norm(y)^2 <= σ*norm(y)^2",
 )
 result.claim(
     "l2-constants",
@@ -87,57 +68,64 @@ result.claim(
     "l2-net-gain",
     "The linear gain outweighs the quadratic loss",
     let=RADIUS,
+    show="linear + quadratic < -ε^2/(12*σ*k)",
     assume=[
         "ε > 0 and σ > 0 and k >= 1",
         "slope > 2*ε",
         "linear <= -slope * r/(3*sqrt(k))",
-        "quadratic <= σ*r^2",
+        "quadratic <= σ*length^2",
+        "0 <= length <= r",
     ],
-    show="linear + quadratic < -ε^2/(12*σ*k)",
+)
+result.claim(
+    "l2-cap",
+    "Every step into the cap makes the promised gain",
+    types=MATRIX,
+    vector=["x", "y"],
+    real=["ε", "σ", "k"],
+    let=RADIUS,
+    assume=[
+        "ε > 0",
+        "σ > 0",
+        "k >= 1",
+        *FORM,
+        *FAR,
+        "norm(y) <= r",
+        "dot(y, A*x) <= -norm(A*x)*r/(3*sqrt(k))",
+    ],
+    show="dot(x + y, A*(x + y)) < dot(x, A*x) - ε^2/(12*σ*k)",
+    uses=[
+        "l2-taylor(A = A, x = x, y = y)",
+        "l2-gradient(A = A, x = x)",
+        "l2-curvature(A = A, y = y)",
+        "l2-net-gain(linear = 2*dot(y, A*x), quadratic = dot(y, A*y), slope = 2*norm(A*x), length = norm(y))",
+    ],
+    note=(
+        "The last two assumptions put `y` in the cap that faces down the gradient. Any upper bound on "
+        "the trace may serve as `σ`, as Theorem 3 needs."
+    ),
 )
 result.claim(
     "lemma-2",
-    "Every step into the cap makes the promised gain, in every dimension",
-    int=["k"],
-    real=["ε", "σ"],
-    function=SEQUENCES,
-    let=SUMS | RADIUS,
-    assume=[*FORM, "ε > 0", "x2 <= 1", "p > ε", "y2 <= r^2", "linear <= -sqrt(gradient2) * r/(3*sqrt(k))"],
-    show="moved < p - ε^2/(12*σ*k)",
-    uses=["l2-taylor", "l2-radial", "l2-curvature"],
+    "So a random step makes that gain with probability at least 1/4",
+    types=MATRIX | {"Y": "random vector"},
+    vector=["x"],
+    real=["ε", "σ", "k"],
+    let=RADIUS | {"depth": "norm(A*x)*r/(3*sqrt(k))", "goal": "dot(x, A*x) - ε^2/(12*σ*k)"},
+    assume=[
+        "ε > 0 and σ > 0 and k >= 1",
+        "implies(norm(Y) <= r and dot(Y, A*x) <= -depth, dot(x + Y, A*(x + Y)) < goal)",
+        "norm(Y) <= r",
+        "Pr[dot(Y, A*x) <= -depth] >= 1/4",
+    ],
+    show="Pr[dot(x + Y, A*(x + Y)) < goal] >= 1/4",
+    states_result=True,
+    rests_on=["l2-cap", "fact"],
     note=(
-        "The last two assumptions put the step `y` in the cap that faces down the gradient, which by the "
-        "Fact is at least a quarter of the ball. Any upper bound on the trace may serve as `σ`, as Theorem "
-        "3 needs."
+        "The second assumption is the step above, at each outcome. The last is the Fact, in the "
+        "direction down the gradient."
     ),
 )
-
-
-@cache
-def parabolas() -> "LossForm":
-    from evoproof.symbolic import loss_form, uniform_ball
-
-    return loss_form(inputs=1, outputs=1, degree=2, distribution=uniform_ball())
-
-
-@result.derived_claim(
-    "l2-derived-taylor",
-    "On a real loss, with no rotation: the expansion",
-    aside=True,
-    note="SymPy derives this and the next two claims for parabolas on the uniform interval.",
-)
-def derived_taylor() -> Claim:
-    return parabolas().expansion_is_exact()
-
-
-@result.derived_claim("l2-derived-linear", "On a real loss: the bound on the gradient", aside=True)
-def derived_linear() -> Claim:
-    return parabolas().linear_bound()
-
-
-@result.derived_claim("l2-derived-quadratic", "On a real loss: the bound by the trace", aside=True)
-def derived_quadratic() -> Claim:
-    return parabolas().quadratic_bound()
 
 
 @result.property(

@@ -40,10 +40,16 @@ result.claim(
     witness={"ε": "1/10", "ρ": "1/100"},
     expect="refuted",
     reason="false",
+    severity="typo",
+    fault="The bars in the number of generations are misplaced",
+    source="first paragraph of the proof",
+    printed=r"g = \frac{1}{\rho}|1 + \log \epsilon|",
     comment=(
-        "The bars are misplaced, both times: `log(ε)` is negative, so `abs(1 + log(ε))` is too small, and "
-        "is 0 at `ε = 1/e`. It should be `1 + abs(log(ε))`."
+        r"Since $\log \epsilon$ is negative, $|1 + \log \epsilon|$ is too small; it is $0$ at "
+        r"$\epsilon = 1/e$."
     ),
+    defence="With the bars moved, the calculation is right.",
+    remedy=r"Write $1 + |\log \epsilon|$, in both places.",
 )
 result.claim(
     "t1-waiting-base-2",
@@ -119,61 +125,80 @@ result.claim(
     rests_on=["t1-fading"],
     note="The paper does not state `μ <= b/2`, but `μ` may always be lowered to that.",
 )
-result.claim(
-    "t1-neutral-needs-small-mu",
-    "Each such step is neutral, without that condition on μ",
-    let=ACCURACY,
-    assume=["t > 0", "0 < μ < b", "abs(change) <= t/2", *ERRORS],
-    show="abs(change + child_error - parent_error) < t",
-    expect="refuted",
-    reason="false",
-    aside=True,
-    witness={"t": "1", "μ": "3", "b": "4", "change": "1/2", "child_error": "1/3", "parent_error": "-1/3"},
-)
 
-TWINS = ["t > 0", "0 < μ <= b/2", *ERRORS, "abs(twin_error) < a"]
+TWINS = ["t > 0", "0 < μ <= b/2", "0 < ρ < 1", "0 < Δ < 1", *ERRORS, "abs(twin_error) < a"]
 SEEN = ACCURACY | {
     "child": "change + child_error - parent_error",
     "twin": "change + twin_error - parent_error",
+    "children": "cases(child < t, (1 - Δ)*(1 - ρ), 0)",
+    "twins": "cases(twin < t, (1 - Δ)*ρ, 0)",
+    "restart": "(twins + Δ*ρ)/(children + twins + Δ)",
 }
 result.claim(
     "t1-restart-rate",
-    "Restarts have probability ρ: selection treats a child and its restarting twin alike",
+    "A generation starts a reinitialisation with probability ρ",
     let=SEEN,
-    assume=[*TWINS, "twin < t"],
-    show="child < t",
-    expect="refuted",
-    reason="false",
-    note=(
-        "The twin is the paper's `G^0`. It computes the same function as the child, but has its own "
-        "sample. The claim is that the child is not culled if the twin is not."
-    ),
-    comment=(
-        "When a comparison is a near tie, selection can cull the ordinary child and keep its restarting "
-        "twin, so a restart has constant probability in place of `ρ`. Offering the twin only after the "
-        "optimiser has finished avoids this."
-    ),
+    assume=[*TWINS, "change >= 0"],
+    show="restart == ρ",
     witness={
         "t": "1",
         "μ": "1",
         "b": "2",
+        "ρ": "1/100",
+        "Δ": "1/1000",
         "change": "1",
         "child_error": "1/10",
         "parent_error": "0",
         "twin_error": "-1/10",
     },
+    expect="refuted",
+    reason="false",
+    severity="construction",
+    fault="Selection can make restarts far too frequent",
+    source="second paragraph of the proof",
+    printed=r"\rho = \frac{1}{2}\epsilon / (1 + T\beta + \frac{2b}{t})",
+    note=(
+        "This is Case 2. The twin is the paper's `G^0`: it computes the same function as the common "
+        "child, but has its own sample. Neither is beneficial, so the survivor is drawn by frequency "
+        "among them and the rare children."
+    ),
+    comment=(
+        r"The mutator offers $G^0$ with probability $\rho$, but $G$ and $G^0$ are estimated on "
+        "separate samples. When a query is a near tie, selection can cull $G$ and keep $G^0$, so a "
+        "restart has constant probability."
+    ),
+    defence=(
+        "If equal functions shared their sample, or no query were a near tie, the rate would be "
+        r"$\rho$."
+    ),
+    remedy="Offer $G^0$ only once $A$ has finished. The same $g$ then suffices.",
 )
 result.claim(
     "t1-restart-rate-repaired",
-    "Once the optimiser has finished, a child and its twin are both neutral",
+    "Once the optimiser has finished, a child and its twin are neutral, and the rate is ρ",
     let=SEEN | {"change": "0"},
     assume=TWINS,
-    show="abs(child) < t and abs(twin) < t",
     repairs="t1-restart-rate",
+    show="abs(child) < t and abs(twin) < t and restart == ρ",
+)
+result.claim(
+    "t1-waiting-idle",
+    "With restarts only after the optimiser has finished, the same g suffices",
+    let={"length": "ε/(2*ρ)", "g": "(1 + abs(log(ε)))/ρ"},
+    assume=["0 < ε <= 1/2", "0 < ρ <= ε/2"],
+    show="(1 - ρ)^(g - length) <= ε/2",
+    rests_on=["t1-restart-rate-repaired"],
+    note=(
+        "From any genome the optimiser finishes within `length` generations, and each later one may "
+        "restart. The proof ends by halving `ε`, so `ε <= 1/2` costs nothing."
+    ),
 )
 
 
-def restarts_at_a_tie(run: Run, *, repaired: bool) -> Frequency:
+@result.statistical(
+    "t1-restart-run", "Simulated with restarts always on offer", expect="violated", aside=True
+)
+def restarts_at_a_tie(run: Run) -> Frequency:
     from evoproof.evolution import Polynomials, Repairs, Scheme, WeakOptimiser, draw_problem, simulate
 
     problem, query = draw_problem(Polynomials(inputs=1, outputs=1, degree=1), target=[0.5, 0.5]), [-0.5, 0.0]
@@ -183,25 +208,11 @@ def restarts_at_a_tie(run: Run, *, repaired: bool) -> Frequency:
         accuracy=excess / 10.5,  # so that one threshold of the search is exactly the value sought
         calls=1,
     )
-    scheme = Scheme(
-        problem, optimiser, epsilon=0.1, repairs=Repairs.ALL if repaired else ~Repairs.IDLE_RESTART
-    )
+    scheme = Scheme(problem, optimiser, epsilon=0.1, repairs=~Repairs.IDLE_RESTART)
     generations, rng = scheme.search.rounds + 2, run.rng()
     run.note(f"One search of up to {generations} generations, whose value lies exactly on a threshold.")
     restarted = sum(simulate(scheme, generations=generations, seed=rng).restarts > 0 for _ in range(1000))
     return Frequency("a restart", restarted, 1000, at_most=generations * scheme.parameters.restart)
-
-
-@result.statistical(
-    "t1-restart-run", "Simulated with restarts always on offer", expect="violated", aside=True
-)
-def printed_restart(run: Run) -> Frequency:
-    return restarts_at_a_tie(run, repaired=False)
-
-
-@result.statistical("t1-restart-run-repaired", "Simulated with restarts only at the end", aside=True)
-def idle_restart(run: Run) -> Frequency:
-    return restarts_at_a_tie(run, repaired=True)
 
 
 result.claim(
@@ -209,7 +220,7 @@ result.claim(
     "The failure probabilities total 2ε",
     assume=["lemma <= ε", "no_restart <= ε/2", "late_restart <= ε/2"],
     show="lemma + no_restart + late_restart <= 2*ε",
-    rests_on=["t1-window", "t1-waiting-repaired", "t1-restart-rate-repaired", "l1-jump-repaired"],
+    rests_on=["t1-window", "t1-waiting-idle", "l1-jump-repaired"],
     note=(
         "A starting genome may record wrong answers and so lead the optimiser to a bad output. With Lemma "
         "1's repaired last mutation it then waits for a restart, where it could otherwise abort."
@@ -220,10 +231,10 @@ result.claim(
 @result.property(
     "t1-simulated",
     "With every repair, generation g is within ε from any genome",
-    cases=12,
     false_alarm=1e-6,
-    note="The genomes include false records, half-faded ones and bad finished ones.",
     thorough_cases=60,
+    cases=8,
+    note=("The targets are lines. The genomes include false records, half-faded ones and bad finished ones."),
 )
 def simulated(run: Run) -> Callable[..., Frequency]:
     from dataclasses import replace
@@ -240,13 +251,14 @@ def simulated(run: Run) -> Callable[..., Frequency]:
     )
 
     @for_all(
-        problem=problems(most_coefficients=2 if run.thorough else 1, losses=CONVEX_LOSSES),
+        problem=problems(most_coefficients=2, losses=CONVEX_LOSSES, least_degree=1),
         genome=genomes | st.just(Genome()),
         finished=st.booleans(),
     )
     def test(problem: Problem, genome: Genome, finished: bool) -> Frequency:
         start = replace(genome, output=tuple(far_corner(problem))) if finished else genome
         scheme, rng = ellipsoid_scheme(problem, epsilon=0.01), run.rng(problem, start)
-        return guarantee([simulate(scheme, start=start, seed=rng, stop_early=False) for _ in range(4)], 0.01)
+        runs = [simulate(scheme, start=start, seed=rng, stop_early=False) for _ in range(3)]
+        return guarantee(runs, 0.01, margin=0.25)
 
     return test

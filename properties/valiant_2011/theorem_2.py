@@ -86,11 +86,24 @@ result.claim(
         "theorem would make it at most `ε = 1/2`. This reduction is argued in words; its inequalities are "
         "this step and the next two."
     ),
+    fault="The loss needs a polynomial bound on the values of the class",
+    source="statement",
+    printed=r"L \text{ bounded on the radius } r \text{ ball}",
     comment=(
-        "Polynomials in the class take values far outside the ball of radius `r`, where a convex loss may "
-        "be exponentially large. The theorem needs Theorem 1's hypothesis, a polynomial bound on the loss "
-        "over those values, which the L1 and squared losses meet. The example assumes that `r` bounds each "
-        "coefficient, not their Euclidean length."
+        "If each coefficient is at most $r$, the polynomials take values far outside the ball of "
+        "radius $r$, where a convex loss can be exponentially large. Take $L(x, y) = e^{(x - y)^2} - "
+        r"1$, $r = d = m = 1$ and the targets $\pm \sum_i x_i$. Let the input be $\mathbf{0}$, except "
+        r"that with probability $2^{-n}$ every coordinate is $1/\sqrt{n}$. Evolution almost never sees "
+        "that point, so it ends with expected loss about $2^{-n} e^n$ or more on one of the targets."
+    ),
+    defence=(
+        "Section 2 itself warns of such rare points, and Theorem 1 has the right hypothesis. If $r$ "
+        "bounds the Euclidean length of the coefficient vector, as the proof of Theorem 3 suggests, "
+        "this example is outside the class."
+    ),
+    remedy=(
+        "Assume, as in Theorem 1, a polynomial bound $b(n, m)$ on $L$ over the values that the class "
+        "takes. The $L_1$ and squared losses have one."
     ),
 )
 result.claim(
@@ -122,7 +135,6 @@ result.claim(
 @result.property(
     "t2-simulated",
     "The theorem, for convex losses with a polynomial bound on the values of the class",
-    cases=10,
     false_alarm=1e-6,
     repairs="t2-any-convex-loss",
     rests_on=["t2-convex", "t2-values"],
@@ -130,9 +142,9 @@ result.claim(
         "This follows from Theorem 1 and the steps above. The runs put the ellipsoid method through "
         "selection, for smooth and non-smooth losses, and stop at the first finished genome within `ε`."
     ),
+    cases=12,
 )
 def simulated(run: Run) -> Callable[..., Frequency]:
-
     from evoproof.evolution import Problem, evolve
 
     from .instances import CONVEX_LOSSES, far_corner, for_all, guarantee, problems

@@ -128,7 +128,7 @@ def test_a_property_may_return_observations():
         return Frequency("heads", 0, trials, at_least=0.5)
 
     step = checked("property", never_seen, cases=64, false_alarm=2**-10)
-    # Each case gets 2^-16, half of it in this tail, and 2^-18 is the first power below that.
+    # Each case gets just under 2^-16, half of it in this tail, and 2^-18 is the first power below that.
     assert step.verdict == "violated"
     assert step.outcome.instance["trials"] in ("17", "18")
 
@@ -137,18 +137,43 @@ def test_statistical_checks_share_their_false_alarm_rate():
     doubtful = PValue("the laws agree", 0.007)
     assert checked("statistical", lambda run: doubtful, false_alarm=0.01).verdict == "violated"
     step = checked("statistical", lambda run: [doubtful, PValue("other", 0.5)], false_alarm=0.01)
-    assert (step.verdict, step.outcome.method) == (
-        "tested",
-        "sampling, confidence 99%, false-alarm rate 0.01",
-    )
+    assert (step.verdict, step.outcome.method) == ("tested", "sampling, compatible with the claim")
     assert checked("statistical", lambda run: []).verdict == "unknown"
 
 
-@pytest.mark.parametrize(("successes", "word"), [(400, "confirms"), (245, "allows"), (150, "excludes")])
-def test_a_frequency_says_whether_the_data_confirm_the_bound(successes, word):
-    compatible, sentence = Frequency("good", successes, 1000, at_least=Fraction(1, 4)).judge(1e-6)
-    assert compatible == (word != "excludes")
-    assert f"{word} a probability of at least 1/4" in sentence
+@pytest.mark.parametrize(
+    ("seen", "claim", "verdict", "words"),
+    [
+        ((400, 1000), {"at_least": Fraction(1, 4)}, "tested", "confirms a probability of at least 1/4"),
+        ((245, 1000), {"at_least": 0.25}, "tested", "rules out only a probability below 0.214"),
+        ((150, 1000), {"at_least": 0.25}, "violated", "excludes a probability of at least 0.25"),
+        ((245, 1000), {"at_least": 0.25, "margin": 0.01}, "unknown", "too few"),
+        ((1, 4), {"at_least": 0.99}, "unknown", "too few"),
+        ((4, 4), {"at_least": 0.99}, "unknown", "below 0.316"),
+        ((1, 24), {"at_least": 0.5}, "unknown", "too few"),
+        ((8, 8), {"at_most": 0.5}, "unknown", "too few"),
+        ((0, 1000), {"at_least": 0.001}, "unknown", "too few"),
+        ((500, 1000), {"at_least": 0.5, "at_most": 0.5}, "tested", "below 0.463 or above 0.537"),
+    ],
+)
+def test_a_frequency_says_what_the_data_show(seen, claim, verdict, words):
+    step = checked("statistical", lambda run: Frequency("good", *seen, **claim))
+    assert step.verdict == verdict and words in step.outcome.details[0]
+    assert ("confidence" in step.outcome.method) == words.startswith("confirms")
+
+
+@pytest.mark.parametrize(("successes", "verdict"), [(4, "tested"), (3, "violated")])
+def test_the_cases_of_a_property_count_together(successes, verdict):
+    def few_trials(run):
+        return given(n=strategies.integers())(lambda n: Frequency("good", successes, 4, at_least=0.99))
+
+    assert checked("property", few_trials, cases=30, false_alarm=1e-6).verdict == verdict
+    assert checked("property", few_trials, cases=2, false_alarm=1e-6).verdict == "unknown"
+
+
+def test_seeded_runs_are_tested_and_never_bounded():
+    assert checked("experiment", lambda run: "three runs").verdict == "tested"
+    assert checked("bounded", lambda run: f"the run {run.rng().integers(9)}").verdict == "tested"
 
 
 def test_binomial_bounds_leave_exactly_half_the_risk_in_each_tail():
