@@ -41,7 +41,7 @@ SLIPS = [
     (Slip.WRAPPER, "a <= b*c", "a <= sqrt(b*c)"),
     (Slip.WRAPPER, "E[X] <= Y", "E[X] <= E[Y]"),
     (Slip.WRAPPER, "A*u == w", "inv(A)*u == w"),
-    (Slip.INDEX, "s(k) <= s(k - 1)", "s(k) <= s(k)"),
+    (Slip.INDEX, "s(k + 1) <= s(k - 1)", "s(k + 1) <= s(k)"),
     (Slip.INDEX, "sum(s(t), t, 0, n) <= c", "sum(s(t), t, 0, n - 1) <= c"),
     (Slip.LETTER, "norm(u - w) <= norm(w_star)", "norm(u - w_star) <= norm(w_star)"),
     (Slip.LETTER, "s(n) <= a + b", "s(n) <= s(n) + b"),
@@ -58,6 +58,31 @@ PREMISES = ("eta > 0", "all(g^i <= 1, i, 0, inf)")
 def test_a_slip_is_undone(slip, printed, meant):
     claim = read(printed, *PREMISES)
     assert {edit.show: edit.slip for edit in edits_of(claim.show, claim.assume)}[read(meant).show] is slip
+
+
+@pytest.mark.parametrize(
+    ("printed", "absurd"),
+    [
+        ("s(k) <= s(k - 1)", "s(k) <= s(k)"),
+        ("c <= a - b", "c <= a - a"),
+        ("c <= a/b", "c <= a/a"),
+        ("c <= a^2", "c <= sqrt(a^2)"),
+        ("sum(s(t), t, 1, n) <= c", "sum(s(n), t, 1, n) <= c"),
+        ("norm(u) <= a + b", "norm(u) <= a + b + norm(u)"),
+    ],
+)
+def test_no_edit_cancels_or_copies(printed, absurd):
+    assert read(absurd).show not in {edit.show for edit in edits_of(read(printed).show)}
+
+
+def test_what_the_author_cancels_does_not_bar_an_edit():
+    assert read("c/c*a <= 4*b").show in {edit.show for edit in edits_of(read("c/c*a <= 2*b").show)}
+
+
+def test_a_fraction_above_a_bar_is_merged_with_it():
+    shown = {str(edit.show) for edit in edits_of(read("a <= 3/n").show)}
+    assert "a <= 3/(4*n)" in shown
+    assert "a <= 3/4/n" not in shown
 
 
 def test_a_rate_is_edited():

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 
 from evoproof.advice.edits import slips
+from evoproof.advice.edits.absurdity import is_absurd
 from evoproof.advice.edits.brackets import brackets
-from evoproof.advice.edits.edit import Change, Edit, Slip, changes, part_at
+from evoproof.advice.edits.edit import Change, Edit, Slip, part_at
 from evoproof.advice.edits.places import Stock
 from evoproof.advice.edits.writing import rewritten
-from evoproof.language.operators import GROWTH, MOMENTS, Op
+from evoproof.language.operators import Op
 from evoproof.language.signatures import IllTyped
 from evoproof.language.terms import Term
 
@@ -51,7 +52,7 @@ def edits_of(show: Term, context: Sequence[Term] = ()) -> Iterator[Edit]:
             heapq.heappush(queue, (cost, next(order), slip, parts))
         while queue and queue[0][0] <= bound:
             cost, _, slip, parts = heapq.heappop(queue)
-            if (edited := applied(show, parts)) is not None and edited not in seen:
+            if (edited := applied(show, parts, slip)) is not None and edited not in seen:
                 seen.add(edited)
                 yield Edit.between(show, edited, slip, cost)
 
@@ -63,7 +64,11 @@ def _candidates(stock: Stock, kind: Slip, rule: slips.Rule) -> Iterator[_Candida
             change = Change(place.path, place.term, new)
             yield cost, Slip.RATE if place.is_in_rate else kind, (change,)
             alike[place.term, new].setdefault(change, cost)
-    for group in (group for group in alike.values() if len(group) > 1):
+    counts = Counter(place.term for place in stock.places)
+    for (old, _), group in alike.items():
+        is_substitution = old.op is Op.VAR and len(group) == counts[old]
+        if len(group) == 1 or (is_substitution and kind not in (Slip.LETTER, Slip.INDEX)):
+            continue
         cost = min(group.values())
         yield cost + _EVERYWHERE, kind, tuple(group)
         for side in dict.fromkeys(change.path[:1] for change in group):
@@ -72,8 +77,8 @@ def _candidates(stock: Stock, kind: Slip, rule: slips.Rule) -> Iterator[_Candida
             yield from ((cost + _TWICE, kind, pair) for pair in combinations(group, 2))
 
 
-def applied(show: Term, parts: Sequence[Change]) -> Term | None:
-    """The formula with these changes, if a claim can say that."""
+def applied(show: Term, parts: Sequence[Change], slip: Slip) -> Term | None:
+    """The formula with these changes, if an author could have meant that."""
     edited = show
     try:
         for path, old, new in reversed(parts):  # from the right, so that the other paths stay true
@@ -82,14 +87,4 @@ def applied(show: Term, parts: Sequence[Change]) -> Term | None:
             edited = rewritten(edited, path, new)
     except (IllTyped, IndexError):
         return None
-    return edited if all(_is_sensible(edited, change) for change in changes(show, edited)) else None
-
-
-def _is_sensible(edited: Term, change: Change) -> bool:
-    """A bracket has something random in it, and a growth rate has not."""
-    term = edited
-    for slot in change.path:
-        if (term.op in MOMENTS and not term.args[0].random) or (term.op in GROWTH and term.random):
-            return False
-        term = term.args[slot]
-    return not (term.op is Op.EXPECTATION and not term.args[0].random)
+    return None if is_absurd(edited, show, slip) else edited

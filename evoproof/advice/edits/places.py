@@ -83,15 +83,19 @@ class Place:
         return self.is_value and not is_factor and self.term.op is not Op.NEG
 
 
-def places(place: Place) -> Iterator[Place]:
-    """The place and all within it, outer ones first."""
+def places(term: Term) -> Iterator[Place]:
+    """Every occurrence of a subterm, outer ones first."""
+    return _within(Place(term))
+
+
+def _within(place: Place) -> Iterator[Place]:
     yield place
     term = place.term
     for slot, arg in enumerate(term.args if term.op is not Op.ROOT else ()):
         if term.op in BINDERS and slot == 1:
             continue
         bound = (*place.bound, term.args[1]) if term.op in BINDERS and slot == 0 else place.bound
-        yield from places(Place(arg, (*place.path, slot), place, bound))
+        yield from _within(Place(arg, (*place.path, slot), place, bound))
 
 
 def mentions(term: Term, name: Term) -> bool:
@@ -104,12 +108,12 @@ class Stock:
 
     def __init__(self, show: Term, context: Sequence[Term]) -> None:
         self.show = show
-        self.places = list(places(Place(show)))
+        self.places = list(places(show))
         # Premises that share most names with the formula are the likeliest source.
         nearest = sorted(
             context, key=lambda premise: -len(premise.free & show.free) / (1 + len(premise.free))
         )
-        foreign = [place for premise in nearest for place in places(Place(premise))]
+        foreign = [place for premise in nearest for place in places(premise)]
         self._sources = [*((place, 0.0) for place in self.places), *((place, 0.05) for place in foreign)]
         self._pieces: dict[tuple[Term, ...], dict[Term, float]] = {}
 

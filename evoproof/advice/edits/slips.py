@@ -112,8 +112,9 @@ def constants(place: Place, stock: Stock) -> Priced:
         ]
         near += [(0.2, 1 / value)] if value else []
         top, bottom = value.as_integer_ratio()
-        near += [(0.22, Fraction(top + step, bottom)) for step in (1, -1)]
-        near += [(0.25, Fraction(top, bottom + step)) for step in (1, -1) if bottom > 1]
+        if bottom % 5 or bottom == 5:  # any other was written as a decimal
+            near += [(0.22, Fraction(top + step, bottom)) for step in (1, -1)]
+            near += [(0.25, Fraction(top, bottom + step)) for step in (1, -1) if bottom > 1]
         near += [(0.3, other) for other in stock.numbers]
         # The 1 of `1 - p` is seldom wrong.
         extra = 0.15 if value == 1 and not place.is_in(Op.DIV) else 0

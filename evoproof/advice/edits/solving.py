@@ -106,7 +106,8 @@ class _Equation:
             if any(printed.values()):
                 found += (each for each in self.solutions(place, printed) if self.fits(place, each[2]))
             for cost, slip, new in found:
-                edited = applied(self.stock.show, [Change(place.path, place.term, new)])
+                # Whatever its slip, it must not work by cancelling or copying what is there.
+                edited = applied(self.stock.show, [Change(place.path, place.term, new)], Slip.TERM)
                 if edited is not None and edited is not self.stock.show:
                     yield Edit.between(self.stock.show, edited, slip, cost)
 

@@ -133,6 +133,8 @@ def with_part(term: Term, slot: int, new: Term) -> Term:
     before, old, after = term.args[:slot], term.args[slot], term.args[slot + 1 :]
     if term.op is Op.ADD:
         return total([*before, *((new,) if old.op is Op.ADD else summands(new)), *after])
+    if term.op is Op.DIV and slot == 0 and new.op is Op.NUM and new.value.denominator > 1:
+        return scaled(new.value, quotient(ONE, term.args[1]))  # `3/(4*n)`, and not `3/4/n`
     if term.op is Op.MUL:
         return product([*before, *((new,) if old.op is Op.MUL else factors(new)), *after])
     if term.op is Op.MATMUL and new.op is Op.MATMUL:
