@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
+from math import isqrt
 
 from evoproof.advice.edits.edit import Slip
 from evoproof.advice.edits.writing import negated, summands
@@ -35,7 +36,7 @@ def _is_pointless(term: Term) -> bool:
     if op is Op.ADD:
         return len(args) == 2 and args[0] is negated(args[1])
     if op in BINDERS:
-        return args[1] not in args[0].free
+        return args[1] not in args[0].free or (len(args) == 4 and _is_no_range(*args[2:]))
     if op is Op.MUL:
         return ZERO in args
     if op is Op.POW:
@@ -43,7 +44,7 @@ def _is_pointless(term: Term) -> bool:
     if op in (Op.LOG, Op.LOG2):
         return args[0] is ONE
     if op is Op.SQRT:
-        return args[0].op is Op.POW and args[0].args[1] is TWO
+        return (args[0].op is Op.POW and args[0].args[1] is TWO) or _is_square(args[0])
     if op is Op.DIV:
         symbols = {*_symbols(term)}
         return any((factor, -side) in symbols for factor, side in symbols)
@@ -54,6 +55,14 @@ def _is_pointless(term: Term) -> bool:
     return op in _NEVER_TWICE and args[0].op is op
 
 
+def _is_no_range(low: Term, high: Term) -> bool:
+    return low is high or (low.op is high.op is Op.NUM and low.value > high.value)
+
+
+def _is_square(term: Term) -> bool:
+    return term.op is Op.NUM and all(isqrt(abs(n)) ** 2 == n for n in term.value.as_integer_ratio())
+
+
 def _copies(term: Term, slip: Slip) -> int:
     """Authors do add and subtract the same term, so only an edit that adds material must not repeat any."""
     if term.op is Op.ADD and slip is Slip.TERM:
@@ -62,7 +71,7 @@ def _copies(term: Term, slip: Slip) -> int:
         return _repeats([_base(factor) for factor, _ in _symbols(term)])
     if term.op in (*RELATIONS, Op.CHAIN):
         return sum(_holds(*pair) for link in links(term) for pair in permutations(link.args))
-    return 0
+    return int(term.op in GROWTH and slip is Slip.TERM and _holds(*term.args))
 
 
 def _repeats(items: Sequence[Hashable]) -> int:

@@ -131,6 +131,8 @@ def indices(place: Place, stock: Stock) -> Priced:
         cost = 0.15
     elif term.kind is INT and term.op is Op.VAR and not place.is_in_index and not place.is_in(Op.ADD):
         cost = 0.3
+    elif term.op in (Op.FLOOR, Op.CEIL) and place.is_value and not place.is_in(Op.ADD):
+        cost = 0.18
     elif term.kind is INT and term.op is Op.ADD and term.free and place.is_value:
         cost = 0.2
     else:
