@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from evoproof.audit import runner
+from evoproof.audit import REVIEWER, runner
 from evoproof.audit.model import Audit, Place, Step, Verdict, nearest
+from evoproof.audit.nursery import preload
 from evoproof.audit.plan import Plan, listed
 from evoproof.audit.reading import read_claim
 from evoproof.audit.runner import Options
@@ -67,6 +68,7 @@ def review(
 
     With `out`, write the report there. `at` ("FILE:LINE") and `only` (labels) pick links, and write none.
     """
+    preload(REVIEWER)
     from evoproof.report.places import place_for_review
     from evoproof.report.review_writing import write_review
     from evoproof.report.reviews import Review

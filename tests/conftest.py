@@ -4,9 +4,13 @@ import logging
 import subprocess
 import sys
 import textwrap
+from functools import partial
 from pathlib import Path
 
 import pytest
+
+from evoproof.audit import processes, workers
+from tests import patches
 
 pytest_plugins = ["pytester"]
 
@@ -16,6 +20,16 @@ def _own_surroundings(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's cache, or annotates a pull request."""
     monkeypatch.setenv("EVOPROOF_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def patch_workers(monkeypatch):
+    """`patch_workers("module:Class.method", wrapper)`. The wrapper must be a top-level function."""
+    changes = [patches.stop_at_faults]
+    monkeypatch.setattr(
+        workers, "Brood", lambda prepare: processes.Brood(partial(patches.prepared, changes, prepare))
+    )
+    return lambda target, wrapper: changes.append(partial(patches.wrap, target, wrapper))
 
 
 class _Failing(logging.Handler):

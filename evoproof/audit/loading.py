@@ -91,14 +91,14 @@ def _is_foreign(folder: Path) -> bool:
 
 def load(path: Path) -> Plan:
     """Read a claim file, or run a Python audit to collect its steps."""
-    read_at = time.time_ns()
+    read_at, file = time.time_ns(), path.resolve()
     if path.suffix == ".tex":
         raise InputError(f"{path}: is LaTeX; `evoproof extract {path}` makes a claim file of it")
-    audit = _run_python(path) if path.suffix == ".py" else read_claim_file(path)
-    return Plan(audit, path=path, read_at=read_at)
+    audit = run_python(path) if path.suffix == ".py" else read_claim_file(path)
+    return Plan(audit, path=path, file=file, read_at=read_at)
 
 
-def _run_python(path: Path) -> Audit:
+def run_python(path: Path) -> Audit:
     if not is_safe_to_load(path):
         raise InputError(
             f"{path}: defines 0 audits, so it was not run; import Audit from evoproof, "

@@ -38,11 +38,17 @@ class Use:
 
 
 class Plan:
-    """An audit that is fit to run. `path` and `read_at` say where and when it was read, if from a file."""
+    """An audit that is fit to run. `path` and `read_at` say where and when it was read, if from a file.
 
-    def __init__(self, audit: Audit, *, path: Path | None = None, read_at: int = 0) -> None:
+    `file` is that path as it resolved then, since a Python audit may change the working folder.
+    """
+
+    def __init__(
+        self, audit: Audit, *, path: Path | None = None, file: Path | None = None, read_at: int = 0
+    ) -> None:
         self.audit = audit
         self.path = path
+        self.file = file
         self.read_at = read_at
         self.steps = {step.id: step for step in audit.steps}
         self.results = {result.name: result for result in audit.results}

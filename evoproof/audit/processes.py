@@ -1,4 +1,4 @@
-"""A forked process that answers requests, and that ends together with everything it started."""
+"""Processes that answer requests, and that end together with everything they started."""
 
 from __future__ import annotations
 
@@ -7,13 +7,15 @@ import signal
 import sys
 import threading
 import time
-import traceback
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, Pipe
+from functools import partial
+from importlib import invalidate_caches
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle, send_handle
 from pathlib import Path
-from typing import NoReturn
+
+from evoproof.audit import nursery
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -28,72 +30,94 @@ def signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class Process:
-    """Runs `serve` in a session of its own.
+class Brood:
+    """A fork server for one run. It takes on the caller's present surroundings, then calls `prepare`.
 
-    multiprocessing would not do: it cannot start a process from a pool's worker, and kills no grandchild.
+    What that builds is shared by all its processes. It must start no thread.
     """
 
-    def __init__(self, serve: Callable[[Connection], None]) -> None:
-        self.exit_code: int | None = None
-        self.connection, theirs = Pipe()
-        parent = os.getpid()
-        flush_output()
-        with warnings.catch_warnings():
-            # Python warns of any fork beside threads, such as those of NumPy or of a notebook.
-            warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
-            self.pid = os.fork()
-        if self.pid == 0:
-            self.connection.close()
-            _live(serve, theirs, parent)
-        theirs.close()
+    def __init__(self, prepare: Callable[[], None]) -> None:
+        self._root = nursery.root()
+        self._pid, self._door = self._root.fork(nursery.serve)
+        self._server = nursery.Nursery(self._door)
+        folder = None
+        with suppress(FileNotFoundError):  # it has been deleted
+            folder = os.getcwd()
+        with (
+            self._server.ask(_settle, folder, dict(os.environ), sys.path, sys.argv) as settled,
+            open(os.devnull, "w") as nowhere,
+        ):
+            send_handle(settled, 2 if sys.__stderr__ else nowhere.fileno(), 0)
+            nursery.answer(settled)
+        self._ready = self._server.ask(_prepare, prepare)
 
-    def is_alive(self) -> bool:
-        self._reap(os.WNOHANG)
-        return self.exit_code is None
+    def start(self, serve: Callable[[Connection], None]) -> Process:
+        if not self._ready.closed:
+            with self._ready:
+                nursery.answer(self._ready)
+        return Process(self._server, serve)
 
-    def end(self, *, search: bool) -> None:
-        """Kill it and its process group. `search` also looks for descendants that have left the group."""
+    def end(self) -> None:
+        _kill(self._pid)
+        self._ready.close()
+        self._door.close()
+        with suppress(OSError):
+            self._root.ask(_bury, self._pid).close()
+
+
+def _settle(
+    connection: Connection, folder: str | None, environment: dict[str, str], path: list[str], argv: list[str]
+) -> None:
+    errors = recv_handle(connection)
+    os.dup2(errors, 2)
+    os.dup2(errors, 1)  # standard output may be carrying JSON
+    os.close(errors)
+    sys.stdout = sys.stderr
+    if folder:
+        os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.path[:], sys.argv[:] = path, argv
+    invalidate_caches()
+    connection.send(None)
+
+
+def _prepare(connection: Connection, prepare: Callable[[], None]) -> None:
+    prepare()
+    connection.send(None)
+
+
+def _bury(_: Connection, pid: int) -> None:
+    os.waitpid(pid, 0)
+
+
+class Process:
+    """Runs `serve` in a session of its own. Its connection closes when it dies."""
+
+    def __init__(self, server: nursery.Nursery, serve: Callable[[Connection], None]) -> None:
+        self._server = server
+        self.pid, self.connection = server.fork(partial(_live, serve))
+
+    def end(self, *, search: bool) -> int:
+        """Kill it and its process group, and give its exit code.
+
+        `search` also looks for descendants that have left the group.
+        """
         if search:
             _kill_descendants(self.pid)
-        if self.exit_code is None:
-            _kill(self.pid)  # it may be too young to have its group
         _kill(-self.pid)
-        self._reap(0)
         self.connection.close()
-
-    def _reap(self, options: int) -> None:
-        if self.exit_code is not None:
-            return
-        try:
-            pid, status = os.waitpid(self.pid, options)
-        except ChildProcessError:  # the calling program reaps children itself
-            pid, status = self.pid, 0
-        if pid:
-            self.exit_code = os.waitstatus_to_exitcode(status)
+        with suppress(OSError):  # the server may have been killed too
+            return self._server.wait_for(self.pid)
+        return 0
 
 
-def flush_output() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(AttributeError, OSError, ValueError):  # absent or closed
-            stream.flush()
-
-
-def _live(serve: Callable[[Connection], None], connection: Connection, parent: int) -> NoReturn:
-    try:
-        os.setsid()
-        # A Python handler does not run inside a solver's call; the default one needs no Python.
-        for number in (*ENDING_SIGNALS, signal.SIGALRM):
-            signal.signal(number, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-        with suppress(EOFError, ConnectionError):
-            serve(connection)
-        _end_own_session()
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        os._exit(1)
+def _live(serve: Callable[[Connection], None], connection: Connection) -> None:
+    nursery.keep_from_children(connection)
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        serve(connection)
+    _end_own_session()
 
 
 def _end_with(parent: int) -> None:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from typing import Any
 
-from evoproof.audit import code_steps, sources
+from evoproof.audit import PROVER, code_steps, sending, sources
 from evoproof.audit.cache import Entry, forget_old
 from evoproof.audit.evidence import Run, seed_from
 from evoproof.audit.model import CODE_SECONDS, Step
+from evoproof.audit.nursery import preload
 from evoproof.audit.outcome import Chain, Outcome
 from evoproof.audit.plan import Plan, named_apart
 from evoproof.audit.theorem_file import Theorem
@@ -80,22 +81,22 @@ class _Runner:
         self.workers = Workers(
             jobs=options.jobs,
             memory=options.memory,
-            inherit=[self._run_code_in_worker],
             progress=progress and (lambda ended, _: progress(ended, len(self.steps))),
         )
 
     def run(self) -> list[dict[str, Outcome]]:
-        # Whatever is loaded before the first fork is shared by all workers, and by their replacements.
+        has_claims = any(step.kind == "claim" for step in self.steps.values())
+        preload(PROVER if has_claims else __name__)
         if self.options.cache:
+            preload(sources.fingerprint)
             forget_old()
-            sources.fingerprint()
             # A user's code can read anything, in ways that Python cannot watch. Ours reads no data.
             self.digests = {
                 index: sources.digest_of(plan.path.resolve().parent)
                 for index, plan in enumerate(self.plans)
                 if plan.path and sources.is_bundled(plan.path)
             }
-        if any(step.kind == "claim" for step in self.steps.values()):
+        if has_claims:
             from evoproof.audit import claim_steps
 
             self.prover = claim_steps
@@ -134,17 +135,18 @@ class _Runner:
         entry = Entry.of("code", digest, key[1], options.seed, options.thorough, enabled=bool(digest))
         if data := entry.get():
             return data, True
-        seconds = self.steps[key].seconds or CODE_SECONDS
-        data = yield Job(0, (key,), seconds * (THOROUGH_TIME_FACTOR if options.thorough else 1))
+        step = self.steps[key]
+        seconds = (step.seconds or CODE_SECONDS) * (THOROUGH_TIME_FACTOR if options.thorough else 1)
+        run = Run(seed=seed_from(options.seed, step.id), thorough=options.thorough)
+        try:
+            fetch = sending.fetcher(plan, step)
+        except InputError as error:
+            return Failure(str(error), bad_input=True), False
+        data = yield Job(code_steps.run_code, (run,), seconds, setup=fetch)
         is_worth_keeping = digest and not isinstance(data, Failure)
         if is_worth_keeping and plan.path and sources.is_as_loaded(plan.path.resolve().parent, plan.read_at):
             entry.put(data)
         return data, False
-
-    def _run_code_in_worker(self, key: Key) -> Any:
-        step = self.steps[key]
-        run = Run(seed=seed_from(self.options.seed, step.id), thorough=self.options.thorough)
-        return code_steps.run_code(step, run)
 
     def _claim_step(self, key: Key) -> Generator[Job, Any, Outcome]:
         step, seconds = self.steps[key], self.options.seconds

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import resource
@@ -14,11 +13,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, Self
 
-from evoproof.audit.processes import Process, flush_output, signals_held
+from evoproof.audit.processes import Brood, Process, signals_held
 from evoproof.errors import InputError
 
 MEMORY_MB = 2048
@@ -26,15 +26,23 @@ MOST_DEFAULT_JOBS = 8
 MOST_SECONDS = 10**6
 ORPHAN_SECONDS = 5
 POLL_SECONDS = 0.05
+SETUP_SECONDS = 600
+
+_STARTED = b""
+_inherited: list[Callable[..., Any]] = []  # filled in a run's fork server
 
 
 @dataclass(frozen=True)
 class Job:
-    """A call to make in a worker. A number in place of the function picks one that the workers inherited."""
+    """A call to make in a worker. A number in place of the function picks one that the workers inherited.
+
+    `setup` loads a user's code, outside the limits. Its value goes before the other arguments.
+    """
 
     function: Callable[..., Any] | int
     arguments: tuple[Any, ...]
     seconds: float
+    setup: Callable[[], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,8 @@ class Failure:
     by_clock: bool = False
     bad_input: bool = False
 
+
+_OVERDUE = Failure("it was stopped at its time limit", by_clock=True)
 
 Task = Generator[Job, Any, None]
 """A sequence of jobs, each of which is sent the value of the one before, or a `Failure`."""
@@ -69,15 +79,25 @@ def default_jobs() -> int:
     return min(cores or 1, MOST_DEFAULT_JOBS)
 
 
+@dataclass
+class _Running:
+    task: Task
+    seconds: float
+    deadline: float
+
+
 class Workers:
-    """Up to `jobs` workers, forked on demand so that they inherit what is imported, closures included."""
+    """Up to `jobs` workers, started on demand.
+
+    `inherit` is called once, in their fork server, and gives functions that they all share.
+    """
 
     def __init__(
         self,
         *,
         jobs: int | None = None,
         memory: int = MEMORY_MB,
-        inherit: Sequence[Callable[..., Any]] = (),
+        inherit: Callable[[], Sequence[Callable[..., Any]]] = tuple,
         progress: Progress | None = None,
     ) -> None:
         self._progress = progress
@@ -85,9 +105,10 @@ class Workers:
         self._jobs = jobs or default_jobs()
         self._memory = memory
         self._inherit = inherit
-        self._ran_inherited = False  # only such code starts programs of its own
+        self._brood: Brood | None = None
+        self._ran_users_code = False  # only such code starts programs of its own
         self._workers: list[Process] = []
-        self._busy: dict[Process, tuple[Task, float]] = {}
+        self._busy: dict[Process, _Running] = {}
         self._waiting: deque[Task] = deque()
 
     def __enter__(self) -> Self:
@@ -97,6 +118,14 @@ class Workers:
         with signals_held():
             for worker in list(self._workers):
                 self._end(worker)
+            if self._brood:
+                self._brood.end()
+
+    def prepare(self) -> Brood:
+        """Have `inherit` called now, while this process goes on. Otherwise the first job does so."""
+        if self._brood is None:
+            self._brood = Brood(partial(_prepare, self._inherit))
+        return self._brood
 
     def add(self, task: Task) -> None:
         """Queue a task; a running task may do so too."""
@@ -110,10 +139,12 @@ class Workers:
                 self._advance(self._waiting.popleft(), None)
             if self._busy:
                 wait([worker.connection for worker in self._busy], POLL_SECONDS)
-            for worker, (task, deadline) in list(self._busy.items()):
-                if worker.connection.poll() or not worker.is_alive() or time.monotonic() > deadline:
-                    del self._busy[worker]
-                    self._advance(task, self._value(worker))
+            for worker, running in list(self._busy.items()):
+                if worker.connection.poll():
+                    self._receive(worker, running)
+                elif time.monotonic() > running.deadline:
+                    self._end(worker)
+                    self._advance(running.task, _OVERDUE)
 
     def _advance(self, task: Task, value: Any) -> None:
         try:
@@ -128,48 +159,45 @@ class Workers:
         except RecursionError:
             self._advance(task, Failure("it is nested too deeply to hand to a worker"))
             return
-        if isinstance(job.function, int):
-            self._ran_inherited = True
+        if job.setup:
+            self._ran_users_code = True
         worker = self._idle_worker()
         with suppress(ConnectionError):  # its death is noticed with its answer
             worker.connection.send_bytes(request)
-        self._busy[worker] = (task, time.monotonic() + job.seconds)
+        self._busy[worker] = _Running(task, job.seconds, time.monotonic() + SETUP_SECONDS)
 
     def _idle_worker(self) -> Process:
         for worker in [worker for worker in self._workers if worker not in self._busy]:
-            if worker.is_alive():
+            if not worker.connection.poll():  # an idle one has nothing to say but that it died
                 return worker
             self._end(worker)
-        with signals_held():
-            self._workers.append(Process(self._serve))
+        self._workers.append(self.prepare().start(partial(_serve, self._memory)))
         return self._workers[-1]
 
-    def _end(self, worker: Process) -> None:
+    def _end(self, worker: Process) -> int:
         with signals_held():
-            worker.end(search=self._ran_inherited)
             self._workers.remove(worker)
+            self._busy.pop(worker, None)
+            return worker.end(search=self._ran_users_code)
 
-    def _value(self, worker: Process) -> Any:
-        """The worker's answer. If there is none, it has died or is overdue."""
-        is_overdue = worker.is_alive()
-        if worker.connection.poll():
-            try:
-                return _unpacked(worker.connection.recv_bytes())
-            except (EOFError, OSError):
-                is_overdue = False
-        self._end(worker)
-        code = worker.exit_code or 0
-        if is_overdue or code == -signal.SIGALRM:
-            return Failure("it was stopped at its time limit", by_clock=True)
-        how = f" ({signal.strsignal(-code)})" if code < 0 else ""
-        return Failure(f"its worker died{how}; it may have run out of memory")
+    def _receive(self, worker: Process, running: _Running) -> None:
+        try:
+            message = worker.connection.recv_bytes()
+        except (EOFError, OSError):
+            self._advance(running.task, _death(self._end(worker)))
+            return
+        if message == _STARTED:
+            running.deadline = time.monotonic() + running.seconds
+        else:
+            del self._busy[worker]
+            self._advance(running.task, _unpacked(message))
 
-    def _serve(self, connection: Connection) -> None:
-        _start_worker(self._memory)
-        while True:
-            value = _execute(connection.recv_bytes(), self._inherit)
-            flush_output()
-            connection.send_bytes(_packed(value))
+
+def _death(code: int) -> Failure:
+    if code == -signal.SIGALRM:
+        return _OVERDUE
+    how = f" ({signal.strsignal(-code)})" if code < 0 else ""
+    return Failure(f"its worker died{how}; it may have run out of memory")
 
 
 def _packed(value: Any) -> bytes:
@@ -186,27 +214,61 @@ def _unpacked(answer: bytes) -> Any:
         return Failure(f"its answer could not be read: {error}")
 
 
-def _start_worker(memory: int) -> None:
-    gc.freeze()  # collecting would touch, and so copy, every page shared with the parent
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # standard output may be carrying JSON
-    sys.stdout = sys.stderr
+def _prepare(inherit: Callable[[], Sequence[Callable[..., Any]]]) -> None:
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(OSError, ValueError):  # only Linux has this file, and enforces the limit
-        inherited = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        _, hard = resource.getrlimit(resource.RLIMIT_AS)
-        resource.setrlimit(resource.RLIMIT_AS, (inherited + memory * 2**20, hard))
+    _inherited[:] = inherit()
 
 
-def _execute(request: bytes, inherited: Sequence[Callable[..., Any]]) -> Any:
+def _serve(memory: int, connection: Connection) -> None:
+    limit = _MemoryLimit(memory)
+    while True:
+        value = _execute(connection.recv_bytes(), connection, limit)
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(AttributeError, OSError, ValueError):  # absent or closed
+                stream.flush()
+        connection.send_bytes(_packed(value))
+
+
+class _MemoryLimit:
+    """So many MB beyond what the worker began with. Only Linux tells the size, and enforces the limit."""
+
+    def __init__(self, memory: int) -> None:
+        self._bytes = self._size() + memory * 2**20
+        self._set(self._bytes)
+
+    def exempt(self, function: Callable[[], Any]) -> Any:
+        """Call it without the limit, and leave out of the count what it keeps."""
+        before = self._size()
+        self._set(resource.getrlimit(resource.RLIMIT_AS)[1])
+        try:
+            return function()
+        finally:
+            self._bytes += max(self._size() - before, 0)
+            self._set(self._bytes)
+
+    @staticmethod
+    def _size() -> int:
+        with suppress(OSError):
+            return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        return 0
+
+    def _set(self, size: int) -> None:
+        if self._size():
+            with suppress(ValueError):  # the hard limit is lower
+                resource.setrlimit(resource.RLIMIT_AS, (size, resource.getrlimit(resource.RLIMIT_AS)[1]))
+
+
+def _execute(request: bytes, connection: Connection, limit: _MemoryLimit) -> Any:
     try:
         job: Job = pickle.loads(request)
+        loaded = [limit.exempt(job.setup)] if job.setup else []
+        connection.send_bytes(_STARTED)
         # If the parent is killed while a library holds the interpreter, only the alarm can end this worker.
         signal.setitimer(signal.ITIMER_REAL, job.seconds + ORPHAN_SECONDS)
-        function = inherited[job.function] if isinstance(job.function, int) else job.function
-        return function(*job.arguments)
+        function = _inherited[job.function] if isinstance(job.function, int) else job.function
+        return function(*loaded, *job.arguments)
     except MemoryError:
         return Failure("it was stopped at its memory limit")
     except InputError as error:

@@ -51,6 +51,19 @@ def application(*names: str) -> typer.Typer:
     return app
 
 
+def load_for_workers(module: str) -> None:
+    """Call it before a command's own imports, so that both go on at once."""
+    from evoproof.audit.nursery import preload
+
+    preload(module)
+
+
+def tidy_up_on_termination() -> None:
+    """Termination then stops the workers and removes unfinished files, as Ctrl-C does."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    atexit.register(gc.freeze)  # a last collection of everything would only delay the exit
+
+
 def guarded(action: Callable[[], Any]) -> None:
     """Run the action so that neither bad input nor a fault of ours exits with a verdict's status."""
     try:
@@ -73,9 +86,7 @@ def _exit_at_once_on_signals() -> None:
 
 
 def main() -> None:
-    # Termination then stops the workers and removes unfinished files, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    atexit.register(gc.freeze)  # a last collection of everything would only delay the exit
+    tidy_up_on_termination()
     chosen = [name for name in sys.argv[1:2] if name in COMMANDS]
     if chosen == ["machine"]:  # the others leave solvers to workers, which they must stop
         _exit_at_once_on_signals()

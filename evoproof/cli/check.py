@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from evoproof.audit import PROVER
+from evoproof.cli import load_for_workers
 from evoproof.cli.output import (
     JobsOption,
     JsonOption,
@@ -71,6 +73,7 @@ def check(
 
 
 def _once(paths: list[Path], json: Path | None, verbose: bool, **options: Any) -> None:
+    load_for_workers(PROVER)
     from evoproof import api
     from evoproof.report.terminal import audit_lines
 

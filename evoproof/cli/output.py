@@ -67,7 +67,7 @@ def paint(text: str, word: str) -> str:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[int, int], None] | None]:
-    """A counter on standard error, if that is a terminal. It needs no thread, which would upset a fork."""
+    """A counter on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield None
         return

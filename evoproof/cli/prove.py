@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from evoproof.audit import PROVER
+from evoproof.cli import load_for_workers
 from evoproof.cli.output import (
     JsonOption,
     MemoryOption,
@@ -86,6 +88,7 @@ def prove(
 
     Exit status: 0 proved, even from your theorems, 1 refuted or vacuous, 3 unknown, 2 bad input.
     """
+    load_for_workers(PROVER)
     from evoproof import api
     from evoproof.report.terminal import step_lines
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from evoproof.cli import load_for_workers
 from evoproof.cli.output import JobsOption, JsonOption, json_writer, progress_line, say
 
 
@@ -30,6 +31,7 @@ def replay(
 
     Exit status: 0 all confirmed, 1 something is rejected, 3 something ran out of time, 2 bad input.
     """
+    load_for_workers("evoproof.report.replaying")
     from evoproof.report import replaying
 
     write_json = json_writer(json, "replay")

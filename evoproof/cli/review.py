@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from evoproof.audit import REVIEWER
+from evoproof.cli import load_for_workers
 from evoproof.cli.output import JobsOption, JsonOption, TheoremsOption, json_writer, paint, progress_line, say
 
 
@@ -62,6 +64,7 @@ def review(
 
 
 def _once(paper: Path, json: Path | None, verbose: bool, **options: Any) -> None:
+    load_for_workers(REVIEWER)
     from evoproof import api
     from evoproof.report import actions
     from evoproof.reviewing.opening import folder_of

@@ -1,21 +1,25 @@
 """`--watch`: run now, and again after each change."""
 
-import multiprocessing
 import signal
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, Self
 
 import typer
 
+from evoproof.audit import PROVER, REVIEWER
 from evoproof.audit.loading import candidates
+from evoproof.audit.nursery import preload, spawn
 from evoproof.audit.processes import ENDING_SIGNALS, signals_held
 from evoproof.audit.sources import bundled_folder
-from evoproof.cli import guarded
+from evoproof.cli import guarded, tidy_up_on_termination
 from evoproof.errors import InputError
 
 POLL_SECONDS = 0.2
@@ -26,10 +30,9 @@ def keep_checking(paths: list[Path], check: Callable[[], None]) -> NoReturn:
     paths = paths or [bundled_folder()]
     for path in paths:
         candidates(path)
-    for module in ("evoproof.api", "evoproof.audit.claim_steps", "evoproof.report.writing"):
-        import_module(module)
-    while True:
-        _run_and_wait(check, partial(_audit_files, paths))
+    with _Rounds(check, PROVER, "evoproof.report.writing") as rounds:
+        while True:
+            rounds.run_and_wait(partial(_audit_files, paths))
 
 
 def keep_reviewing(
@@ -39,46 +42,65 @@ def keep_reviewing(
 
     if not paper.exists():
         open_paper(paper)  # says what is wrong
-    for module in ("evoproof.api", "evoproof.reviewing.running", "evoproof.report.review_writing"):
-        import_module(module)
     sources: list[Path] = []
-    while True:
-        # While the paper cannot be read, the files that it last read are watched.
-        with suppress(InputError):
-            if folder := folder_of(paper):
-                sources = [folder / source.name for source in open_paper(paper, root).sources]
-        _run_and_wait(review, partial(_paper_files, paper, [*sources, *further]))
+    with _Rounds(review, REVIEWER, "evoproof.report.review_writing") as rounds:
+        while True:
+            # While the paper cannot be read, the files that it last read are watched.
+            with suppress(InputError):
+                if folder := folder_of(paper):
+                    sources = [folder / source.name for source in open_paper(paper, root).sources]
+            rounds.run_and_wait(partial(_paper_files, paper, [*sources, *further]))
 
 
-def _run_and_wait(action: Callable[[], None], files: Callable[[], list[Path]]) -> None:
-    """Each round has its own process, so edited modules load afresh."""
-    seen = _stamps(files)
-    _run_round(action)
-    typer.echo("Watching for changes; Ctrl-C stops.\n", err=True)
-    while _stamps(files) in (seen, None):
-        time.sleep(POLL_SECONDS)
+class _Rounds:
+    """Each round has its own process, so edited modules load afresh. It starts ahead, to import the rest."""
 
+    def __init__(self, action: Callable[[], None], for_workers: str, for_reports: str) -> None:
+        self._action = action
+        self._modules = for_workers, for_reports
 
-def _run_round(check: Callable[[], None]) -> None:
-    process = multiprocessing.get_context("fork").Process(target=_round, args=(check,))
-    try:
+    def __enter__(self) -> Self:
+        self._start_next()
+        return self
+
+    def __exit__(self, *_: object) -> None:
         with signals_held():
-            process.start()
-        process.join()
-    finally:
+            self._process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(GRACE_SECONDS)
+            self._process.kill()
+            self._process.wait()
+
+    def run_and_wait(self, files: Callable[[], list[Path]]) -> None:
+        seen = _stamps(files)
+        with self._connection:
+            self._connection.send(self._action)
+        self._process.wait()
+        self._start_next()
+        typer.echo("Watching for changes; Ctrl-C stops.\n", err=True)
+        while _stamps(files) in (seen, None):
+            time.sleep(POLL_SECONDS)
+
+    def _start_next(self) -> None:
         with signals_held():
-            if process.is_alive():
-                process.terminate()
-                process.join(GRACE_SECONDS)
-                process.kill()
-                process.join()
+            self._process, self._connection = spawn(_round)
+        self._connection.send((sys.argv, *self._modules))
 
 
-def _round(check: Callable[[], None]) -> None:
+def _round(connection: Connection) -> None:
     # Ctrl-C reaches the watcher too, which passes it on. A second signal would cut the tidying short.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tidy_up_on_termination()
     signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
-    guarded(check)
+    try:
+        sys.argv[:], for_workers, for_reports = connection.recv()
+        preload(for_workers)
+        for module in ("evoproof.api", for_workers, for_reports):
+            import_module(module)
+        action = connection.recv()
+    except (EOFError, ConnectionError):  # the watcher was killed
+        return
+    guarded(action)
 
 
 def _stamps(files: Callable[[], list[Path]]) -> dict[Path, int] | None:

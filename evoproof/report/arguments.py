@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from evoproof.audit.cache import Entry
+from evoproof.audit.nursery import preload
 from evoproof.audit.runner import Options
 from evoproof.audit.workers import Failure, Job, Task, Workers
 from evoproof.language import Claim, Lemma
@@ -24,21 +25,24 @@ def arguments_of(proofs: Mapping[str, Mapping[str, Any]], options: Options) -> d
         id: [*map(str, found)] for id, entry in entries.items() if isinstance(found := entry.get(), list)
     }
     if missing := [id for id in entries if id not in arguments]:
-        from evoproof.search.attribution import attributed_argument
-
-        def argument(id: str) -> list[str]:
-            claim = Claim.parse(**proofs[id]["claim"])
-            lemmas = [Lemma.from_json(data, into=claim) for data in proofs[id]["lemmas"]]
-            return attributed_argument(claim, proofs[id]["certificate"], lemmas)
+        preload("evoproof.search.attribution")
 
         def task(id: str) -> Task:
-            lines = yield Job(0, (id,), _SECONDS)
+            lines = yield Job(_argument, (proofs[id],), _SECONDS)
             if not isinstance(lines, Failure):
                 arguments[id] = lines
                 entries[id].put(lines)
 
-        with Workers(jobs=options.jobs, inherit=[argument]) as workers:
+        with Workers(jobs=options.jobs) as workers:
             for id in missing:
                 workers.add(task(id))
             workers.run()
     return arguments
+
+
+def _argument(proof: Mapping[str, Any]) -> list[str]:
+    from evoproof.search.attribution import attributed_argument
+
+    claim = Claim.parse(**proof["claim"])
+    lemmas = [Lemma.from_json(data, into=claim) for data in proof["lemmas"]]
+    return attributed_argument(claim, proof["certificate"], lemmas)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from evoproof.audit.cache import Entry
 from evoproof.audit.evidence import Plot
+from evoproof.audit.nursery import preload
 from evoproof.audit.workers import Failure, Job, Task, Workers
 from evoproof.report.escaping import one_line
 from evoproof.report.sides import Failing, plot_of_sides
@@ -59,6 +60,8 @@ def drawn(
         if not isinstance(drawing, Failure):
             entries[index].put({"drawing": drawing})
 
+    if len(drawings) < len(subjects):
+        preload(__name__)
     with Workers(jobs=jobs) as workers:
         for index in range(len(subjects)):
             if index not in drawings:

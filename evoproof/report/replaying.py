@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from evoproof.audit.nursery import preload
 from evoproof.audit.workers import Failure, Job, Task, Workers, check_jobs, check_seconds
 from evoproof.errors import InputError
 from evoproof.files import naming, read_text
@@ -86,6 +87,7 @@ def replay(
     reports = _reports_in(Path(folder))
     second_opinion = second_opinion if find_spec("cvc5") else 0
     found = Replay(len(reports), leaves_confirmed=0 if second_opinion else None)
+    preload(__name__)
     with Workers(jobs=jobs, progress=progress) as workers:
         replays = [_ReportReplay(files, found, workers, seconds, second_opinion) for files in reports]
         workers.run()

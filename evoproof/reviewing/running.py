@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from evoproof.audit import sources
 from evoproof.audit.cache import forget_old
+from evoproof.audit.nursery import preload
 from evoproof.audit.runner import THEOREM_SECONDS, Options
 from evoproof.audit.theorem_file import Theorem
 from evoproof.audit.workers import Failure, Job, Progress, Task, Workers
@@ -37,18 +39,27 @@ def review_links(
     progress: Progress | None = None,
     theorems: Sequence[Theorem] = (),
 ) -> list[ReviewedLink]:
-    run = _Run(Reviewer(paper, hints), paper.links, options, theorems)
+    preload(__name__)
     if options.cache:
+        preload(sources.fingerprint)
         forget_old()
-        sources.fingerprint()  # once, before the first fork
-    with Workers(
-        jobs=options.jobs, inherit=[run.judge, run.read, run.weigh, run.trust], progress=progress
-    ) as workers:
+    inherit = partial(_jobs, paper, hints, options, theorems)
+    with Workers(jobs=options.jobs, inherit=inherit, progress=progress) as workers:
+        workers.prepare()
+        run = _Run(Reviewer(paper, hints), paper.links, options, theorems)
         for link in links:
             workers.add(run.task(link))
         workers.run()
     reviewed = {link: run.reviewed[link] for link in links}
     return with_consequences(reviewed, run.weights, run.reviewer.steps.context)
+
+
+def _jobs(
+    paper: Paper, hints: Sequence[Hint], options: Options, theorems: Sequence[Theorem]
+) -> list[Callable[..., Any]]:
+    """Called with a copy of the paper, in the process from which the workers are forked."""
+    run = _Run(Reviewer(paper, hints), paper.links, options, theorems)
+    return [run.judge, run.read, run.weigh, run.trust]
 
 
 class _Run:

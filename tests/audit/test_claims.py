@@ -5,7 +5,6 @@ import time
 import pytest
 
 from evoproof import Audit, Claim, InputError, check, prove, replay
-from evoproof.audit import claim_steps
 from evoproof.audit.cache import Entry
 from evoproof.search import decide
 
@@ -84,8 +83,12 @@ def test_a_cached_proof_is_checked_and_not_believed():
     assert (step.verdict, step.outcome.cached) == ("refuted", False)
 
 
-def test_a_search_that_ignores_its_limit_is_killed(monkeypatch):
-    monkeypatch.setattr(claim_steps, "decide", lambda *_, **__: time.sleep(60))
+def hang(*_, **__):
+    time.sleep(60)
+
+
+def test_a_search_that_ignores_its_limit_is_killed(patch_workers):
+    patch_workers("evoproof.audit.claim_steps:decide", hang)
     answer = prove("x^2 >= 0", seconds=0.01)
     assert (answer.verdict, answer.status, bool(answer)) == ("unknown", 3, False)
     assert "stopped by the clock" in str(answer)

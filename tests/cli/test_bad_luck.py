@@ -1,5 +1,6 @@
 """Interruptions leave no orphan and no half-written report."""
 
+import itertools
 import multiprocessing
 import os
 import resource
@@ -115,7 +116,8 @@ def test_what_a_step_started_ends_with_the_run(write, monkeypatch):
 def test_what_a_step_started_ends_at_its_time_limit(write, monkeypatch):
     monkeypatch.setenv("HANG", "600")
     # The limit passes once the programs are running, however long they took to start.
-    clock = SimpleNamespace(monotonic=lambda: 10**6 if Path("pid").exists() else 0)
+    late = itertools.count(10**6, 10**6)
+    clock = SimpleNamespace(monotonic=lambda: next(late) if Path("pid").exists() else 0)
     monkeypatch.setattr("evoproof.audit.workers.time", clock)
     assert check(write("audit_paper.py", AUDIT))["step"].outcome.stopped_by_clock
     assert_all_end()

@@ -1,11 +1,13 @@
 """A paper with a link of each status."""
 
+from functools import partial
+
 import pytest
 
 from evoproof import Claim
 from evoproof.reviewing.finding import Finding, SourceEdit, Value
-from evoproof.reviewing.judging import Reviewer
 from evoproof.search import decide
+from tests import patches
 
 PAPER = r"""\documentclass{article}\title{Squares}\begin{document}
 \begin{lemma}\label{lem} Let $a$ and $b$ be real, with $a \ge 1$. Then \[ a \le a^2 + b^2. \] \end{lemma}
@@ -38,12 +40,7 @@ def _suspect():
 
 
 @pytest.fixture
-def paper(write, monkeypatch):
+def paper(write, patch_workers):
     """The finding on line 8 is fixed here, so that the reports' tests do not hang on how slips are sought."""
-    judge = Reviewer.judge
-    monkeypatch.setattr(
-        Reviewer,
-        "judge",
-        lambda self, link, seconds: _suspect() if link.span.line == 8 else judge(self, link, seconds),
-    )
+    patch_workers(patches.JUDGE, partial(patches.judged_by_hand, {8: _suspect()}))
     return write("p.tex", PAPER)

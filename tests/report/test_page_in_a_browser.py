@@ -19,7 +19,6 @@ LOOK = """sign => {
 def opened():
     """Opens a paper's page. It must make no request and raise no error."""
     faults = []
-    # The workers are forked before the browser starts.
     with ExitStack() as stack:
 
         def opened(paper):

@@ -1,5 +1,7 @@
 """Whether a slip matters. The suspects are marked by hand here."""
 
+from functools import partial
+
 import pytest
 
 from evoproof.audit.runner import Options
@@ -9,6 +11,7 @@ from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.running import review_links
 from evoproof.reviewing.selecting import selected
 from evoproof.reviewing.weighing import Weighing
+from tests import patches
 
 PREAMBLE = r"\newtheorem{theorem}{Theorem} \newtheorem{lemma}{Lemma}"
 
@@ -69,23 +72,18 @@ def test_a_corrected_constant_is_carried_to_the_end(rows, old, new, carried):
     assert (found.ends_compare, found.carried) == (False, carried)
 
 
-def reviewed(monkeypatch, text, slips, at=()):
+def reviewed(patch_workers, text, slips, at=()):
     """`slips` has the edit of each suspect, by its line."""
-    judge = Reviewer.judge
-
-    def by_hand(self, link, seconds):
-        if link.span.line not in slips:
-            return judge(self, link, seconds)
-        edit = slips[link.span.line]
-        return Finding("suspect", edit=edit and SourceEdit("paper.tex", *edit))
-
-    monkeypatch.setattr(Reviewer, "judge", by_hand)
+    findings = {
+        line: Finding("suspect", edit=edit and SourceEdit("paper.tex", *edit)) for line, edit in slips.items()
+    }
+    patch_workers(patches.JUDGE, partial(patches.judged_by_hand, findings))
     paper = read_text(f"{PREAMBLE} {text}")
     return review_links(paper, [], selected(paper, at), Options(seconds=2, jobs=1, cache=False))
 
 
-def test_one_slip_that_breaks_two_links_is_one_finding(monkeypatch):
-    first, second = reviewed(monkeypatch, chain(*MIDDLE), {2: None, 3: (2, "3 a b", "2 a b")})
+def test_one_slip_that_breaks_two_links_is_one_finding(patch_workers):
+    first, second = reviewed(patch_workers, chain(*MIDDLE), {2: None, 3: (2, "3 a b", "2 a b")})
     assert (first.status, second.status) == ("suspect", "suspect")
     assert (first.same_slip_as, second.same_slip_as, second.is_typo) == (second.place, "", True)
 
@@ -95,21 +93,21 @@ def theorem(bound, *rows):
     return rf"{statement} \begin{{proof}} {chain(*rows)} \end{{proof}}"
 
 
-def test_a_slip_carries_on_into_the_links_and_results_that_rest_on_it(monkeypatch):
+def test_a_slip_carries_on_into_the_links_and_results_that_rest_on_it(patch_workers):
     text = theorem("a^2 + b^2", r"(a + b)^2 &\le a^2 + b^2") + (
         "\n\\begin{theorem} It is so. \\end{theorem} \\begin{proof} By Lemma \\ref{lem},"
         r" \[ (a + b)^2 + c \le a^2 + b^2 + c . \] Also \[ c \le |c| . \] \end{proof}"
     )
-    statement, slip, user, other = reviewed(monkeypatch, text, {2: (2, "a^2 + b^2", "2 a^2 + 2 b^2")})
+    statement, slip, user, other = reviewed(patch_workers, text, {2: (2, "a^2 + b^2", "2 a^2 + 2 b^2")})
     assert [link.rests_on for link in (statement, user, other)] == [[slip.place], [slip.place], []]
     assert (slip.is_typo, slip.affects) == (False, [statement.place, user.place])
     assert slip.matters == "It may carry on, into 2 other links, Lemma 1 (lem) and Theorem 1."
 
 
 @pytest.mark.parametrize("at", [[], ["paper.tex:1"]])
-def test_a_statement_is_not_blamed_for_a_typo_at_the_end_of_its_proof(monkeypatch, at):
+def test_a_statement_is_not_blamed_for_a_typo_at_the_end_of_its_proof(patch_workers, at):
     text = theorem("2 a^2 + 2 b^2", r"(a + b)^2 &\le 2 a^2 + 2 b^3")
-    statement, *rest = reviewed(monkeypatch, text, {1: (1, "2 b^2", "2 b^3"), 2: (2, "2 b^3", "2 b^2")}, at)
+    statement, *rest = reviewed(patch_workers, text, {1: (1, "2 b^2", "2 b^3"), 2: (2, "2 b^3", "2 b^2")}, at)
     assert statement.status == "given"
     assert [link.matters for link in rest] == [
         "A typo: once it is corrected, Lemma 1 (lem) follows as stated."

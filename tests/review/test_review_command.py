@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 import evoproof
 from evoproof.audit.cache import Entry, cache_folder
 from evoproof.reviewing import running
-from evoproof.reviewing.judging import Reviewer
+from tests import patches
 from tests.report.github import rendered
 
 PAPER = r"""\documentclass{article}\title{Squares}\begin{document}
@@ -140,15 +141,10 @@ def test_the_cache_survives_an_edit_elsewhere_and_is_not_believed(write):
     ]
 
 
-@pytest.mark.parametrize("mishap", [lambda: time.sleep(60), lambda: os._exit(1), lambda: 1 / 0])
-def test_a_link_that_hangs_or_crashes_costs_no_other(write, monkeypatch, mishap):
-    judge = Reviewer.judge
+@pytest.mark.parametrize("mishap", [partial(time.sleep, 60), partial(os._exit, 1), partial(divmod, 1, 0)])
+def test_a_link_that_hangs_or_crashes_costs_no_other(write, monkeypatch, patch_workers, mishap):
     monkeypatch.setattr(running, "READING_SECONDS", 1)
-    monkeypatch.setattr(
-        Reviewer,
-        "judge",
-        lambda self, link, seconds: mishap() if link.span.line == 5 else judge(self, link, seconds),
-    )
+    patch_workers(patches.JUDGE, partial(patches.judged_by_hand, {5: mishap}))
     found = evoproof.review(write("p.tex", PAPER), only=["lem"], seconds=1)
     assert statuses(found) == [(5, "open"), (7, "follows")]
     assert "did not finish" in found.links[0].reason

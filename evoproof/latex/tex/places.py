@@ -22,6 +22,10 @@ class SourceFile:
     def line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
+    def __reduce__(self) -> str | tuple[type[SourceFile], tuple[str, str]]:
+        """In a copy of the paper, too, what stands nowhere is known by its file."""
+        return "_NO_FILE" if self is _NO_FILE else (SourceFile, (self.name, self.text))
+
 
 class Span(NamedTuple):
     """A stretch of one file. Lines and columns count characters from 1."""
@@ -64,7 +68,8 @@ class Span(NamedTuple):
         return f"<{self}>"
 
 
-NOWHERE = Span(SourceFile("", ""), 0, 0)
+_NO_FILE = SourceFile("", "")
+NOWHERE = Span(_NO_FILE, 0, 0)
 
 
 class Notice(NamedTuple):
