@@ -6,25 +6,19 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
 
-from evoproof.advice.proposals import (
-    Family,
-    Path,
-    Proposal,
-    only,
-    places,
-    replaced,
-    with_relations,
-)
-from evoproof.advice.rounding import beyond, constant
+from evoproof.advice.edits.edit import Path, part_at
+from evoproof.advice.edits.places import places
+from evoproof.advice.edits.writing import numeral_value, rewritten, scaled, shifted, summands, times, total
+from evoproof.advice.proposals import Family, Proposal
+from evoproof.advice.rounding import beyond
 from evoproof.advice.survey import Survey, exactly
 from evoproof.kernel import numeric
 from evoproof.kernel.numeric import Point
-from evoproof.language import Claim, Term, parse_term, text
+from evoproof.language import Claim, Term
 from evoproof.language.operators import BINDERS, RELATIONS, Op
-from evoproof.language.terms import INFINITY, ONE, ZERO, make, variable
+from evoproof.language.terms import INFINITY, ZERO, variable
 from evoproof.language.types import Sort
 from evoproof.search.forms.shapes import SCALARS
 
@@ -52,31 +46,20 @@ class Knob:
     def cost_at(self, value: float) -> float:
         if self.start and value / self.start <= 0:
             return math.inf
-        return self.cost + 0.25 * (
-            abs(math.log(value / self.start)) if self.start else math.log1p(abs(value))
-        )
+        moved = abs(math.log(value / self.start)) if self.start else math.log1p(abs(value))
+        return self.cost + 0.2 * moved
 
     def proposal(self, claim: Claim, cost: float, value: Term) -> Proposal:
-        # A number alone may occur twice, so the change is shown with what stands around it.
-        path, parts = self.path, dict(places(self.formula))
-        is_inner = not parts[path].free and parts[path[:-1]].sort is not Sort.FORMULA
-        around = path[:-1] if is_inner else path
-        new = _without_ones(replaced(parts[around], path[len(around) :], self.edit(value, parts[path])))
-        changed = replaced(self.formula, around, new)
-        if self.formula is not claim.show:
-            return Proposal(cost, (changed,), claim.show)
-        return Proposal(cost, (), changed, f"write `{claim.text(new)}` for `{claim.text(parts[around])}`")
-
-
-def _without_ones(term: Term) -> Term:
-    if term.op is Op.MUL and ONE in term.args:
-        rest = [factor for factor in term.args if factor is not ONE] or [ONE]
-        return make(Op.MUL, rest) if rest[1:] else rest[0]
-    return term.args[0] if term.op is Op.DIV and term.args[1] is ONE else term
+        changed = rewritten(self.formula, self.path, self.edit(value, part_at(self.formula, self.path)))
+        return (
+            Proposal(cost, (), changed)
+            if self.formula is claim.show
+            else Proposal(cost, (changed,), claim.show)
+        )
 
 
 def _is_numeral(term: Term) -> bool:
-    return term.op is Op.NUM or (term.op in (Op.NEG, Op.DIV) and all(map(_is_numeral, term.args)))
+    return numeral_value(term) is not None
 
 
 def _is_what_is_estimated(comparison: Term, place: int) -> bool:
@@ -94,7 +77,7 @@ def _is_what_is_estimated(comparison: Term, place: int) -> bool:
 
 def _literals(formula: Term) -> Iterator[tuple[float, Path, Term]]:
     """The constant subterms that may be wrong, each with how unlikely that is. Exponents and limits stay."""
-    found = dict(places(formula))
+    found = {place.path: place.term for place in places(formula)}
     for path, part in found.items():
         outer = [found[path[:length]] for length in range(len(path))]
         if part.free or part.sort not in SCALARS or part is INFINITY or not outer:
@@ -107,13 +90,15 @@ def _literals(formula: Term) -> Iterator[tuple[float, Path, Term]]:
         is_inner = not outer[-1].free and outer[-1].sort is not Sort.FORMULA
         if is_fixed or is_inner or outer[-1].op is Op.POW or (outer[-1].op is Op.LOG and path[-1]):
             continue
-        if _is_what_is_estimated(outer[-1], path[-1]):
+        # A summand such as the 1 of `b - 1` is part of the formula's shape, unless it ends a whole side.
+        is_shape = outer[-1].op is Op.ADD and (part.size <= 2 and outer[-2].sort is not Sort.FORMULA)
+        if is_shape or _is_what_is_estimated(outer[-1], path[-1]):
             continue
         depth = sum(
             term.op not in (Op.ADD, Op.MUL, Op.DIV, Op.NEG, Op.EXP, Op.CHAIN, *RELATIONS) for term in outer
         )
-        is_structural = part is ONE and outer[-1].op is Op.ADD
-        cost = 0.08 + 0.08 * depth
+        is_structural = outer[-1].op is Op.ADD and numeral_value(part) in (1, -1)
+        cost = 0.04 + 0.08 * depth
         if is_structural:
             cost += 0.7
         if part.op in (Op.E, Op.PI):
@@ -122,15 +107,18 @@ def _literals(formula: Term) -> Iterator[tuple[float, Path, Term]]:
 
 
 def _times(factor: Term, side: Term) -> Term:
-    if side.op is Op.DIV:
-        return make(Op.DIV, [factor if side.args[0] is ONE else _times(factor, side.args[0]), side.args[1]])
-    return make(Op.MUL, [factor, *(side.args if side.op is Op.MUL else [side])])
+    ratio = numeral_value(factor)
+    return times(factor, side) if ratio is None else scaled(ratio, side)
 
 
 def _plus(summand: Term, side: Term) -> Term:
-    if text(summand).startswith("-") and summand.op is not Op.ADD:
-        summand = make(Op.NEG, [parse_term(text(summand)[1:])])
-    return make(Op.ADD, [*(side.args if side.op is Op.ADD else [side]), summand])
+    step = numeral_value(summand)
+    return total([*summands(side), *summands(summand)]) if step is None else shifted(side, step)
+
+
+def _over(factor: Term, quotient: Term) -> Term:
+    """`3*x/4`, and not `x/(4/3)`."""
+    return _times(factor, quotient.args[0])
 
 
 def _instead(value: Term, _: Term) -> Term:
@@ -139,40 +127,36 @@ def _instead(value: Term, _: Term) -> Term:
 
 def _knobs(formula: Term) -> Iterator[Knob]:
     for cost, path, part in sorted(_literals(formula), key=lambda literal: literal[:2])[:_MOST_PLACES]:
-        with suppress(numeric.NoValue, OverflowError):
+        with suppress(ArithmeticError):
             if 1e-100 < abs(start := float(numeric.value(part, {}))) < 1e100 or part is ZERO:
-                yield Knob(cost, start, formula, path, _instead)
-    for path, part in islice(places(formula), 10 * _MOST_PLACES):
+                if part.op is Op.NUM and path[-1] and part_at(formula, path[:-1]).op is Op.DIV:
+                    yield Knob(cost, 1 / start, formula, path[:-1], _over)
+                else:
+                    yield Knob(cost, start, formula, path, _instead)
+    for place in islice(places(formula), 10 * _MOST_PLACES):
+        path, part = place.path, place.term
         if (part.op in RELATIONS or part.op is Op.CHAIN) and part.args[0].sort in SCALARS:
             # Changing either side of one comparison comes to the same, and authors put the bound last.
             sides = [1] if part.args[0].free else []
             if part.op is Op.CHAIN:
                 sides = list(range(len(part.args)))
-            for place in (place for place in sides if part.args[place].free):
-                yield Knob(0.13, 1, formula, (*path, place), _times)
-                yield Knob(0.28, 0, formula, (*path, place), _plus)
+            for side in (side for side in sides if part.args[side].free):
+                yield Knob(0.13, 1, formula, (*path, side), _times)
+                yield Knob(0.28, 0, formula, (*path, side), _plus)
         elif part.op in (Op.POW, Op.EXP, Op.LOG) and part.args[0].free and part.args[-1].free:
             yield Knob(0.45 if part.args[0].op is Op.ADD else 0.25, 1, formula, (*path, 0), _times)
 
 
-def round_constants(claim: Claim) -> Iterator[Family]:
-    """Guesses, for a claim that cannot be sampled: a factor of 2 or 4, or the next whole number."""
-    for knob in (knob for knob in _knobs(claim.show) if knob.start):
-        scaled = (knob.at(step, side) for step in (1, 3) for side in (1, -1))
-        for value in (*scaled, math.floor(knob.start) + 1, math.ceil(knob.start) - 1):
-            term = constant(Fraction(value).limit_denominator(1000))
-            yield only(knob.proposal(claim, knob.cost_at(value), term))
-
-
-def best_constants(survey: Survey) -> Iterator[Family]:
+def best_constants(survey: Survey, cost_of_room: Callable[[Term], float]) -> Iterator[Family]:
+    """For inequalities; the constant of an equation is solved for."""
     claim = survey.claim
-    knobs = list(_knobs(claim.show))
+    knobs = list(_knobs(claim.show)) if claim.show.op is not Op.EQ else []
     for formula in claim.assume:
         if len(formula.free) > 1 and formula.op in (Op.LT, Op.LE, Op.GT, Op.GE):
             knobs += _knobs(formula)
     for knob in knobs:
         for side in (1, -1):
-            turning = _Turning(survey, knob, side)
+            turning = _Turning(survey, knob, side, cost_of_room)
             if (step := turning.least_step()) is not None:
                 yield Family(knob.cost_at(knob.at(step, side)), turning.proposals)
 
@@ -180,13 +164,9 @@ def best_constants(survey: Survey) -> Iterator[Family]:
 class _Turning:
     """Turns a knob one way until the failing points hold."""
 
-    def __init__(self, survey: Survey, knob: Knob, side: int) -> None:
-        self.survey, self.knob, self.side = survey, knob, side
+    def __init__(self, survey: Survey, knob: Knob, side: int, cost_of_room: Callable[[Term], float]) -> None:
+        self.survey, self.knob, self.side, self.cost_of_room = survey, knob, side, cost_of_room
         self.conditions, self.show = knob.proposal(survey.claim, 0, _KNOB)[1:3]
-        if self.show.op is Op.EQ:  # the constant that makes it equal is the best one for the inequality
-            at_start = survey.failing[0] | {_KNOB: exactly(float(knob.start))}
-            is_below = survey.holds(make(Op.LE, self.show.args), at_start)
-            self.show = with_relations(self.show, {self.show: Op.GE if is_below else Op.LE})
 
     def breaks(self, point: Point, step: float) -> bool:
         value = exactly(float(self.knob.at(step, self.side)))
@@ -222,4 +202,5 @@ class _Turning:
             size = float(numeric.value(value, {}))
             proposal = knob.proposal(survey.claim, knob.cost_at(size) + slack, value)
             if survey.allows(proposal.conditions, proposal.show):
-                yield proposal
+                room = 0 if proposal.conditions else self.cost_of_room(proposal.show)
+                yield proposal._replace(cost=proposal.cost + room)

@@ -25,10 +25,12 @@ class Counterexamples:
         self.points: list[Witness] = []
         self._truths: dict[tuple[Term, Witness], bool | None] = {}
 
-    def add(self, judgement: Judgement | None) -> None:
+    def add(self, judgement: Judgement | None) -> Witness | None:
         # The witness of a limit claim is a sequence of points, at which nothing can be evaluated.
-        if judgement and judgement.witness is not None and self.claim.limit is None:
-            self.points.append(Witness(self.claim, judgement.witness))
+        if judgement is None or judgement.witness is None or self.claim.limit is not None:
+            return None
+        self.points.append(Witness(self.claim, judgement.witness))
+        return self.points[-1]
 
     def holds(self, formula: Term, point: Witness) -> bool | None:
         """Whether it is defined and true there; None if evaluation cannot tell."""

@@ -25,7 +25,7 @@ def signs_of_room(claim: Claim, conditions: Sequence[Term]) -> list[Term]:
         found += [make(Op.CHAIN, [ZERO, chance, ONE], (Op.LT, Op.LT)) for chance in chances]
     lengths = {name: make(Op.NORM, [name]) for name in names if name.sort is Sort.VECTOR}
     found += [make(Op.GT, [length, ZERO]) for length in lengths.values()]
-    for x, y in combinations(lengths, 2):
+    for x, y in (pair for pair in combinations(lengths, 2) if pair[0].kind is pair[1].kind):
         found.append(
             make(Op.LT, [make(Op.ABS, [make(Op.DOT, [x, y])]), make(Op.MUL, [lengths[x], lengths[y]])])
         )

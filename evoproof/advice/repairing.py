@@ -11,12 +11,21 @@ from itertools import count
 
 from flint import ctx
 
-from evoproof.advice.constants import best_constants, round_constants
+from evoproof.advice.choosing import surveyed, unsurveyed
+from evoproof.advice.constants import best_constants
 from evoproof.advice.counterexamples import Counterexamples
 from evoproof.advice.degeneracy import signs_of_room
-from evoproof.advice.proposals import Family, Proposal, comparisons, only
-from evoproof.advice.relations import other_relations
-from evoproof.advice.restating import assumes_conclusion, bounds_conclusion, compares_with_itself
+from evoproof.advice.describing import described
+from evoproof.advice.editing import Editor
+from evoproof.advice.models import AtNumbers, AtWitness
+from evoproof.advice.proposals import Family, Proposal, only
+from evoproof.advice.restating import (
+    assumes_conclusion,
+    bounds_conclusion,
+    changes_only_signs,
+    compares_with_itself,
+    says_the_same,
+)
 from evoproof.advice.side_conditions import bounds, domain_conditions, pins, usual_conditions
 from evoproof.advice.structure_conditions import LEAST_COST, structure_conditions
 from evoproof.advice.survey import Survey, point_of
@@ -35,10 +44,13 @@ _MOST_COST = 1.6
 _MOST_RESTARTS = 3
 _SAMPLES, _SCREENING_SAMPLES = 160, 60
 # Shares of the whole effort: a first try at a proof, a second one, and what is spent on an alternative.
-_QUICK, _THOROUGH, _ALTERNATIVE = 0.04, 0.2, 0.05
+_QUICK, _THOROUGH, _ALTERNATIVE = 0.04, 0.2, 0.08
 _LONG_SHOTS = 0.15  # the share for all of them together
 _UNITS_PER_SYMBOL = 300  # for reading a candidate back and for the kernel's check
-_MOST_GUESSES = 20
+_MOST_EDITS = 2
+# By how much a further repair may be dearer than the best: if it is of the other kind, or of the same.
+_OTHER_KIND, _SAME_KIND = 0.2, 0.015
+_EDIT_OF_THE_UNDEFINED = 0.08  # it is likelier that a condition was left unsaid
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,7 @@ class Repair:
 
 
 def repairs(claim: Claim, decision: Decision, *, seconds: float = 10) -> list[Repair]:
-    """At most one repair that only adds assumptions and one that changes `show`, the milder first.
+    """At most two that change `show` and one that only adds assumptions, the likeliest to be meant first.
 
     None is vacuous, pins a name to a value or assumes what is to be shown. The effort is counted, so the
     answer is the same on every run.
@@ -61,7 +73,7 @@ def repairs(claim: Claim, decision: Decision, *, seconds: float = 10) -> list[Re
     search = _Search(claim, seconds)
     with ctx.workprec(PRECISIONS[0]), suppress(Exhausted, RecursionError):
         search.run(decision)
-    return [repair for _, repair in sorted(search.found.values(), key=lambda pair: pair[0])]
+    return [repair for _, repair in sorted(search.found, key=lambda pair: pair[0])]
 
 
 @dataclass(order=True)
@@ -91,13 +103,15 @@ class _Search:
     def __init__(self, claim: Claim, seconds: float) -> None:
         self.claim, self.effort = claim, Effort(seconds)
         self.allowance = self.effort.total
-        self.found: dict[bool, tuple[float, Repair]] = {}
+        self.found: list[tuple[float, Repair]] = []
         self.queue: list[_Task] = []
         self.order, self.undecided = count(), count()
         self.decided: set[tuple[Claim, float]] = set()
         self.surveys: list[Survey] = []
+        self.editors: list[Editor] = []
         self.known = Counterexamples(claim, self.effort)
         self.is_undefined = False
+        self.most_cost = _MOST_COST
         self.left_for_long_shots = _LONG_SHOTS * self.allowance
 
     def run(self, decision: Decision) -> None:
@@ -120,7 +134,7 @@ class _Search:
             self.offer_guesses()
         if self.is_undefined:
             self.offer(_Base(), rounded_places(claim.show))
-        while self.queue:
+        while self.queue and self.queue[0].priority < self.most_cost:
             task, before = heapq.heappop(self.queue), self.effort.spent
             if task.family.is_long_shot and self.left_for_long_shots <= 0:
                 continue
@@ -136,8 +150,7 @@ class _Search:
             self.push(_Task(base.cost + family.least_cost, 0, family, base))
 
     def push(self, task: _Task) -> None:
-        if task.priority < _MOST_COST:
-            heapq.heappush(self.queue, replace(task, order=next(self.order)))
+        heapq.heappush(self.queue, replace(task, order=next(self.order)))
 
     def offer_guesses(self) -> None:
         """Without samples to go by, try the commonest repairs."""
@@ -154,10 +167,9 @@ class _Search:
         ]
         if self.known.points:
             guesses.append(Family(LEAST_COST, partial(structure_conditions, self.known), is_long_shot=True))
-        if not self.is_undefined:
-            guesses += other_relations(claim.show, comparisons(claim.show))
-            guesses += sorted(round_constants(claim), key=lambda guess: guess.least_cost)[:_MOST_GUESSES]
         self.offer(_Base(), iter(guesses))
+        self.editors.append(Editor(claim, unsurveyed(self.known), self.effort))
+        self.offer(_Base(cost=_EDIT_OF_THE_UNDEFINED * self.is_undefined), self.editors[0].families())
 
     def offer_sampled(self) -> None:
         whole = self.surveys[0]
@@ -189,12 +201,13 @@ class _Search:
     def widen(self, base: _Base) -> None:
         survey, show = base.survey, self.claim.show
         assert survey is not None
-        broken = [
-            f for f in comparisons(show) if any(survey.holds(f, point) is False for point in survey.failing)
-        ]
         self.offer(base, bounds(survey))
+        editor = Editor(survey.claim, surveyed(survey), self.effort)
+        self.editors.append(editor)
         if all(survey.is_defined(show, point) for point in survey.failing):
-            self.offer(base, other_relations(show, broken), best_constants(survey))
+            self.offer(base, editor.families(), best_constants(survey, editor.cost_of_room))
+        else:
+            self.offer(replace(base, cost=base.cost + _EDIT_OF_THE_UNDEFINED), editor.families())
 
     def advance(self, task: _Task) -> None:
         if (proposal := next(task.later, None)) is not None:
@@ -202,8 +215,8 @@ class _Search:
 
     def attempt(self, task: _Task, proposal: Proposal) -> None:
         changes_show = proposal.show is not self.claim.show
-        if changes_show in self.found:
-            return None
+        if not self.is_wanted(task.priority, proposal.show):
+            return self.advance(task) if task.family.has_rivals else None
         conditions = self.needed(
             [*task.base.conditions, *proposal.conditions], proposal.show, len(task.base.conditions)
         )
@@ -211,7 +224,7 @@ class _Search:
         if claim is None or (claim, task.share) in self.decided:
             return self.advance(task)
         self.decided.add((claim, task.share))
-        if changes_show and compares_with_itself(claim.show, self.claim.show):
+        if changes_show and (compares_with_itself(claim.show, self.claim.show) or self.is_found(claim.show)):
             return self.advance(task)
         if self.surveys:
             if not self.surveys[0].allows(conditions, proposal.show):
@@ -224,7 +237,7 @@ class _Search:
                 or assumes_conclusion(self.surveys[0], screen, conditions)
             ):
                 return None
-        elif self.known.breaking(conditions, proposal.show) or self.restates(conditions):
+        elif self.is_broken(conditions, proposal.show) or self.restates(conditions):
             return self.advance(task)
         decision = self.decide(claim, task.share)
         judgement = decision.judgement
@@ -242,11 +255,30 @@ class _Search:
             and self.has_room(claim, conditions)
         ):
             assumed = " and ".join(f"`{claim.text(formula)}`" for formula in conditions)
-            words = ", and ".join(filter(None, [assumed and f"assume {assumed}", proposal.change]))
-            self.keep(task.priority, changes_show, Repair(claim, words, decision))
+            edited = described(self.claim, proposal.show) if changes_show else ""
+            words = ", and ".join(filter(None, [assumed and f"assume {assumed}", edited]))
+            self.keep(task.priority, Repair(claim, words, decision))
+            if task.family.has_rivals:
+                self.advance(task)
         elif not self.surveys:
-            self.known.add(judgement)
+            if witness := self.known.add(judgement):
+                self.editors[0].add(AtWitness(witness, self.known))
             self.advance(task)
+
+    def is_broken(self, conditions: list[Term], show: Term) -> bool:
+        return bool(self.known.breaking(conditions, show)) or self.editors[0].breaks(conditions, show)
+
+    def is_wanted(self, cost: float, show: Term) -> bool:
+        printed = self.claim.show
+        edits = [own for own, repair in self.found if repair.claim.show is not printed]
+        if show is printed:
+            return len(edits) == len(self.found)
+        if edits[_MOST_EDITS - 1 :]:
+            return False
+        return not edits or changes_only_signs(show, printed) or cost < 1.15 * min(edits) + _SAME_KIND
+
+    def is_found(self, show: Term) -> bool:
+        return any(says_the_same(show, repair.claim.show) for _, repair in self.found)
 
     def restates(self, conditions: list[Term]) -> bool:
         """Saying where the claim is defined is a repair, even if the claim then follows at once."""
@@ -259,14 +291,11 @@ class _Search:
         never = replace(claim, assume=(*claim.assume, *signs), show=make(Op.EQ, [ZERO, ONE]))
         return not signs or self.decide(never, _THOROUGH / 2).verdict == "refuted"
 
-    def keep(self, cost: float, changes_show: bool, repair: Repair) -> None:
-        """With one repair in hand, look only briefly for one of the other kind, and only if it is as mild."""
-        self.found[changes_show] = cost, repair
+    def keep(self, cost: float, repair: Repair) -> None:
+        """With one repair in hand, look only briefly for others, and only if they are about as likely."""
+        self.found.append((cost, repair))
         self.effort.total = min(self.effort.total, self.effort.spent + int(_ALTERNATIVE * self.allowance))
-        self.queue = [
-            task for task in self.queue if task.priority < cost + 0.25 and len(self.found) < 2 and cost
-        ]
-        heapq.heapify(self.queue)
+        self.most_cost = min(self.most_cost, cost + _OTHER_KIND if cost else 0)
 
     def restart(self, task: _Task, points: list[Point]) -> None:
         """Learn from counterexamples to a proposal, and work its family out again."""
@@ -274,6 +303,9 @@ class _Search:
         for survey in self.surveys:
             for point in points:
                 survey.add(point)
+        for survey, editor in ((s, e) for s in self.surveys for e in self.editors if e.claim is s.claim):
+            for point in filter(survey.admits, points):
+                editor.add(AtNumbers(point, self.effort))
         if task.restarts < _MOST_RESTARTS and known < sum(
             len(s.failing) + len(s.holding) for s in self.surveys
         ):

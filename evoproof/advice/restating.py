@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from evoproof.advice.counterexamples import Counterexamples
-from evoproof.advice.proposals import literals, places
+from evoproof.advice.edits.places import places
+from evoproof.advice.proposals import comparisons, literals
 from evoproof.advice.survey import Survey
-from evoproof.kernel.algebra import affine, minus
+from evoproof.kernel.algebra import affine, expand, minus
+from evoproof.kernel.bounds import bounds_of
+from evoproof.kernel.errors import ProofError
+from evoproof.kernel.meaning import vacuity_goal
 from evoproof.kernel.normal import normal
-from evoproof.kernel.numeric import Point
-from evoproof.language import Term
+from evoproof.kernel.numeric import SIGNS, Point
+from evoproof.language import Claim, Term
+from evoproof.language.elaboration import has_o_term
 from evoproof.language.operators import MOMENTS, RELATIONS, Op
 from evoproof.language.terms import make, substitute, subterms, variable
+from evoproof.language.types import NUMBERS
 
 _RATIONAL = (Op.VAR, Op.NUM, Op.ADD, Op.NEG, Op.MUL, Op.DIV, *RELATIONS)
 _QUANTITIES = frozenset({Op.VAR, Op.APPLY, Op.NORM, Op.DOT, Op.SUM, Op.PROD, *MOMENTS})
@@ -26,8 +33,40 @@ def compares_with_itself(show: Term, before: Term) -> bool:
     return any(link.args[0] is link.args[1] for link in changed)
 
 
+def says_the_same(show: Term, other: Term) -> bool:
+    """Whether the two differ only in how their sides are written, or in which inequalities are strict."""
+
+    def sides(formula: Term) -> list[tuple[set[int], list[Term]]]:
+        links = (link for link in _inside_ranges(formula) if link.op in RELATIONS)
+        return [(SIGNS[link.op] - {0}, [expand(normal(side)) for side in link.args]) for link in links]
+
+    with suppress(ProofError):
+        return not has_o_term(show) and not has_o_term(other) and sides(show) == sides(other) != []
+    return False
+
+
+def changes_only_signs(show: Term, before: Term) -> bool:
+    return [link.args for link in comparisons(show)] == [link.args for link in comparisons(before)]
+
+
+def has_sides_apart(claim: Claim, show: Term) -> bool:
+    """Whether a new bound holds just because a number lies between its sides, as in `Pr[A] <= 1 + x^2`."""
+    printed = comparisons(claim.show)
+    for link in comparisons(show):
+        if link in printed or link.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or has_o_term(link):
+            continue
+        if all(side.free and side.sort in NUMBERS for side in link.args):
+            with suppress(ProofError):
+                bounds = bounds_of(vacuity_goal(claim).given)
+                ranges = [bounds.range(normal(side)) for side in link.args]
+                lesser, greater = ranges if link.op in (Op.LT, Op.LE) else ranges[::-1]
+                if lesser.high <= greater.low:
+                    return True
+    return False
+
+
 def _has_each_name_once(term: Term) -> bool:
-    return set(Counter(part for _, part in places(term) if part.op is Op.VAR).values()) == {1}
+    return set(Counter(place.term for place in places(term) if place.term.op is Op.VAR).values()) == {1}
 
 
 def _is_solvable(link: Term) -> bool:

@@ -17,13 +17,14 @@ from evoproof.search.sampling.landscape import closed_forms, simplest
 
 # How far past the threshold a number may lie, as a share of its size, and what that slack costs.
 _SLACKS = ((0.03, 0.0), (0.25, 0.06), (0.9, 0.15))
+_LEAST_SCALE = 6  # from here on a number is written with a power of ten
 
 
 def constant(value: Fraction) -> Term:
     """A number as one would type it."""
     decimal = Decimal(f"{float(value):.6g}").normalize()
     exponent = int(decimal.as_tuple().exponent)
-    if value != Fraction(decimal) or abs(decimal.adjusted()) < 6:
+    if value != Fraction(decimal) or abs(decimal.adjusted()) < _LEAST_SCALE:
         return parse_term(text(number(value)))
     return parse_term(f"{decimal.scaleb(-exponent)}*10^({exponent})".removeprefix("1*"))
 
@@ -67,4 +68,10 @@ def beyond(
     for slack, cost in ((miss, 0.0), *_SLACKS) if is_near_miss else _SLACKS:
         room = side * max(abs(start), Fraction(1, 10**12)) * Fraction(slack)
         chosen = _short(*sorted((start + room / (4 if cost else 1000), start + room)))
-        yield cost, constant(Fraction(side * math.ceil(side * chosen)) if whole else chosen)
+        if chosen and abs(scale := math.floor(math.log10(abs(chosen)))) >= _LEAST_SCALE and not is_near_miss:
+            chosen = _rounded(chosen, Fraction(10) ** scale, side)  # one digit and a power of ten
+        yield cost, constant(_rounded(chosen, Fraction(1), side) if whole else chosen)
+
+
+def _rounded(value: Fraction, unit: Fraction, side: int) -> Fraction:
+    return side * math.ceil(side * value / unit) * unit

@@ -21,6 +21,7 @@ from evoproof.language.types import INT, REAL
 from evoproof.search.forms.shapes import SCALARS
 
 _MOST_SUBTERMS = 12
+_MOST_OFFSET = 10  # between two names; a larger one only marks where the search for points ended
 
 
 class Feature(NamedTuple):
@@ -159,6 +160,12 @@ def _bounded(survey: Survey, feature: Feature, side: int) -> Iterator[Proposal]:
     height = survey.climb(survey.failing[place], height, higher)
     is_whole = measured.sort is Sort.INT
     for slack, bound in beyond(side * (height + 1 if is_whole else height), side, whole=is_whole):
+        if (
+            feature.other is not None
+            and feature.op is Op.ADD
+            and abs(survey.size_of(bound, survey.failing[0])) > _MOST_OFFSET
+        ):
+            return
         options = (feature.compared(op, bound) for op in ((Op.GE, Op.GT) if side > 0 else (Op.LE, Op.LT)))
         if condition := next((option for option in options if survey.allows([option], show)), None):
             cost = feature.cost + slack + survey.share_lost([condition])

@@ -56,8 +56,9 @@ def _of_vectors(names: Sequence[Term]) -> Priced:
         yield from ((formula, cost) for formula in each)
         if each[1:]:
             yield make(Op.AND, each), cost + 0.06
-    for pair in combinations(names[:_MOST_PAIRED], 2):
-        yield make(Op.EQ, [make(Op.DOT, pair), ZERO]), 0.3
+    for x, y in combinations(names[:_MOST_PAIRED], 2):
+        if x.kind is y.kind:
+            yield make(Op.EQ, [make(Op.DOT, [x, y]), ZERO]), 0.3
 
 
 def _is_sequence(name: Term) -> bool:

@@ -17,6 +17,7 @@ from evoproof.language.operators import AVERAGING, BINDERS, RELATIONS, Op
 from evoproof.language.terms import FALSE, Term, subterms
 from evoproof.language.types import NUMBERS
 
+NOT_EVALUATED = "not evaluated"
 _SHORT = 24
 
 
@@ -50,7 +51,7 @@ def sides(witness: Witness) -> list[tuple[str, str]]:
         if term is None:
             return "undefined"
         if side not in balls and any(part.op in BINDERS | AVERAGING for part in subterms(term)):
-            return "not evaluated"
+            return NOT_EVALUATED
         if side not in balls or (term.op is Op.NUM and len(text(term)) <= _SHORT):
             return text(term)
         return f"about {_digits(balls[side], digits)}"

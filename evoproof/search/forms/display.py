@@ -188,8 +188,20 @@ def _power(base: Term, exponent: Term) -> Term:
 
 def _exponential(argument: Term) -> Term:
     coefficient, rest = split(argument)
-    logs = [factor for factor in factors(rest) if factor.op is Op.LOG]
+    logs = [(factor, base) for factor in factors(rest) if (base := _under_log(factor)) is not None]
     if len(logs) == 1:
-        exponent = scaled(coefficient, mul(*(factor for factor in factors(rest) if factor is not logs[0])))
-        return make(Op.POW, [plain(logs[0].args[0]), plain(exponent)])
+        exponent = scaled(coefficient, mul(*(factor for factor in factors(rest) if factor is not logs[0][0])))
+        return make(Op.POW, [plain(logs[0][1]), plain(exponent)])
     return E if argument is ONE else make(Op.EXP, [plain(argument)])
+
+
+def _under_log(term: Term) -> Term | None:
+    """What it is the logarithm of. Normal forms split that of a rational into those of its primes."""
+    if term.op is not Op.ADD:
+        return term.args[0] if term.op is Op.LOG else None
+    base = Fraction(1)
+    for count, part in map(split, term.args):
+        if part.op is not Op.LOG or part.args[0].op is not Op.NUM or count not in range(-20, 21):
+            return None
+        base *= part.args[0].value ** int(count)
+    return number(base)
