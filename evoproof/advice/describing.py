@@ -19,6 +19,9 @@ def described(claim: Claim, edited: Term) -> str:
     show = claim.show
     counts = Counter(place.term for place in places(show))
     found = list(changes(show, edited))
+    if len(found) == 1 and _is_one_of_several_sides(show, found[0], counts):
+        path = found[0].path[:-1]
+        return f"write `{claim.text(part_at(edited, path))}` for `{claim.text(part_at(show, path))}`"
     olds, news = {change.old for change in found}, {change.new for change in found}
     if len(olds) == len(news) == 1 and counts[found[0].old] == len(found) > 1:
         return f"write `{claim.text(found[0].new)}` for `{claim.text(found[0].old)}` throughout"
@@ -26,6 +29,11 @@ def described(claim: Claim, edited: Term) -> str:
     outermost = [path for path in paths if not any(path[:end] in paths for end in range(len(path)))]
     swaps = (swap for path in outermost for swap in _swaps(claim, edited, path))
     return "write " + " and ".join(f"`{new}` for `{old}`" for new, old in dict.fromkeys(swaps))
+
+
+def _is_one_of_several_sides(show: Term, change: Change, counts: Counter[Term]) -> bool:
+    """Only its comparison tells which of the occurrences is meant."""
+    return counts[change.old] > 1 and part_at(show, change.path[:-1]).sort is Sort.FORMULA
 
 
 def _with_its_sign(show: Term, change: Change) -> Path:
@@ -36,8 +44,12 @@ def _with_its_sign(show: Term, change: Change) -> Path:
 
 def _telling(show: Term, path: Path, counts: Counter[Term]) -> Path:
     """The nearest place that is the only one of its kind, and is more than a number or a signed summand."""
+    within_rates = {place.path for place in places(show) if place.outer and place.outer.is_in_rate}
     while path and (outer := part_at(show, path[:-1])).sort is not Sort.FORMULA:
         term = part_at(show, path)
+        if path in within_rates:
+            path = path[:-1]
+            continue
         if counts[term] == 1 and term.free and outer.op is not Op.ADD and term.op is not Op.VAR:
             break
         if counts[term] == 1 and term.size > 2 and term.op is not Op.NEG:

@@ -12,12 +12,13 @@ from typing import NamedTuple
 from evoproof.advice.edits import Edit, Slip, changes, edits_of, solved_edits
 from evoproof.advice.edits.writing import numeral_value
 from evoproof.advice.models import AtWitness, Model
-from evoproof.advice.proposals import Family, Proposal, comparisons
+from evoproof.advice.proposals import Family, Proposal, comparisons, literals
 from evoproof.advice.rates import Growing
 from evoproof.advice.restating import has_sides_apart
 from evoproof.language import Claim, Term, links
 from evoproof.language.operators import Op
 from evoproof.language.terms import subterms
+from evoproof.language.types import NUMBERS
 from evoproof.search.forms.effort import Effort
 
 _BANDS = (0, 0.21, 0.33, 0.45, math.inf)  # of costs; the edits of one are made only if they are wanted
@@ -30,6 +31,7 @@ _FOR_A_LOST_NAME, _FOR_HALF_AN_EQUATION, _LEAST_FOR_TWO_SLIPS = 0.06, 0.06, 0.3
 _MOST_ROOM, _MOST_OVERSHOOT = 0.6, 0.75  # an inequality that is looser everywhere is no author's
 _MOST_UNLIKELY = 0.75
 _FAR_FETCHED, _TOUCHING = 0.35, 0.02  # so unlikely an edit of a bound must leave no more room somewhere
+_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _LEAST_MISS = 1e-9
 _MOST_PROPOSALS = 20
 _MODELS_TO_SOLVE_IN, _ENOUGH_MODELS = 6, 3
@@ -100,9 +102,9 @@ class Editor:
         for half in halves if all(self._fit(half.show) is None for half in halves) else ():
             for edit in takewhile(lambda edit: edit.cost < _BANDS[2], edits_of(half.show, self.claim.assume)):
                 self.effort.spend(_UNITS_PER_EDIT)
-                yield Edit.between(
-                    self.claim.show, edit.show, half.slip, half.cost + _unlikeliness(half.show, edit) / 2
-                )
+                if edit.slip not in (Slip.SIGN, Slip.CONSTANT):  # those make almost any bound hold
+                    cost = half.cost + _unlikeliness(half.show, edit) / 2
+                    yield Edit.between(self.claim.show, edit.show, half.slip, cost)
 
     def _ranked(self, edits: Callable[[], Iterator[Edit]]) -> Iterator[Proposal]:
         if len(self._proposed) >= _MOST_PROPOSALS:
@@ -132,10 +134,33 @@ class Editor:
             return _IN_AN_IDENTITY * own + fit._replace(overshoot=0).cost
         if fit.least_room >= _MOST_ROOM or has_sides_apart(self.claim, edit.show):
             return None
+        if edit.slip is Slip.SIGN and self._holds_by_signs_alone(edit.show):
+            return None
         if _equations(changed) < _equations(self._printed):
             return _FOR_HALF_AN_EQUATION + _IN_A_BOUND * own + fit.cost + lost if edit.show.free else None
         is_apt = fit.overshoot < _MOST_OVERSHOOT and (edit.cost < _FAR_FETCHED or fit.least_room < _TOUCHING)
         return _IN_A_BOUND * own + fit.cost + lost if is_apt else None
+
+    def _holds_by_signs_alone(self, show: Term) -> bool:
+        """As `-Var[X] <= 1/4` does: wherever the printed formula breaks, 0 lies between the sides."""
+        printed = literals(self.claim.show)
+        broken = [model for model in self._models if (self._printed_room(model) or 0) < 0]
+        changed = [link for link in literals(show) if _is_between_numbers(link) and link not in printed]
+        pairs = [[*map(model.rough, link.args)] for model in broken for link in changed]
+        return bool(pairs) and all(left * right <= 0 and left != right for left, right in pairs)
+
+    def are_alike(self, show: Term, other: Term) -> bool:
+        """Whether the two have the same signs, and sides with the same values."""
+        ones, others = comparisons(show), comparisons(other)
+        if [link.op for link in ones] != [link.op for link in others]:
+            return False
+        sides = (zip(a.args, b.args, strict=True) for a, b in zip(ones, others, strict=True) if a is not b)
+        differing = [(x, y) for pairs in sides for x, y in pairs if x is not y]
+        return len(self._typical) >= _ENOUGH_MODELS and all(
+            x.sort in NUMBERS and math.isclose(model.rough(x), model.rough(y))
+            for x, y in differing
+            for model in self._typical
+        )
 
     def cost_of_room(self, show: Term) -> float:
         """What it costs that a changed formula is not tight."""
@@ -160,9 +185,15 @@ class Editor:
         overshoots = (room / (room + miss) for room, miss in mended if miss > _LEAST_MISS)
         least = min((room for room, _ in mended), default=0)
         fit = _Fit(fmean(room for _, room in rooms), least, min(overshoots, default=0))
-        # A counterexample is as plain as can be, so much room in one says little against an edit.
-        are_plain = all(isinstance(model, AtWitness) for model, _ in rooms)
-        return _Fit(*map(min, fit, _UNSEEN)) if are_plain else fit
+        if any(not isinstance(model, AtWitness) for model, _ in rooms):
+            return fit
+        # A counterexample is as plain as can be, so its room says little for or against a bound.
+        is_identity = all(link.op is Op.EQ or link in self._printed for link in comparisons(show))
+        return (
+            fit
+            if is_identity
+            else _Fit(*(fmean([min(pair), pair[1]]) for pair in zip(fit, _UNSEEN, strict=True)))
+        )
 
     def _printed_room(self, model: Model) -> float | None:
         if model not in self._printed_rooms:
@@ -179,6 +210,10 @@ def _unlikeliness(show: Term, edit: Edit) -> float:
     if edit.path and not show.free and any(numeral_value(side) is not None for side in show.args):
         cost += _FACING_A_NUMERAL * (numeral_value(show.args[edit.path[0]]) is None)
     return cost + _ON_THE_LEFT * (edit.path[:1] == (0,))
+
+
+def _is_between_numbers(link: Term) -> bool:
+    return link.op in _ORDERS and not link.random and link.args[0].sort in NUMBERS
 
 
 def _twins(formula: Term) -> int:

@@ -44,10 +44,11 @@ _MOST_COST = 1.6
 _MOST_RESTARTS = 3
 _SAMPLES, _SCREENING_SAMPLES = 160, 60
 # Shares of the whole effort: a first try at a proof, a second one, and what is spent on an alternative.
-_QUICK, _THOROUGH, _ALTERNATIVE = 0.04, 0.2, 0.08
+_QUICK, _THOROUGH, _ALTERNATIVE = 0.04, 0.3, 0.08
 _LONG_SHOTS = 0.15  # the share for all of them together
 _UNITS_PER_SYMBOL = 300  # for reading a candidate back and for the kernel's check
 _MOST_EDITS = 2
+_MOST_UNDECIDED_EDITS = 8  # one that is proved after more is unlikely to be what was meant
 # By how much a further repair may be dearer than the best: if it is of the other kind, or of the same.
 _OTHER_KIND, _SAME_KIND = 0.2, 0.015
 _EDIT_OF_THE_UNDEFINED = 0.08  # it is likelier that a condition was left unsaid
@@ -73,7 +74,7 @@ def repairs(claim: Claim, decision: Decision, *, seconds: float = 10) -> list[Re
     search = _Search(claim, seconds)
     with ctx.workprec(PRECISIONS[0]), suppress(Exhausted, RecursionError):
         search.run(decision)
-    return [repair for _, repair in sorted(search.found, key=lambda pair: pair[0])]
+    return [repair for _, repair in search.found]
 
 
 @dataclass(order=True)
@@ -88,6 +89,11 @@ class _Task:
     later: Iterator[Proposal] = field(default=iter(()), compare=False)
     restarts: int = field(default=0, compare=False)
     share: float = field(default=_QUICK, compare=False)
+
+    @property
+    def cost(self) -> float:
+        """Of its proposal, however long that has to wait."""
+        return self.base.cost + (self.proposal.cost if self.proposal else self.family.least_cost)
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,8 @@ class _Search:
         self.allowance = self.effort.total
         self.found: list[tuple[float, Repair]] = []
         self.queue: list[_Task] = []
-        self.order, self.undecided = count(), count()
+        self.order = count()
+        self.undecided: list[_Task] = []  # after their quick try
         self.decided: set[tuple[Claim, float]] = set()
         self.surveys: list[Survey] = []
         self.editors: list[Editor] = []
@@ -215,8 +222,11 @@ class _Search:
 
     def attempt(self, task: _Task, proposal: Proposal) -> None:
         changes_show = proposal.show is not self.claim.show
-        if not self.is_wanted(task.priority, proposal.show):
+        if not _is_wanted(self.claim.show, task.cost, proposal.show, self.found):
             return self.advance(task) if task.family.has_rivals else None
+        undecided_edits = sum(other.family.has_rivals for other in self.undecided)
+        if task.family.has_rivals and task.share == _QUICK and undecided_edits >= _MOST_UNDECIDED_EDITS:
+            return None
         conditions = self.needed(
             [*task.base.conditions, *proposal.conditions], proposal.show, len(task.base.conditions)
         )
@@ -244,9 +254,9 @@ class _Search:
         if judgement is None:
             self.advance(task)
             if task.share == _QUICK and not task.family.is_long_shot:
-                # The mildest two get their second try soon; the others wait until every quick try is made.
-                priority = task.priority + 0.08 if next(self.undecided) < 2 else _MOST_COST - 0.01
-                self.push(replace(task, priority=priority, share=_THOROUGH, later=iter(())))
+                # The likeliest gets its second try soon; the others wait until every quick try is made.
+                self.retry(task, _MOST_COST - 0.01 if self.undecided else task.priority + 0.08)
+                self.undecided.append(task)
         elif judgement.verdict == "refuted" and self.surveys and judgement.witness is not None:
             self.restart(task, point_of(claim, judgement.witness))
         elif (
@@ -257,7 +267,7 @@ class _Search:
             assumed = " and ".join(f"`{claim.text(formula)}`" for formula in conditions)
             edited = described(self.claim, proposal.show) if changes_show else ""
             words = ", and ".join(filter(None, [assumed and f"assume {assumed}", edited]))
-            self.keep(task.priority, Repair(claim, words, decision))
+            self.keep(task.cost, Repair(claim, words, decision))
             if task.family.has_rivals:
                 self.advance(task)
         elif not self.surveys:
@@ -268,17 +278,12 @@ class _Search:
     def is_broken(self, conditions: list[Term], show: Term) -> bool:
         return bool(self.known.breaking(conditions, show)) or self.editors[0].breaks(conditions, show)
 
-    def is_wanted(self, cost: float, show: Term) -> bool:
-        printed = self.claim.show
-        edits = [own for own, repair in self.found if repair.claim.show is not printed]
-        if show is printed:
-            return len(edits) == len(self.found)
-        if edits[_MOST_EDITS - 1 :]:
-            return False
-        return not edits or changes_only_signs(show, printed) or cost < 1.15 * min(edits) + _SAME_KIND
+    def retry(self, task: _Task, priority: float) -> None:
+        self.push(replace(task, priority=priority, share=_THOROUGH, later=iter(())))
 
     def is_found(self, show: Term) -> bool:
-        return any(says_the_same(show, repair.claim.show) for _, repair in self.found)
+        others = (repair.claim.show for _, repair in self.found if repair.claim.show is not self.claim.show)
+        return any(says_the_same(show, other) or self.editors[0].are_alike(show, other) for other in others)
 
     def restates(self, conditions: list[Term]) -> bool:
         """Saying where the claim is defined is a repair, even if the claim then follows at once."""
@@ -289,12 +294,20 @@ class _Search:
         """Without samples, it takes an example to show that the conditions leave more than a trivial case."""
         signs = signs_of_room(claim, conditions) if self.known.points else []
         never = replace(claim, assume=(*claim.assume, *signs), show=make(Op.EQ, [ZERO, ONE]))
-        return not signs or self.decide(never, _THOROUGH / 2).verdict == "refuted"
+        return not signs or self.decide(never, _THOROUGH / 3).verdict == "refuted"
 
     def keep(self, cost: float, repair: Repair) -> None:
         """With one repair in hand, look only briefly for others, and only if they are about as likely."""
-        self.found.append((cost, repair))
-        self.effort.total = min(self.effort.total, self.effort.spent + int(_ALTERNATIVE * self.allowance))
+        ranked, self.found = sorted([*self.found, (cost, repair)], key=lambda pair: pair[0]), []
+        for own, found in ranked:
+            if _is_wanted(self.claim.show, own, found.claim.show, self.found):
+                self.found.append((own, found))
+        # What is easy to prove must not stand in for what is likelier.
+        likelier = [task for task in self.undecided if task.cost < self.found[0][0]][:2]
+        for task in likelier:
+            self.retry(task, 0)
+        share = _ALTERNATIVE + _THOROUGH * len(likelier)
+        self.effort.total = min(self.effort.total, self.effort.spent + int(share * self.allowance))
         self.most_cost = min(self.most_cost, cost + _OTHER_KIND if cost else 0)
 
     def restart(self, task: _Task, points: list[Point]) -> None:
@@ -333,6 +346,19 @@ class _Search:
         decision = decide(claim, seconds=seconds, share=(units + 0.5) / Effort(seconds).total)
         self.effort.spent += decision.effort
         return decision
+
+
+def _is_wanted(printed: Term, cost: float, show: Term, found: list[tuple[float, Repair]]) -> bool:
+    """Whether a repair is worth offering beside those that are likelier."""
+    likelier = [(own, repair.claim.show) for own, repair in found if own <= cost]
+    edits = [own for own, other in likelier if other is not printed]
+    if likelier and cost >= likelier[0][0] + _OTHER_KIND:
+        return False
+    if show is printed:
+        return len(edits) == len(likelier)
+    if edits[_MOST_EDITS - 1 :]:
+        return False
+    return not edits or changes_only_signs(show, printed) or cost < 1.15 * min(edits) + _SAME_KIND
 
 
 def _weaker(condition: Term) -> Iterator[Term]:

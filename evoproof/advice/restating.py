@@ -18,27 +18,34 @@ from evoproof.kernel.normal import normal
 from evoproof.kernel.numeric import SIGNS, Point
 from evoproof.language import Claim, Term
 from evoproof.language.elaboration import has_o_term
-from evoproof.language.operators import MOMENTS, RELATIONS, Op
+from evoproof.language.operators import GROWTH, MOMENTS, RELATIONS, Op
 from evoproof.language.terms import make, substitute, subterms, variable
 from evoproof.language.types import NUMBERS
 
 _RATIONAL = (Op.VAR, Op.NUM, Op.ADD, Op.NEG, Op.MUL, Op.DIV, *RELATIONS)
+_COMPARING = frozenset({*RELATIONS, *GROWTH})
 _QUANTITIES = frozenset({Op.VAR, Op.APPLY, Op.NORM, Op.DOT, Op.SUM, Op.PROD, *MOMENTS})
 
 
 def compares_with_itself(show: Term, before: Term) -> bool:
     """Whether a change has made the two sides of a comparison the same."""
     old = {link.args for link in _inside_ranges(before)}
-    changed = (link for link in _inside_ranges(show) if link.op in RELATIONS and link.args not in old)
+    changed = (link for link in _inside_ranges(show) if link.op in _COMPARING and link.args not in old)
     return any(link.args[0] is link.args[1] for link in changed)
 
 
 def says_the_same(show: Term, other: Term) -> bool:
     """Whether the two differ only in how their sides are written, or in which inequalities are strict."""
 
-    def sides(formula: Term) -> list[tuple[set[int], list[Term]]]:
-        links = (link for link in _inside_ranges(formula) if link.op in RELATIONS)
-        return [(SIGNS[link.op] - {0}, [expand(normal(side)) for side in link.args]) for link in links]
+    def sides(formula: Term) -> list[tuple[object, list[Term]]]:
+        return [
+            (link.op if link.op in GROWTH else SIGNS[link.op] - {0}, [*map(plainest, link.args)])
+            for link in _inside_ranges(formula)
+            if link.op in _COMPARING
+        ]
+
+    def plainest(side: Term) -> Term:
+        return expand(normal(side))
 
     with suppress(ProofError):
         return not has_o_term(show) and not has_o_term(other) and sides(show) == sides(other) != []

@@ -19,6 +19,7 @@ from evoproof.language.claim import stated_parts
 from evoproof.language.operators import Op
 from evoproof.language.terms import Term, subterms
 from evoproof.language.types import NUMBERS, Sort
+from evoproof.report.one_value import hint_of_all
 
 if TYPE_CHECKING:
     from evoproof.advice import Repair
@@ -219,6 +220,8 @@ def account(checked: CheckedStep, argument: Sequence[str] = ()) -> Iterator[Item
         yield Item("Instance", point(outcome.instance))
     if judgement and outcome.verdict == "refuted":
         yield Item("Counterexample", sentence(counterexample(judgement)), side_values(judgement))
+        if outcome.claim and (hint := hint_of_all(outcome.claim)):
+            yield Item("Hint", hint)
     if outcome.verdict == "vacuous":
         yield Item("Vacuous", "The assumptions contradict each other, so the claim says nothing.")
     yield from _argument(outcome, argument)

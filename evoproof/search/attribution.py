@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from evoproof.kernel.formulas import conjuncts, tighten
+from evoproof.kernel.formulas import both, conjuncts, tighten
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.judgement import main_goal
 from evoproof.kernel.meaning import truth_of
@@ -21,7 +21,7 @@ from evoproof.language.claim import stated_parts
 from evoproof.language.terms import FALSE, TRUE
 from evoproof.search.certificates import Certificate, fits
 from evoproof.search.forms.shapes import routine_parts
-from evoproof.search.wording.argument import narrate, routine_sentence
+from evoproof.search.wording.argument import by_algebra, narrate, routine_sentence
 from evoproof.search.wording.formulas import code, is_technical
 
 _MOST_TRIED = 24
@@ -68,7 +68,7 @@ def _routine(
         grounds = [shown(one) for one in hypotheses if not is_technical(one)]
         grounds += [f"a textbook fact ({name})" for name in facts]
         subject = "This" if is_just_seen else " and ".join(map(shown, _telling_parts(link.show)))
-        method = " by algebra, which Z3 confirms" if own.rule == "z3" else ""
+        method = by_algebra(hypotheses, both(*_telling_parts(link.show))) if own.rule == "z3" else ""
         if grounds:
             yield f"{subject} follows from {' and '.join(grounds)}{method}."
         else:

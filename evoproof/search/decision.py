@@ -37,6 +37,7 @@ from evoproof.search.models.candidates import Candidates
 from evoproof.search.models.completing import completed, with_what_it_shares
 from evoproof.search.models.simplest import simplest_case
 from evoproof.search.wording.argument import is_notable, method, narrate
+from evoproof.search.wording.sides import with_estimates
 
 # Effort for the proof search after each depth of the search for points.
 _TURNS = (200_000, 1_200_000, 500_000)
@@ -126,13 +127,13 @@ def _rare_collections() -> Iterator[None]:
 
 def explain(claim: Claim, certificate: Certificate, *, lemmas: Sequence[Lemma] = ()) -> Decision:
     """Have the kernel check a certificate, and put its proof into words. Raises ProofError."""
-    judgement = verify(claim, certificate, lemmas=lemmas)
+    judgement = with_estimates(claim, verify(claim, certificate, lemmas=lemmas))
     proof = decode(certificate["proof"])
     if judgement.verdict == "refuted" and not is_notable(proof):
         return Decision("refuted", judgement, certificate, "evaluation")
     if any(isinstance(value, dict) and "recurrence" in value for value in (judgement.witness or {}).values()):
         return Decision("refuted", judgement, certificate, "evaluation along a recurrence")
-    decision = Decision(judgement.verdict, judgement, certificate, method(judgement.rules))
+    decision = Decision(judgement.verdict, judgement, certificate, method(claim.show, judgement.rules))
     try:
         return replace(decision, argument=narrate(main_goal(claim, certificate, lemmas), proof))
     except ProofError as error:

@@ -12,7 +12,7 @@ from evoproof.advice.edits.writing import negated, summands
 from evoproof.language.operators import BINDERS, GROWTH, MOMENTS, RELATIONS, Op
 from evoproof.language.terms import ONE, TWO, ZERO, Term, links
 
-_NEVER_TWICE = (Op.ABS, Op.FLOOR, Op.CEIL, Op.TRANSPOSE, Op.INV)
+_NEVER_TWICE = (Op.ABS, Op.SQRT, Op.FLOOR, Op.CEIL, Op.TRANSPOSE, Op.INV)
 
 
 def is_absurd(edited: Term, printed: Term, slip: Slip) -> bool:
@@ -44,10 +44,10 @@ def _is_pointless(term: Term) -> bool:
     if op in (Op.LOG, Op.LOG2):
         return args[0] is ONE
     if op is Op.SQRT:
-        return (args[0].op is Op.POW and args[0].args[1] is TWO) or _is_square(args[0])
+        return _is_square(args[0])
     if op is Op.DIV:
         symbols = {*_symbols(term)}
-        return any((factor, -side) in symbols for factor, side in symbols)
+        return _is_reciprocal(args[1]) or any((factor, -side) in symbols for factor, side in symbols)
     if op in (Op.MIN, Op.MAX, *RELATIONS):
         return bool(_repeats(args))
     if op is Op.CHAIN:
@@ -59,7 +59,17 @@ def _is_no_range(low: Term, high: Term) -> bool:
     return low is high or (low.op is high.op is Op.NUM and low.value > high.value)
 
 
+def _is_reciprocal(term: Term) -> bool:
+    if term.op is Op.NUM:
+        return bool(term.value.numerator == 1 < term.value.denominator)
+    return term.op is Op.DIV and term.args[0] is ONE
+
+
 def _is_square(term: Term) -> bool:
+    if term.op in (Op.MUL, Op.DIV):
+        return all(map(_is_square, term.args))
+    if term.op is Op.POW:
+        return term.args[1] is TWO
     return term.op is Op.NUM and all(isqrt(abs(n)) ** 2 == n for n in term.value.as_integer_ratio())
 
 

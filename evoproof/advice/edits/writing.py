@@ -122,7 +122,7 @@ def times(factor: Term, term: Term) -> Term:
 
 def over(term: Term, divisor: Term) -> Term:
     if term.op is Op.NEG:
-        return with_part(term, 0, over(term.args[0], divisor))
+        return negated(over(term.args[0], divisor))
     if term.op is Op.DIV:
         return quotient(term.args[0], times(divisor, term.args[1]))
     return quotient(term, divisor)

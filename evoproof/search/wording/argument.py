@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import groupby, islice
 from typing import Any
 
 from evoproof.kernel.algebra import add, divide, mul
 from evoproof.kernel.bounds import bounds_of
+from evoproof.kernel.errors import ProofError
 from evoproof.kernel.formulas import both, conjuncts
 from evoproof.kernel.goal import Goal
-from evoproof.kernel.normal import put
+from evoproof.kernel.normal import normal, put
 from evoproof.kernel.proofs import Proof
 from evoproof.kernel.rings import is_zero
 from evoproof.kernel.rules import apply_rule
 from evoproof.language.operators import Op
-from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term
+from evoproof.language.terms import FALSE, INFINITY, ONE, TRUE, ZERO, Term, links
 from evoproof.language.types import ARRAYS, Sort
 from evoproof.search.forms.display import written
 from evoproof.search.forms.shapes import routine_parts
@@ -25,6 +27,7 @@ from evoproof.search.wording.chances import chance_sentence, needs_no_words
 from evoproof.search.wording.formulas import code, is_technical, news_of
 from evoproof.search.wording.lemmas import lemma_sentence
 from evoproof.search.wording.limits import leading_terms, o_term_sentence
+from evoproof.search.wording.reasons import case_distinctions, reason
 from evoproof.search.wording.squares import certificate_sentence
 from evoproof.search.wording.structures import structure_sentence
 from evoproof.search.wording.sums import sum_sentence
@@ -33,6 +36,7 @@ Routine = Callable[[Goal, Proof, bool], Iterator[str]]
 """Words a proof that is only algebra, given whether the reader has just seen its conclusion."""
 
 _MOST_LINES = 40
+_MOST_APART = 3
 # The rules that give a proof its character, with the name of each as a method.
 METHODS = {
     "induction": "induction",
@@ -80,9 +84,24 @@ _GIVING_A_BOUND = ("cite", "extremum_at", "extremum_within")
 _NOTABLE = {*METHODS, "unfold", "detach", "at_member", "rewrite arrays"} - {"z3"}
 
 
-def method(rules: list[str]) -> str:
-    names = list(dict.fromkeys(name for rule, name in METHODS.items() if rule in rules))
-    return ", ".join(names[:3]) or ("algebra" if "factor" in rules else "interval arithmetic")
+def method(show: Term, rules: list[str]) -> str:
+    if names := list(dict.fromkeys(name for rule, name in METHODS.items() if rule in rules)):
+        return ", ".join(names[:3])
+    if _is_identity(show):
+        return "algebra" if show.free else "evaluation"
+    return "algebra" if "factor" in rules else "interval arithmetic"
+
+
+def _is_identity(show: Term) -> bool:
+    """Whether it consists of equations, or of comparisons whose sides have one normal form."""
+    if show.op in (Op.AND, Op.ALL):
+        return all(map(_is_identity, show.args if show.op is Op.AND else show.args[:1]))
+    with suppress(ProofError):
+        return all(
+            link.op is Op.EQ or (link.op in (Op.LE, Op.GE) and len({*map(normal, link.args)}) == 1)
+            for link in links(show)
+        )
+    return False
 
 
 def narrate(goal: Goal, proof: Proof, routine: Routine | None = None) -> list[str]:
@@ -204,13 +223,30 @@ def routine_sentence(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
     elif step.rule == "combine" and step.arguments == ((), ZERO):
         yield "Expanding shows that both sides are the same."
     elif "z3" in rules:
-        yield f"{subject} follows by algebra, which Z3 confirms."
+        yield from _by_z3(goal, stated)
     elif "rewrite" in rules and "cases" in rules:
         yield f"{subject} holds for each of the few values, by evaluation."
     elif "factor" in rules:
         yield f"{subject} is plain after expanding and factoring."
     elif goal.show is not TRUE:
         yield f"{subject} is plain from the hypotheses."
+
+
+def _by_z3(goal: Goal, stated: bool) -> Iterator[str]:
+    parts = conjuncts(_last_part(goal.show))
+    bounds = bounds_of(goal.given)
+    telling = [part for part in parts if part.op is not Op.NE and not bounds.shows(part)] or list(parts)
+    for part in telling if len(telling) <= _MOST_APART else [both(*telling)]:
+        subject = "This" if stated and len(telling) == 1 else code(part)
+        yield f"{subject} follows{by_algebra(goal.given, part)}."
+
+
+def by_algebra(given: Sequence[Term], formula: Term) -> str:
+    """The end of a sentence about what Z3 has proved, with the reason if a short one is found."""
+    if clause := reason(given, formula):
+        return f" by algebra: {clause}"
+    cases = ", ".join(map(code, case_distinctions(formula)))
+    return f" by algebra{cases and f' in each case of {cases}'}, which Z3 confirms"
 
 
 def _tell_branches(
