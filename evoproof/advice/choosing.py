@@ -13,6 +13,7 @@ from evoproof.advice.rates import Growing
 from evoproof.advice.survey import Survey
 from evoproof.kernel.numeric import NoValue, Point
 from evoproof.language import Claim
+from evoproof.language.operators import GROWTH
 from evoproof.language.terms import TRUE
 from evoproof.language.types import INT, NUMBERS, REAL
 from evoproof.search.forms.effort import Effort
@@ -49,6 +50,7 @@ def unsurveyed(known: Counterexamples) -> list[Model]:
         for model in _typical_first(points, effort)[: min(len(claim.names), 3)] if claim.limit else ():
             with suppress(NoValue):
                 found.append(Growing(claim, model.point, effort))
-        if claim.limit and all((model.room(claim.show) or -1) > 0 for model in found):
+        has_room = claim.limit and all((model.room(claim.show) or -1) > 0 for model in found)
+        if has_room and claim.show.op not in GROWTH:
             return []  # the claim is false, so they stop too early to show its trend
     return [*found, *(AtWitness(witness, known) for witness in known.points)]

@@ -10,7 +10,7 @@ from evoproof.advice.edits.edit import Path, part_at
 from evoproof.advice.edits.places import places
 from evoproof.advice.proposals import comparisons
 from evoproof.language import Claim, Sort, Term, links
-from evoproof.language.operators import RELATIONS, Op
+from evoproof.language.operators import GROWTH, RELATIONS, Op
 from evoproof.language.terms import make
 
 
@@ -33,7 +33,8 @@ def described(claim: Claim, edited: Term) -> str:
 
 def _is_one_of_several_sides(show: Term, change: Change, counts: Counter[Term]) -> bool:
     """Only its comparison tells which of the occurrences is meant."""
-    return counts[change.old] > 1 and part_at(show, change.path[:-1]).sort is Sort.FORMULA
+    outer = part_at(show, change.path[:-1])
+    return counts[change.old] > 1 and outer.sort is Sort.FORMULA and outer.op not in GROWTH
 
 
 def _with_its_sign(show: Term, change: Change) -> Path:
@@ -60,7 +61,12 @@ def _telling(show: Term, path: Path, counts: Counter[Term]) -> Path:
 
 def _swaps(claim: Claim, edited: Term, path: Path) -> Iterator[tuple[str, str]]:
     old, new = part_at(claim.show, path), part_at(edited, path)
-    if old.sort is Sort.FORMULA and len(old.args) == len(new.args) > 1:
+    outer = part_at(claim.show, path[:-1])
+    if path[-1:] == (1,) and outer.op in GROWTH:
+        yield _rate(claim, part_at(edited, path[:-1])), _rate(claim, outer)
+    elif old.op in GROWTH and old.args[0] is new.args[0]:
+        yield _rate(claim, new), _rate(claim, old)
+    elif old.sort is Sort.FORMULA and len(old.args) == len(new.args) > 1:
         kept = {link.op for link in comparisons(claim.show) if link in comparisons(edited)}
         for before, after in zip(links(old), links(new), strict=True):
             if before.op is after.op:
@@ -76,6 +82,10 @@ def _swaps(claim: Claim, edited: Term, path: Path) -> Iterator[tuple[str, str]]:
         yield _trimmed(claim, list(old.args), list(new.args))
     else:
         yield claim.text(new), claim.text(old)
+
+
+def _rate(claim: Claim, growth: Term) -> str:
+    return claim.text(growth).rpartition(" = ")[2]
 
 
 def _trimmed(claim: Claim, old: list[Term], new: list[Term]) -> tuple[str, str]:

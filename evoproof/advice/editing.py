@@ -17,7 +17,7 @@ from evoproof.advice.rates import Growing
 from evoproof.advice.restating import has_sides_apart
 from evoproof.language import Claim, Term, links
 from evoproof.language.operators import Op
-from evoproof.language.terms import subterms
+from evoproof.language.terms import ZERO, subterms
 from evoproof.language.types import NUMBERS
 from evoproof.search.forms.effort import Effort
 
@@ -132,7 +132,7 @@ class Editor:
         if edit.slip is Slip.DIRECTION and is_of_a_link:
             # Many edits make a bound loose enough to hold, but it is no accident if the reverse holds.
             return _IN_AN_IDENTITY * own + fit._replace(overshoot=0).cost
-        if fit.least_room >= _MOST_ROOM or has_sides_apart(self.claim, edit.show):
+        if fit.least_room >= _MOST_ROOM or has_sides_apart(self.claim, edit.show, edit.slip):
             return None
         if edit.slip is Slip.SIGN and self._holds_by_signs_alone(edit.show):
             return None
@@ -150,17 +150,22 @@ class Editor:
         return bool(pairs) and all(left * right <= 0 and left != right for left, right in pairs)
 
     def are_alike(self, show: Term, other: Term) -> bool:
-        """Whether the two have the same signs, and sides with the same values."""
+        """Whether the models cannot tell the two apart, as with `a/2 <= b` and `a <= 2*b`."""
         ones, others = comparisons(show), comparisons(other)
-        if [link.op for link in ones] != [link.op for link in others]:
+        if not self._typical or [link.op for link in ones] != [link.op for link in others]:
             return False
-        sides = (zip(a.args, b.args, strict=True) for a, b in zip(ones, others, strict=True) if a is not b)
-        differing = [(x, y) for pairs in sides for x, y in pairs if x is not y]
-        return len(self._typical) >= _ENOUGH_MODELS and all(
-            x.sort in NUMBERS and math.isclose(model.rough(x), model.rough(y))
-            for x, y in differing
-            for model in self._typical
-        )
+        return all(a is b or self._agree(a, b) for a, b in zip(ones, others, strict=True))
+
+    def _agree(self, one: Term, other: Term) -> bool:
+        if one.op not in (Op.EQ, *_ORDERS) or one.random or one.args[0].sort not in NUMBERS:
+            return False
+        has_a_common_side = any(a is b for a, b in zip(one.args, other.args, strict=True))
+        if has_a_common_side and len(self._typical) < _ENOUGH_MODELS:
+            return False
+        values = ([*map(model.rough, (*one.args, *other.args))] for model in self._typical)
+        if one.op is Op.EQ:
+            return all(math.isclose(a, c) for a, _, c, _ in values)
+        return all(math.isclose(a * d, b * c) or math.isclose(a - b, c - d) for a, b, c, d in values)
 
     def cost_of_room(self, show: Term) -> float:
         """What it costs that a changed formula is not tight."""
@@ -168,7 +173,7 @@ class Editor:
         return math.inf if fit is None else fit.cost
 
     def _fit(self, show: Term) -> _Fit | None:
-        """Of the changed comparisons. None if a model breaks the formula, or none can tell though it could."""
+        """Of the changed comparisons. None if a model breaks the formula, or all fail to evaluate it."""
         rooms: list[tuple[Model, float]] = []
         for link in comparisons(show):
             for place, model in enumerate(self._models):
@@ -189,11 +194,8 @@ class Editor:
             return fit
         # A counterexample is as plain as can be, so its room says little for or against a bound.
         is_identity = all(link.op is Op.EQ or link in self._printed for link in comparisons(show))
-        return (
-            fit
-            if is_identity
-            else _Fit(*(fmean([min(pair), pair[1]]) for pair in zip(fit, _UNSEEN, strict=True)))
-        )
+        blended = (fmean([min(own, usual), usual]) for own, usual in zip(fit, _UNSEEN, strict=True))
+        return fit if is_identity else _Fit(*blended)
 
     def _printed_room(self, model: Model) -> float | None:
         if model not in self._printed_rooms:
@@ -207,13 +209,16 @@ def _unlikeliness(show: Term, edit: Edit) -> float:
     if edit.slip is not Slip.CONSTANT:  # `eps/2 + eps/2` is no slip
         cost += _FOR_A_TWIN * max(-0.5, _twins(edit.show) - _twins(show))
     cost += _FOR_ANOTHER_PLACE * (len(list(changes(edit.old, edit.new))) - 1)
+    if edit.slip is Slip.WRAPPER and not edit.path and edit.show.size > show.size:
+        cost += _FOR_ANOTHER_PLACE  # who loses one on both sides has only renamed something
     if edit.path and not show.free and any(numeral_value(side) is not None for side in show.args):
         cost += _FACING_A_NUMERAL * (numeral_value(show.args[edit.path[0]]) is None)
     return cost + _ON_THE_LEFT * (edit.path[:1] == (0,))
 
 
 def _is_between_numbers(link: Term) -> bool:
-    return link.op in _ORDERS and not link.random and link.args[0].sort in NUMBERS
+    """Other than 0, with which only signs are compared anyway."""
+    return link.op in _ORDERS and not link.random and link.args[0].sort in NUMBERS and ZERO not in link.args
 
 
 def _twins(formula: Term) -> int:

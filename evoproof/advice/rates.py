@@ -19,7 +19,7 @@ from evoproof.kernel.normal import normal
 from evoproof.kernel.numeric import PRECISIONS, NoValue, Point, Undecided, Value
 from evoproof.language import Claim, parse_term
 from evoproof.language.operators import BINDERS, GROWTH, Op
-from evoproof.language.terms import INFINITY, ONE, Term, make, number, subterms, variable
+from evoproof.language.terms import INFINITY, ONE, Term, make, number, substitute, subterms, variable
 from evoproof.search.forms.display import written
 from evoproof.search.forms.effort import Effort
 from evoproof.search.sampling.estimates import estimated
@@ -115,7 +115,10 @@ class Growing(Model):
                 power = simplest(Fraction(slope) - Fraction(1, 25), Fraction(slope) + Fraction(1, 25))
                 rate = make(Op.MUL, [make(Op.POW, [self.n, number(power)]), rest])
                 if power.denominator <= 4 and abs(self._drift(f, rate)) < _STEADY:
-                    yield parse_term(written(normal(rate)), self.claim.types)
+                    yield substitute(self._tidied(rate), {self._tidied(printed): printed})
+
+    def _tidied(self, rate: Term) -> Term:
+        return parse_term(written(normal(rate)), self.claim.types)
 
     def _exponentials(self, f: Term) -> Iterator[Term]:
         per_step = self._rise(f, ONE) / (self.sizes[1] - self.sizes[0])

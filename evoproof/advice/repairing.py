@@ -51,6 +51,7 @@ _MOST_EDITS = 2
 _MOST_UNDECIDED_EDITS = 8  # one that is proved after more is unlikely to be what was meant
 # By how much a further repair may be dearer than the best: if it is of the other kind, or of the same.
 _OTHER_KIND, _SAME_KIND = 0.2, 0.015
+_MOST_FOR_A_FURTHER_EDIT, _MOST_FOR_A_FURTHER_CONDITION = 0.18, 0.33
 _EDIT_OF_THE_UNDEFINED = 0.08  # it is likelier that a condition was left unsaid
 
 
@@ -355,10 +356,14 @@ def _is_wanted(printed: Term, cost: float, show: Term, found: list[tuple[float, 
     if likelier and cost >= likelier[0][0] + _OTHER_KIND:
         return False
     if show is printed:
-        return len(edits) == len(likelier)
+        return not likelier or (len(edits) == len(likelier) and cost < _MOST_FOR_A_FURTHER_CONDITION)
     if edits[_MOST_EDITS - 1 :]:
         return False
-    return not edits or changes_only_signs(show, printed) or cost < 1.15 * min(edits) + _SAME_KIND
+    if not likelier or changes_only_signs(show, printed):
+        return True
+    if any(other is not printed and changes_only_signs(other, printed) for _, other in likelier):
+        return False
+    return cost < min(_MOST_FOR_A_FURTHER_EDIT, 1.15 * min(edits, default=1) + _SAME_KIND)
 
 
 def _weaker(condition: Term) -> Iterator[Term]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from evoproof.advice.counterexamples import Counterexamples
+from evoproof.advice.edits import Slip
 from evoproof.advice.edits.places import places
 from evoproof.advice.proposals import comparisons, literals
 from evoproof.advice.survey import Survey
@@ -19,7 +20,7 @@ from evoproof.kernel.numeric import SIGNS, Point
 from evoproof.language import Claim, Term
 from evoproof.language.elaboration import has_o_term
 from evoproof.language.operators import GROWTH, MOMENTS, RELATIONS, Op
-from evoproof.language.terms import make, substitute, subterms, variable
+from evoproof.language.terms import ZERO, make, substitute, subterms, variable
 from evoproof.language.types import NUMBERS
 
 _RATIONAL = (Op.VAR, Op.NUM, Op.ADD, Op.NEG, Op.MUL, Op.DIV, *RELATIONS)
@@ -56,13 +57,14 @@ def changes_only_signs(show: Term, before: Term) -> bool:
     return [link.args for link in comparisons(show)] == [link.args for link in comparisons(before)]
 
 
-def has_sides_apart(claim: Claim, show: Term) -> bool:
+def has_sides_apart(claim: Claim, show: Term, slip: Slip) -> bool:
     """Whether a new bound holds just because a number lies between its sides, as in `Pr[A] <= 1 + x^2`."""
     printed = comparisons(claim.show)
     for link in comparisons(show):
         if link in printed or link.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or has_o_term(link):
             continue
-        if all(side.free and side.sort in NUMBERS for side in link.args):
+        is_forced = ZERO in link.args and slip in (Slip.EXPONENT, Slip.WRAPPER)  # as in `x^2 >= 0`
+        if all((side.free or is_forced) and side.sort in NUMBERS for side in link.args):
             with suppress(ProofError):
                 bounds = bounds_of(vacuity_goal(claim).given)
                 ranges = [bounds.range(normal(side)) for side in link.args]

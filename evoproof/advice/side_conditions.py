@@ -8,6 +8,7 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+from evoproof.advice.edits.writing import numeral_value
 from evoproof.advice.proposals import Family, Proposal, comparisons
 from evoproof.advice.rounding import beyond
 from evoproof.advice.survey import Survey
@@ -21,7 +22,8 @@ from evoproof.language.types import INT, REAL
 from evoproof.search.forms.shapes import SCALARS
 
 _MOST_SUBTERMS = 12
-_MOST_OFFSET = 10  # between two names; a larger one only marks where the search for points ended
+# Between two names, and for anything else. A larger bound only marks where the search for points ended.
+_MOST_OFFSET, _MOST_BOUND = 10, 10**6
 
 
 class Feature(NamedTuple):
@@ -160,16 +162,27 @@ def _bounded(survey: Survey, feature: Feature, side: int) -> Iterator[Proposal]:
     height = survey.climb(survey.failing[place], height, higher)
     is_whole = measured.sort is Sort.INT
     for slack, bound in beyond(side * (height + 1 if is_whole else height), side, whole=is_whole):
-        if (
-            feature.other is not None
-            and feature.op is Op.ADD
-            and abs(survey.size_of(bound, survey.failing[0])) > _MOST_OFFSET
-        ):
+        if abs(survey.size_of(bound, survey.failing[0])) > _largest_bound(feature, side):
             return
         options = (feature.compared(op, bound) for op in ((Op.GE, Op.GT) if side > 0 else (Op.LE, Op.LT)))
         if condition := next((option for option in options if survey.allows([option], show)), None):
-            cost = feature.cost + slack + survey.share_lost([condition])
+            cost = feature.cost + slack + _awkwardness(bound) + survey.share_lost([condition])
             yield Proposal(cost, (condition,), show)
+
+
+def _largest_bound(feature: Feature, side: int) -> float:
+    """A name may have to be very large."""
+    if feature.other is not None and feature.op is Op.ADD:
+        return _MOST_OFFSET
+    return math.inf if side > 0 and feature.measured.op is Op.VAR else _MOST_BOUND
+
+
+def _awkwardness(bound: Term) -> float:
+    """An author who needs `x >= 7/2000` has more likely got a constant wrong."""
+    value = numeral_value(bound)
+    if value is None or value.denominator == 1:
+        return 0
+    return 0.015 * max(0, math.log2(abs(value.numerator) * value.denominator) - 5)
 
 
 def _excluded(survey: Survey, feature: Feature, size: float) -> Iterator[Proposal]:

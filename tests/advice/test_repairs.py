@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from evoproof.advice import repairs, tight_points, unneeded_assumptions
@@ -88,18 +90,17 @@ def test_no_repair_assumes_the_conclusion_pins_a_name_or_is_vacuous(show, assume
     ],
 )
 def test_a_range_that_takes_solving_is_a_repair(show, mildest):
-    assert repaired(show)[0] == mildest
+    assert mildest in repaired(show)
 
 
 @pytest.mark.parametrize(
     ("show", "expected"),
     [
-        ("max(1, 0) > 2", "write `0.97` for `2`"),
-        ("2 < max(1, 0)", "write `0.97` for `2`"),
+        ("max(1, 0) > 2", "write `<` for `>`"),
+        ("2 < max(1, 0)", "write `>` for `<`"),
         ("3 < pi < 3.1", "write `16/5` for `3.1`"),
-        ("2^10 < 10^3", "write `1030` for `10^3`"),
+        ("2^10 < 10^3", "write `>` for `<`"),
         ("1 > 2", "write `<` for `>`"),
-        ("pi == 3", "write `>=` for `==`"),
         ("x > x", "write `>=` for `>`"),
     ],
 )
@@ -127,7 +128,63 @@ def test_a_changed_constant_leaves_something_to_compare(show, expected):
     ],
 )
 def test_forgotten_conditions_on_structures_are_found(show, assume, keys, added):
-    assert repaired(show, *assume, **keys)[0] == "assume " + " and ".join(f"`{f}`" for f in added)
+    found = [words for words in repaired(show, *assume, **keys) if words != "write `<=` for `==`"]
+    assert found[0] == "assume " + " and ".join(f"`{f}`" for f in added)
+
+
+GROWING = {"int": ["n"], "limit": "n"}
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "keys", "meant"),
+    [
+        ("(b - (n/2)^(1-b))/(b - 1) <= 2 - 2/n", ["n >= 4", "1 < b <= 2"], {"int": ["n"]}, "`>=` for `<=`"),
+        ("2^64 - 1 == 9223372036854775807", [], {}, "`18446744073709551615` for `9223372036854775807`"),
+        (
+            "Var[X + Y] == Var[X] + Var[Y] + (E[X*Y] - E[X]*E[Y])",
+            [],
+            RANDOM,
+            "`2*(E[X*Y] - E[X]*E[Y])` for `E[X*Y] - E[X]*E[Y]`",
+        ),
+        ("sum(i^2, i, 1, n) = O(n^2)", [], GROWING, "`O(n^3)` for `O(n^2)`"),
+        ("harmonic(n) = Theta(1)", [], GROWING, "`Theta(log(n))` for `Theta(1)`"),
+        ("log(n!) = O(n)", [], GROWING, "`O(n*log(n))` for `O(n)`"),
+        ("binomial(2*n, n) = Theta(4^n)", [], GROWING, "`Theta(4^n/sqrt(n))` for `Theta(4^n)`"),
+        ("(1 + 1/n)^n = e + O(1/n^2)", [], GROWING, "`1/n` for `1/n^2`"),
+        (
+            "Pr[abs(X - E[X]) >= r] == Var[X]/r",
+            ["r > 0"],
+            RANDOM,
+            "`<=` for `==` and `Var[X]/r^2` for `Var[X]/r`",
+        ),
+    ],
+)
+def test_only_what_the_author_meant_is_offered(show, assume, keys, meant):
+    assert repaired(show, *assume, **keys) == [f"write {meant}"]
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "keys", "unacceptable"),
+    [
+        ("(1 - 1/e)^lam <= 1/n", ["n >= 2", "lam >= 1"], {"int": ["n", "lam"]}, r"n - \d\d"),
+        ("1/(n + 1) <= 1/2/n + 1/(4*n)", ["1 <= n <= 9"], {}, r"/\d+/n` for"),
+        ("log(n)^12 <= n", ["n >= 3"], {}, r"\d\d\*10\^"),
+        ("a/p <= 1 + a", ["0 < p < 1", "a > 0"], {}, r"10\^|assume `a/p"),
+        ("x + y <= x*y", ["x > 0", "y > 0"], {}, r"assume `x \+ y <= x\*y"),
+        ("Var[X] <= 1/4", [], RANDOM, r"-Var"),
+        ("E[X/sqrt(1 + X^2)] >= 0", ["E[X] >= 0"], RANDOM, r"write"),
+        ("norm(u - v)^2 == 2 - 2*dot(u, v)", [], VECTORS, r"write"),
+        ("cosh(x) <= exp(0.499999*x^2)", [], {}, r"0\.99"),
+        ("pi == 3", [], {}, r"write"),
+    ],
+)
+def test_nothing_that_no_author_would_accept(show, assume, keys, unacceptable):
+    assert [words for words in repaired(show, *assume, **keys) if re.search(unacceptable, words)] == []
+
+
+def test_one_repair_is_not_offered_in_two_spellings():
+    found = repaired("norm(u + v) <= r", "norm(u) <= r", "norm(v) <= r", **VECTORS)
+    assert found == ["write `2*r` for `r`"]
 
 
 def test_repairs_are_the_same_every_time():

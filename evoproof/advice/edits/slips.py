@@ -41,6 +41,7 @@ _OTHER_RATES = {
     Op.THETA_TERM: ((0.4, Op.O_TERM),),
     Op.OMEGA_TERM: ((0.5, Op.O_TERM),),
 }
+_FINEST = 1000
 _HALF = Fraction(1, 2)
 
 
@@ -103,6 +104,8 @@ def constants(place: Place, stock: Stock) -> Priced:
     term = place.term
     if term.op is Op.NUM and place.is_value:
         value = term.value
+        if value.denominator > _FINEST and value.numerator > _FINEST:
+            return  # it was computed, and its fault is in the last digits
         near = [
             (0.15, 2 * value),
             (0.15, value / 2),

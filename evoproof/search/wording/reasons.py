@@ -114,15 +114,18 @@ class _Reasoner:
         """Puts in what a hypothesis says of a name: its value, or its worst bound if the gap is linear."""
         for x in (x for x in ordered(gap.free & hypothesis.free) if x.sort in NUMBERS and not x.random):
             linear = coefficients(hypothesis.args[0], [x])
-            if not linear or x not in linear[0] or not self.bounds.shows(compare(Op.NE, linear[0][x])):
+            if not linear or not self.bounds.shows(compare(Op.NE, slope := linear[0].get(x, ZERO))):
                 continue
-            edge = factored(negative(divide(linear[1], linear[0][x])))
+            edge = factored(negative(divide(linear[1], slope)))
             place = f"`{x.value} = {written(edge)}`"
             if hypothesis.op is Op.EQ:
                 yield f"with {place},", put(gap, {x: edge})
-            elif self.op is not Op.EQ and (own := coefficients(gap, [x])) and x in own[0]:
-                if self._sign(own[0][x]) * self._sign(linear[0][x]) > 0:
-                    yield f"it is hardest at {place}, and there", put(gap, {x: edge})
+            elif self.op is not Op.EQ and self._trend(gap, x) * self._sign(slope) > 0:
+                yield f"it is hardest at {place}, and there", put(gap, {x: edge})
+
+    def _trend(self, gap: Term, x: Term) -> int:
+        linear = coefficients(gap, [x])
+        return self._sign(linear[0].get(x, ZERO)) if linear else 0
 
     def _sign(self, term: Term) -> int:
         """1 if it is never negative, -1 if never positive, and 0 if that is not plain."""
