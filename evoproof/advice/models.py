@@ -18,7 +18,7 @@ from evoproof.kernel.normal import normal
 from evoproof.kernel.numeric import NoValue, Point, Undecided, Undefined, Value
 from evoproof.kernel.witnesses import Witness
 from evoproof.language.operators import RELATIONS, Op
-from evoproof.language.terms import Term, make
+from evoproof.language.terms import ZERO, Term, make
 from evoproof.language.types import ARRAYS, NUMBERS, Sort
 from evoproof.search.forms.effort import Effort
 from evoproof.search.sampling.estimates import estimated
@@ -26,6 +26,7 @@ from evoproof.search.sampling.estimates import estimated
 BROKEN = -1.0
 _JUST_BROKEN = -1e-12
 _UNMEASURED = 0.55  # the room of a formula that holds, but is no comparison of numbers
+_OF_A_SIGN = 0.2  # the room of a single term against 0, which has no scale
 _VAGUE = 0.02
 _SIDE = {Op.LT: -1, Op.LE: -1, Op.GT: 1, Op.GE: 1}
 
@@ -86,6 +87,8 @@ class Model(ABC):
         if not size > 0:
             return None
         share = float(abs(arb(gap / size).mid()))
+        if op is not Op.EQ and ZERO in (left, right) and Op.ADD not in (left.op, right.op):
+            share = min(share, _OF_A_SIGN)
         if gap > 0 or gap < 0:
             return share if _SIDE.get(op) == (1 if gap > 0 else -1) else min(-share, _JUST_BROKEN)
         return 0 if arb(gap).rad() < _VAGUE * arb(size) else None

@@ -102,7 +102,7 @@ class Growing(Model):
                     op = Op.BIG_O if place.term.op is Op.LITTLE_O else place.term.op
                     edited = writing.rewritten(show, place.path, make(op, [f, rate]))
                     if edited is not show:
-                        yield Edit.between(show, edited, Slip.RATE, 0.2 + 0.01 * rate.size)
+                        yield Edit.between(show, edited, Slip.RATE, 0.05 + 0.01 * rate.size)
 
     def _fitted(self, f: Term, printed: Term) -> Iterator[Term]:
         log = make(Op.LOG, [self.n])

@@ -58,11 +58,16 @@ def changes_only_signs(show: Term, before: Term) -> bool:
 
 
 def has_sides_apart(claim: Claim, show: Term, slip: Slip) -> bool:
-    """Whether a new bound holds just because a number lies between its sides, as in `Pr[A] <= 1 + x^2`."""
+    """Whether a new bound holds just because a number lies between its sides, as in `Pr[A] <= 1 + x^2`.
+
+    So does one with a side whose terms cancel.
+    """
     printed = comparisons(claim.show)
     for link in comparisons(show):
         if link in printed or link.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or has_o_term(link):
             continue
+        if any(_cancels(side) for side in link.args):
+            return True
         is_forced = ZERO in link.args and slip in (Slip.EXPONENT, Slip.WRAPPER)  # as in `x^2 >= 0`
         if all((side.free or is_forced) and side.sort in NUMBERS for side in link.args):
             with suppress(ProofError):
@@ -71,6 +76,12 @@ def has_sides_apart(claim: Claim, show: Term, slip: Slip) -> bool:
                 lesser, greater = ranges if link.op in (Op.LT, Op.LE) else ranges[::-1]
                 if lesser.high <= greater.low:
                     return True
+    return False
+
+
+def _cancels(side: Term) -> bool:
+    with suppress(ProofError):
+        return side.op is Op.ADD and bool(side.free) and not normal(side).free
     return False
 
 

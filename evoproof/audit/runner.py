@@ -170,7 +170,7 @@ class _Runner:
             and not outcome.error
         ):
             outcome.chain = yield from self._chain(claim, lemmas, step)
-        yield from self._advise(step, claim, outcome)
+        yield from self._advise(key, claim, outcome)
         return outcome
 
     def _lemmas(self, key: Key, claim: Claim) -> list[tuple[str, Lemma]]:
@@ -220,8 +220,8 @@ class _Runner:
             outcomes.append((yield from self._decide(replace(claim, show=show), lemmas, step, seconds)))
         return Chain(outcomes[: len(parts)], outcomes[-1] if ends else None)
 
-    def _advise(self, step: Step, claim: Claim, outcome: Outcome) -> Task:
-        options, prover = self.options, self.prover
+    def _advise(self, key: Key, claim: Claim, outcome: Outcome) -> Task:
+        step, options, prover = self.steps[key], self.options, self.prover
 
         def advice(subject: str, function: Callable[..., Any], *arguments: Any) -> Generator[Job, Any, Any]:
             found = yield Job(function, (claim, options.seconds, *arguments), with_grace(options.seconds))
@@ -233,7 +233,7 @@ class _Runner:
         if options.repair and outcome.verdict == "refuted" and not step.aside:
             repairs = yield from advice("a repair", prover.repairs_of, outcome.decision, options.cache)
             outcome.repairs = repairs or []
-            if repairs == []:
+            if repairs == [] and not self.plans[key[0]].repaired_by[step.id]:
                 outcome.evidence.notes += ["No repair was found."]
         if options.unneeded and outcome.verdict == "proved":
             outcome.unneeded = yield from advice("unneeded assumptions", prover.unneeded_in)

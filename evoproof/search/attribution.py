@@ -68,7 +68,7 @@ def _routine(
         grounds = [shown(one) for one in hypotheses if not is_technical(one)]
         grounds += [f"a textbook fact ({name})" for name in facts]
         subject = "This" if is_just_seen else " and ".join(map(shown, _telling_parts(link.show)))
-        method = by_algebra(hypotheses, both(*_telling_parts(link.show))) if own.rule == "z3" else ""
+        method = by_algebra(hypotheses, both(*_telling_parts(link.show))) if _asks_z3(own) else ""
         if grounds:
             yield f"{subject} follows from {' and '.join(grounds)}{method}."
         else:
@@ -99,6 +99,10 @@ def _fewest(parts: Sequence[Part], is_enough: Callable[[list[Part]], bool]) -> l
         if is_enough(fewer := [other for other in kept if other is not part]):
             kept = fewer
     return kept
+
+
+def _asks_z3(proof: Proof) -> bool:
+    return proof.rule == "z3" or any(map(_asks_z3, proof.premises))
 
 
 def _facts(proof: Proof) -> Iterator[str]:

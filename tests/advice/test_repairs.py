@@ -3,6 +3,7 @@ import re
 import pytest
 
 from evoproof.advice import repairs, tight_points, unneeded_assumptions
+from evoproof.advice.rounding import beyond
 from evoproof.kernel import verify
 from evoproof.language import Claim
 from evoproof.search import decide
@@ -150,7 +151,7 @@ GROWING = {"int": ["n"], "limit": "n"}
         ("harmonic(n) = Theta(1)", [], GROWING, "`Theta(log(n))` for `Theta(1)`"),
         ("log(n!) = O(n)", [], GROWING, "`O(n*log(n))` for `O(n)`"),
         ("binomial(2*n, n) = Theta(4^n)", [], GROWING, "`Theta(4^n/sqrt(n))` for `Theta(4^n)`"),
-        ("(1 + 1/n)^n = e + O(1/n^2)", [], GROWING, "`1/n` for `1/n^2`"),
+        ("(1 + 1/n)^n = e + O(1/n^2)", [], GROWING, "`O(1/n)` for `O(1/n^2)`"),
         (
             "Pr[abs(X - E[X]) >= r] == Var[X]/r",
             ["r > 0"],
@@ -166,9 +167,12 @@ def test_only_what_the_author_meant_is_offered(show, assume, keys, meant):
 @pytest.mark.parametrize(
     ("show", "assume", "keys", "unacceptable"),
     [
-        ("(1 - 1/e)^lam <= 1/n", ["n >= 2", "lam >= 1"], {"int": ["n", "lam"]}, r"n - \d\d"),
-        ("1/(n + 1) <= 1/2/n + 1/(4*n)", ["1 <= n <= 9"], {}, r"/\d+/n` for"),
-        ("log(n)^12 <= n", ["n >= 3"], {}, r"\d\d\*10\^"),
+        (
+            "(1 - 1/e)^lam + 1/1000000 <= 1/n",
+            ["n >= 1", "lam >= log(n)/log(e/(e - 1))"],
+            {"int": ["n", "lam"]},
+            r"n - \d\d",
+        ),
         ("a/p <= 1 + a", ["0 < p < 1", "a > 0"], {}, r"10\^|assume `a/p"),
         ("x + y <= x*y", ["x > 0", "y > 0"], {}, r"assume `x \+ y <= x\*y"),
         ("Var[X] <= 1/4", [], RANDOM, r"-Var"),
@@ -176,10 +180,20 @@ def test_only_what_the_author_meant_is_offered(show, assume, keys, meant):
         ("norm(u - v)^2 == 2 - 2*dot(u, v)", [], VECTORS, r"write"),
         ("cosh(x) <= exp(0.499999*x^2)", [], {}, r"0\.99"),
         ("pi == 3", [], {}, r"write"),
+        ("p*(p - 1) >= 0", ["0 <= p <= 1"], {}, r"\(-1\)"),
     ],
 )
 def test_nothing_that_no_author_would_accept(show, assume, keys, unacceptable):
     assert [words for words in repaired(show, *assume, **keys) if re.search(unacceptable, words)] == []
+
+
+def test_a_fraction_over_a_name_has_one_bar():
+    assert "3/(4*n)" in repaired("3*x*(1 - x)/n <= 0.7/n", "n >= 1", "0 <= x <= 1")[0]
+
+
+def test_a_huge_threshold_is_rounded_to_one_digit():
+    found = [str(number) for _, number in beyond(8.51e19, 1)]
+    assert found and all(re.fullmatch(r"(\d\*)?10\^\d+", number) for number in found), found
 
 
 def test_one_repair_is_not_offered_in_two_spellings():

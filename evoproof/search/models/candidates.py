@@ -9,13 +9,18 @@ from typing import Any
 
 from flint import arb
 
+from evoproof.kernel import numeric
+from evoproof.kernel.algebra import minus
 from evoproof.kernel.errors import ProofError
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.meaning import proof_goal, vacuity_goal
+from evoproof.kernel.normal import normal
+from evoproof.kernel.numeric import NoValue, Point
 from evoproof.kernel.rules import apply_rule
 from evoproof.language import Claim
+from evoproof.language.claim import stated_parts
 from evoproof.language.operators import Op
-from evoproof.language.terms import FALSE, INFINITY, subterms
+from evoproof.language.terms import FALSE, INFINITY, Term, links, subterms
 from evoproof.language.types import INT, REAL
 from evoproof.search.engine.oracle import Oracle
 from evoproof.search.forms.display import written
@@ -31,6 +36,9 @@ from evoproof.search.sampling.points import Values
 from evoproof.search.sampling.unrolling import truncated
 
 Candidate = dict[str, Any]
+
+_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+_LEAST_BITS = 16
 
 
 class Candidates:
@@ -84,9 +92,32 @@ class Candidates:
         """The smallest margin that the numeric search saw, and where."""
         if self.hunt is None or self.hunt.slack is None:
             return None
-        _, gap, point = self.hunt.slack
+        point = self.hunt.slack[1]
+        # The goal has its denominators cleared, so its own gap is on another scale.
+        bounds = (
+            link for part in stated_parts(self.claim.show) for link in links(part) if link.op in _ORDERS
+        )
+        try:
+            gap = min((_gap(bound, point) for bound in bounds), default=None)
+        except NoValue:
+            return None
         place = ", ".join(f"{name.value} = {_rough(point[name])}" for name in self.claim.names)
-        return f"{_rough(gap)} near {place}"
+        return None if gap is None else f"{gap:.4g} near {place}"
+
+
+def _gap(bound: Term, point: Point) -> float:
+    """Between the sides, whose first digits may cancel at the usual precision."""
+    difference = minus(*map(normal, bound.args))
+
+    def with_digits() -> Any:
+        value = numeric.value(
+            difference, {key: point[key] for key in (*bound.free, INFINITY) if key in point}
+        )
+        if arb(value).rel_accuracy_bits() < _LEAST_BITS:
+            raise numeric.Undecided
+        return value
+
+    return abs(float(arb(numeric.precisely(with_digits))))
 
 
 def _rough(x: Any) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from random import Random
-from typing import Any
 
 from flint import arb
 
@@ -23,7 +22,7 @@ from evoproof.kernel.numeric import NoValue, Point
 from evoproof.kernel.polynomials import problem
 from evoproof.kernel.solver import solve
 from evoproof.language.operators import Op
-from evoproof.language.terms import FALSE, INFINITY, ONE, ZERO, Term, number
+from evoproof.language.terms import FALSE, ONE, ZERO, Term, number
 from evoproof.language.types import Sort
 from evoproof.search.engine.citations import citations
 from evoproof.search.forms.effort import Effort
@@ -50,7 +49,7 @@ class Hunt:
         self.goal, self.names, self.effort = goal, names, effort
         self.failure = Failure(goal, names, effort)
         self.space = Space(goal.given, names)
-        self.slack: tuple[float, Any, Point] | None = None
+        self.slack: tuple[float, Point] | None = None
         self._price = 12 * len(names) + sum(map(cost, goal.given))
         self._summed = cost(goal.show) > goal.show.size + 2
         self._admitted = {name: self._simple_values(name) for name in names}
@@ -249,22 +248,8 @@ class Hunt:
             return math.inf
         is_main = formula.op in (Op.GT, Op.GE) and formula is conjuncts(self.goal.show)[-1]
         if point and is_main and (self.slack is None or margin < self.slack[0]):
-            self.slack = margin, _precise_value(formula.args[0], point), point
+            self.slack = margin, point
         return margin
-
-
-def _precise_value(term: Term, point: Point) -> Any:
-    """Its first digits may have cancelled at the usual precision."""
-
-    def with_digits() -> Any:
-        value = numeric.value(term, {name: point[name] for name in (*term.free, INFINITY) if name in point})
-        if arb(value).rel_accuracy_bits() < 16:
-            raise numeric.Undecided
-        return value
-
-    with suppress(NoValue):
-        return point[term] if arb(point[term]).rel_accuracy_bits() >= 16 else numeric.precisely(with_digits)
-    return point[term]
 
 
 def _relative_margin(formula: Term, point: Point) -> float:

@@ -109,7 +109,7 @@ def narrate(goal: Goal, proof: Proof, routine: Routine | None = None) -> list[st
     lines = list(islice(without_repeats, _MOST_LINES + 1))
     if len(lines) > _MOST_LINES:
         lines[-1] = "The stored proof has the remaining steps."
-    return lines or ["Evaluation confirms it."]
+    return lines or ["It is plain after simplifying."]
 
 
 @lru_cache(maxsize=4096)
