@@ -21,8 +21,9 @@ from evoproof.language.claim import stated_parts
 from evoproof.language.terms import FALSE, TRUE
 from evoproof.search.certificates import Certificate, fits
 from evoproof.search.forms.shapes import routine_parts
-from evoproof.search.wording.argument import by_algebra, narrate, routine_sentence
+from evoproof.search.wording.argument import by_z3, narrate, routine_sentence
 from evoproof.search.wording.formulas import code, is_technical
+from evoproof.search.wording.reasons import reason
 
 _MOST_TRIED = 24
 Part = TypeVar("Part")
@@ -68,11 +69,15 @@ def _routine(
         grounds = [shown(one) for one in hypotheses if not is_technical(one)]
         grounds += [f"a textbook fact ({name})" for name in facts]
         subject = "This" if is_just_seen else " and ".join(map(shown, _telling_parts(link.show)))
-        method = by_algebra(hypotheses, both(*_telling_parts(link.show))) if _asks_z3(own) else ""
+        formula = both(*_telling_parts(link.show))
+        clause = reason(hypotheses, formula) if _asks_z3(own) else None
+        method = " by algebra" if clause else by_z3(formula) if _asks_z3(own) else ""
         if grounds:
             yield f"{subject} follows from {' and '.join(grounds)}{method}."
         else:
             yield f"{subject} needs no hypothesis; it holds{method or ' by expanding and evaluating'}."
+        if clause:
+            yield f"Indeed, {clause}."
 
 
 def _link_by_link(goal: Goal, proof: Proof) -> list[tuple[Goal, Proof]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import groupby, islice
@@ -223,7 +223,7 @@ def routine_sentence(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
     elif step.rule == "combine" and step.arguments == ((), ZERO):
         yield "Expanding shows that both sides are the same."
     elif "z3" in rules:
-        yield from _by_z3(goal, stated)
+        yield from _with_reasons(goal, stated)
     elif "rewrite" in rules and "cases" in rules:
         yield f"{subject} holds for each of the few values, by evaluation."
     elif "factor" in rules:
@@ -232,19 +232,18 @@ def routine_sentence(goal: Goal, step: Proof, stated: bool) -> Iterator[str]:
         yield f"{subject} is plain from the hypotheses."
 
 
-def _by_z3(goal: Goal, stated: bool) -> Iterator[str]:
+def _with_reasons(goal: Goal, stated: bool) -> Iterator[str]:
     parts = conjuncts(_last_part(goal.show))
     bounds = bounds_of(goal.given)
     telling = [part for part in parts if part.op is not Op.NE and not bounds.shows(part)] or list(parts)
     for part in telling if len(telling) <= _MOST_APART else [both(*telling)]:
         subject = "This" if stated and len(telling) == 1 else code(part)
-        yield f"{subject} follows{by_algebra(goal.given, part)}."
+        clause = reason(goal.given, part)
+        yield f"{subject} follows{f' by algebra: {clause}' if clause else by_z3(part)}."
 
 
-def by_algebra(given: Sequence[Term], formula: Term) -> str:
-    """The end of a sentence about what Z3 has proved, with the reason if a short one is found."""
-    if clause := reason(given, formula):
-        return f" by algebra: {clause}"
+def by_z3(formula: Term) -> str:
+    """The end of a sentence about what Z3 has proved, where no short reason is known."""
     cases = ", ".join(map(code, case_distinctions(formula)))
     return f" by algebra{cases and f' in each case of {cases}'}, which Z3 confirms"
 
