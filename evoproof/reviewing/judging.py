@@ -2,42 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import islice
 
 from evoproof.language import text
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.expressions.model import Expr, Unreadable
 from evoproof.latex.expressions.writing import written
-from evoproof.latex.steps.problems import Assumption, Problem
+from evoproof.latex.steps.problems import Problem
 from evoproof.latex.steps.reading import Steps
 from evoproof.reviewing.advised import Advice, applies
-from evoproof.reviewing.conditions import MOST_CONDITIONS, Condition, offers
-from evoproof.reviewing.finding import Cited, Finding
+from evoproof.reviewing.conditions import offers
+from evoproof.reviewing.confirming import attempts, cited, first_confirmed
+from evoproof.reviewing.doubting import Doubt
+from evoproof.reviewing.finding import Finding
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
-from evoproof.reviewing.narrowing import bridging, closest
-from evoproof.reviewing.proving import prove
-from evoproof.reviewing.vacuity import is_emptied
+from evoproof.reviewing.suspecting import suspect
 
-
-class Try(NamedTuple):
-    """A share of the effort, and whether it goes to the stepwise method or to the whole search."""
-
-    share: float
-    is_stepwise: bool = False
-
-
-_WITHOUT_PREMISES = Try(0.15)
-_FOR_FEW = Try(0.25)
-_FOR_ALL = Try(0.5)
-_STEPWISE = Try(0.6, is_stepwise=True)
-
-
-def _cited(assumptions: Sequence[Assumption]) -> list[Cited]:
-    return [Cited(one.span.file, one.span.line, written(one.expr)) for one in assumptions]
+_QUICK_TRIES = 2
 
 
 class Reviewer:
@@ -99,7 +84,7 @@ class Reviewer:
         finding = Finding(
             "open",
             problem.claim(one.term for one in problem.assumptions).to_json(),
-            _cited(problem.assumptions),
+            cited(problem.assumptions),
             left=left,
             hint=f"assume {left}" + (rf" \quad \forall {', '.join(running)}" if running else ""),
             readings=list(dict.fromkeys([*steps.context.links[link].doubts, *problem.readings])),
@@ -110,74 +95,11 @@ class Reviewer:
         finding, problem = self._read(link)
         if problem is None:
             return finding
-        if found := _confirmed(replace(problem, assumptions=[]), [], seconds, _WITHOUT_PREMISES):
-            return replace(found, readings=finding.readings)
-        # Signs cost a proof little, so they are offered at once, and withdrawn if the link does without.
-        for narrowed, conditions, way in _attempts(problem):
-            found = _confirmed(narrowed, conditions, seconds, way)
-            if found and found.conditions:
-                found = (
-                    (_confirmed(problem, [], seconds, way) if way.is_stepwise else None)
-                    or _confirmed(problem, [], seconds, _FOR_ALL)
-                    or _weakest(found, narrowed, conditions, seconds, way)
-                )
-            if found:
-                return replace(found, readings=finding.readings)
-        return finding
-
-
-def _weakest(
-    found: Finding, problem: Problem, conditions: Sequence[Condition], seconds: float, way: Try
-) -> Finding:
-    """With each condition as weak as will do: "positive" for "at least 1", then "not negative"."""
-    used = replace(
-        problem, assumptions=[one for one in problem.assumptions if _cited([one])[0] in found.premises]
-    )
-    needed = [condition for condition in conditions if condition.latex in found.conditions]
-    for place in range(len(needed)):
-        while weaker := needed[place].weaker:
-            trial = [*needed[:place], weaker, *needed[place + 1 :]]
-            if not (
-                better := _confirmed(used, trial, seconds, way if way.is_stepwise else _WITHOUT_PREMISES)
-            ):
-                break
-            found, needed = better, trial
-    return found
-
-
-def _attempts(problem: Problem) -> Iterator[tuple[Problem, list[Condition], Try]]:
-    """The premises and conditions to try in turn, each with its way of searching."""
-    signs, *bounds = list(offers(problem)) or [[]]
-    tried = []
-    for narrowed, conditions, way in [
-        (closest(problem), signs, _FOR_FEW),
-        (problem, signs, _STEPWISE),
-        (bridging(problem), bounds[0] if bounds else signs, _FOR_FEW),
-        (problem, signs, _FOR_ALL),
-        *((problem, conditions, _FOR_FEW) for conditions in bounds),
-    ]:
-        is_narrowed = len(narrowed.assumptions) < len(problem.assumptions)
-        if narrowed is problem or (is_narrowed and (narrowed.assumptions, conditions) not in tried):
-            tried.append((narrowed.assumptions, conditions))
-            yield narrowed, conditions, way
-
-
-def _confirmed(problem: Problem, conditions: Sequence[Condition], seconds: float, way: Try) -> Finding | None:
-    premises = [one.term for one in problem.assumptions]
-    added = [condition for condition in conditions if condition.term not in premises]
-    assumed = [*premises, *(condition.term for condition in added)]
-    proof = prove(problem, assumed, seconds, way.share, stepwise=way.is_stepwise)
-    if proof is None:
-        return None
-    used = {condition.term: condition.latex for condition in added if condition.term in proof.claim.assume}
-    needed = list(used.values())
-    if len(used) > MOST_CONDITIONS or (used and is_emptied(proof.claim, list(used), seconds)):
-        return None
-    return Finding(
-        "conditional" if needed else "follows",
-        proof.claim.to_json(),
-        _cited([one for one in problem.assumptions if one.term in proof.claim.assume]),
-        needed,
-        hint=f"assume {', '.join(needed)}" if needed else "",
-        certificate=proof.certificate,
-    )
+        offered = list(offers(problem))
+        tries = attempts(problem, offered)
+        found = first_confirmed(problem, islice(tries, _QUICK_TRIES), seconds)
+        if found is None:
+            doubt = Doubt(problem, offered, seconds)
+            found = None if doubt.is_hopeless else first_confirmed(problem, tries, seconds)
+            found = found or suspect(link, doubt, has_two_readings=bool(finding.readings))
+        return replace(found, readings=finding.readings) if found else finding

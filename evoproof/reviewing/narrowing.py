@@ -11,6 +11,7 @@ from evoproof.latex.steps.problems import Assumption, Problem
 _CLOSEST = 2
 _MOST_BRIDGES = 4
 _SHORT = 8
+_DEEPEST_DEFINITION = 3
 _ARITHMETIC = {Op.NUM, Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW}
 
 
@@ -33,6 +34,20 @@ def closest(problem: Problem) -> Problem:
     long = [one for one in problem.assumptions if not _is_short(one)]
     left_out = sorted(long, key=likeness, reverse=True)[_CLOSEST:]
     return replace(problem, assumptions=[one for one in problem.assumptions if one not in left_out])
+
+
+def _defined(premise: Term) -> Term | None:
+    equation = premise.args[1] if premise.op is Op.IMPLIES else premise
+    return equation.args[0] if equation.op is Op.EQ and equation.args[0].op in (Op.VAR, Op.APPLY) else None
+
+
+def defining(problem: Problem) -> Problem:
+    """The equations that give a value to a symbol of the link, or to one in such a value."""
+    seen, chosen = set(subterms(problem.goal)), set()
+    for _ in range(_DEEPEST_DEFINITION):
+        chosen |= {one.term for one in problem.assumptions if _defined(one.term) in seen}
+        seen.update(subterms(*chosen))
+    return replace(problem, assumptions=[one for one in problem.assumptions if one.term in chosen])
 
 
 def _quantities(term: Term) -> set[Term]:

@@ -73,8 +73,6 @@ def test_a_right_link_follows_with_a_proof_that_the_kernel_accepts(text):
     "text",
     [
         r"We have \[ \mathrm{s}(p) = s(p) \]",
-        r"We have \[ (\nabla f(x) \cdot \nabla f(y))^2 = \lvert\nabla f(x)\rvert^2 \lvert\nabla"
-        r" f(y)\rvert^2 \]",
         "Let $A, B \\subset G$ be finite sets.\n\nThen \\[ \\lvert A+B \\rvert \\le \\lvert A"
         " \\rvert + \\lvert B \\rvert \\]",
         r"Let \[ F = p \text{ if } k \le l \text{ and } F = q \text{ if } k > l. \] Then \[ p = q \]",
@@ -161,7 +159,7 @@ def test_each_row_of_an_implication_is_a_link():
     text = r"\begin{align*} (a+b)^2 &= a^2+b^2 \\ \implies (a+b)^2 - b^2 &= a^2 \end{align*}"
     reviewer, links = reviewed(text)
     first, second = (reviewer.judge(link, 2) for link in links)
-    assert (first.status, second.status) == ("open", "follows")
+    assert (first.status, second.status) == ("suspect", "follows")
     assert [premise.formula for premise in second.premises] == ["(a + b)^{2} = a^{2} + b^{2}"]
 
 

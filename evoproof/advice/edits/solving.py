@@ -151,7 +151,7 @@ class _Equation:
         for piece, cost in self.stock.pieces(self.comparison).items():
             column = self.column(piece) if piece.sort in NUMBERS and piece not in self.link.args else {}
             forms = [(0.1, piece, column)]
-            if piece.op not in (Op.POW, Op.SQRT, Op.MUL, Op.DIV):
+            if column and piece.op not in (Op.POW, Op.SQRT, Op.MUL, Op.DIV):
                 forms.append((0.14, writing.power(piece, TWO), {m: x * x for m, x in column.items()}))
                 forms.append((0.16, make(Op.SQRT, [piece]), {m: x**0.5 for m, x in column.items() if x > 0}))
             for extra, form, own in forms if len({*column.values()}) > 1 else ():

@@ -24,6 +24,9 @@ class _TurnOver(Exception):
 
 class Effort:
     def __init__(self, seconds: float, share: float = 1) -> None:
+        self.renew(seconds, share)
+
+    def renew(self, seconds: float, share: float = 1) -> None:
         self.spent = 0
         self.total = int(share * (seconds * _UNITS_PER_SECOND + min(1, seconds) * _MORE_IN_THE_FIRST_SECOND))
         self.deadline = time.monotonic() + _SHARE_OF_CLOCK * seconds
@@ -41,6 +44,13 @@ class Effort:
                 raise
         finally:
             self._turn_ends = outer
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The block's time belongs to another search."""
+        left = self.seconds_left
+        yield
+        self.deadline = time.monotonic() + left
 
     @property
     def seconds_left(self) -> float:

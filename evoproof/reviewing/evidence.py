@@ -1,0 +1,189 @@
+"""Whether an edit that mends a link is evidence of a slip.
+
+A link also fails if a premise was overlooked. That premise would say that the old and the new part are equal,
+so an edit counts only if no author would be likely to have that in mind.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from evoproof.advice.edits import Change, Edit, Slip, changes
+from evoproof.advice.edits.edit import part_at
+from evoproof.language import Op, Sort, Term
+from evoproof.language.operators import AVERAGING, BINDERS
+from evoproof.language.terms import ZERO, subterms
+from evoproof.language.types import ARRAYS
+
+_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+_SHORT = _MOST_SYMBOLS = 8
+_GENERIC_CONSTANT = re.compile(r"(?:c|C|const)(?:$|[_'])|O_")  # it may change from one side to the other
+_OF_A_BOUND = (Slip.SIGN, Slip.CONSTANT, Slip.EXPONENT, Slip.INDEX, Slip.BRACKET, Slip.FACTOR, Slip.LETTER)
+_UNDER_ANY_READING = (
+    Slip.SIGN,
+    Slip.CONSTANT,
+    Slip.EXPONENT,
+    Slip.INDEX,
+    Slip.LETTER,
+    Slip.DIRECTION,
+    Slip.RELATION,
+)
+_NEVER_IDLE = (
+    Op.SQRT,
+    Op.INV,
+    Op.LOG,
+    Op.EXP,
+)  # unlike a bar round what is positive, or a mean of a constant
+_OF_EVENTS = {Op.PROBABILITY, Op.SIZE, Op.INDICATOR}
+_ATTAINED = (Op.SUP, Op.INF, Op.MIN, Op.MAX)
+
+
+def is_bound(premise: Term) -> bool:
+    """A short comparison, such as the sign or the range of a symbol."""
+    while premise.op in (Op.ALL, Op.EVERY):
+        premise = premise.args[0]
+    return premise.op in (*_ORDERS, Op.CHAIN) and premise.size <= _SHORT
+
+
+def has_generic_constant(goal: Term) -> bool:
+    return any(_GENERIC_CONSTANT.match(name.value) for name in goal.free)
+
+
+def may_tell(edit: Edit, goal: Term) -> bool:
+    """What can be said before any test."""
+    if edit.show.op is not goal.op:
+        is_only_weaker = goal.op is not Op.EQ and edit.slip is Slip.RELATION
+        return edit.show.args == goal.args and not is_only_weaker
+    is_large = abs(edit.show.size - goal.size) > _MOST_SYMBOLS
+    if edit.show.args[0] is edit.show.args[1] or not edit.path or is_large:
+        return False
+    return goal.op is Op.EQ or (edit.slip in _OF_A_BOUND and len(list(changes(edit.old, edit.new))) == 1)
+
+
+class Evidence:
+    """`stated` are the premises of the edited link's proof, and `supposed` its conditions."""
+
+    def __init__(self, goal: Term, edit: Edit, stated: Sequence[Term], supposed: Sequence[Term]) -> None:
+        self.goal, self.edit, self.stated, self.supposed = goal, edit, stated, supposed
+        self.changes = list(changes(goal, edit.show))
+
+    @cached_property
+    def is_explained(self) -> bool:
+        """Whether the edited link applies a formula of the paper, which the printed one gets wrong."""
+        formulas = (one for one in self.stated if not is_bound(one) and one.size > 3)
+        return any(not self.edit.new.free or self.edit.new.free & one.free for one in formulas)
+
+    def tells(self, *, has_two_readings: bool) -> bool:
+        slip = self.edit.slip
+        if has_two_readings and slip not in _UNDER_ANY_READING:
+            return False
+        if slip in (Slip.CONSTANT, Slip.FACTOR, Slip.EXPONENT) and has_generic_constant(self.goal):
+            return False
+        if self.edit.show.op is not self.goal.op:
+            return self._tells_of_the_sign()
+        if self._may_define_anew() or (self.goal.op is not Op.EQ and self._rests_on_a_threshold()):
+            return False
+        return all(map(self._tells, self.changes))
+
+    def _tells_of_the_sign(self) -> bool:
+        """The link holds where the bound is attained, as at a maximiser or for disjoint events."""
+        if ZERO in self.goal.args or any(part.op in _ATTAINED for part in subterms(self.goal)):
+            return False
+        ops = {part.op for part in subterms(self.goal)}
+        is_of_a_family = any(
+            name.sort is Sort.FUNCTION or name.random for one in self.supposed for name in one.free
+        )
+        is_textbook = not (is_of_a_family or ops & _OF_EVENTS or has_generic_constant(self.goal))
+        if self.edit.slip is Slip.DIRECTION:
+            return self.is_explained or is_textbook
+        if any(not is_bound(one) and not _is_an_equation(one) for one in self.stated):
+            return True
+        # A term may vanish, a mean be 0, a matrix orthogonal, and a number whole or positive.
+        left, right = self.goal.args
+        may_be_idle = ops & {*AVERAGING, Op.MATMUL, Op.FLOOR, Op.CEIL} or (
+            Op.ABS in ops and Op.NORM not in ops
+        )
+        return is_textbook and left.free == right.free and not may_be_idle
+
+    def _may_define_anew(self) -> bool:
+        """A symbol may get another value here than it had earlier."""
+        left = self.goal.args[0]
+        return left.op is Op.VAR and any(one.args[:1] == (left,) for one in self.stated)
+
+    def _rests_on_a_threshold(self) -> bool:
+        """The best constant for n >= 2 is not needed by an author who thinks of a larger n."""
+        bounds = (one for one in self.stated if is_bound(one) and len(one.free) == 1)
+        return any(part.op is Op.NUM and part is not ZERO for part in subterms(*bounds))
+
+    def _tells(self, change: Change) -> bool:
+        old, new, slip = change.old, change.new, self.edit.slip
+        round_it = [part_at(self.goal, change.path[:depth]) for depth in range(len(change.path))]
+        calls = [outer for outer in round_it if outer.op in (Op.APPLY, Op.GRAD)]
+        if slip in (Slip.INDEX, Slip.LETTER):
+            is_by_a_law = any(call.random for call in calls) and any(o.op in AVERAGING for o in round_it)
+            return (
+                self._are_both_in_use(change)
+                and (self.is_explained or not is_by_a_law)
+                and self._is_enough(slip)
+            )
+        if any(outer.op in BINDERS and slot for outer, slot in zip(round_it, change.path, strict=True)):
+            return False  # other limits make the sum empty, and so any bound true
+        if slip is Slip.WRAPPER:
+            return old.op in _NEVER_IDLE or new.op in _NEVER_IDLE
+        if calls:
+            return False  # the function may be even or linear, or have the same value there
+        if slip is Slip.FACTOR and self.goal.op is not Op.EQ and not new.free > old.free:
+            return False  # the author may know it to be large, or small
+        if self.is_explained:
+            added = {*subterms(new)} - {*subterms(old, *self.stated)}
+            return slip is not Slip.TERM and not any(part.op is Op.APPLY for part in added)
+        if any(outer.op in (*_ATTAINED, Op.ABS) for outer in round_it):
+            return False  # the author may know which case holds
+        if self.goal.op is not Op.EQ and any(part.op in AVERAGING for part in subterms(self.goal)):
+            return False  # independence gives better bounds than hold in general
+        if slip is Slip.EXPONENT:  # an indicator or a projection is its own square
+            base = min(old, new, *(o.args[0] for o in round_it[-1:]), key=lambda term: term.size)
+            return not (base.op in (Op.VAR, Op.APPLY) and (base.random or base.sort in ARRAYS))
+        if slip is Slip.BRACKET:  # the factors may be independent
+            return not any(part.op in AVERAGING for part in subterms(old, new))
+        if slip is Slip.FACTOR:  # it may be 1, as a sum of weights or the norm of a direction is
+            return self.goal.op is Op.EQ and self._is_made_of_shared_symbols(change)
+        return slip in (Slip.SIGN, Slip.CONSTANT)
+
+    def _is_enough(self, slip: Slip) -> bool:
+        """In a bound, another symbol or term may simply be larger."""
+        return self.goal.op is Op.EQ or self.is_explained
+
+    def _are_both_in_use(self, change: Change) -> bool:
+        """Otherwise the one may be another name for the other, or the link another instance of a rule."""
+        rest = self._names_outside(self.edit.show, change.path)
+        return change.old.free <= rest and change.new.free <= rest | self.goal.free
+
+    def _names_outside(self, term: Term, path: Sequence[int]) -> frozenset[Term]:
+        if not path:
+            return frozenset()
+        others = (arg.free for slot, arg in enumerate(term.args) if slot != path[0])
+        return self._names_outside(term.args[path[0]], path[1:]).union(*others)
+
+    def _is_made_of_shared_symbols(self, change: Change) -> bool:
+        differing = {*subterms(change.old)} ^ {*subterms(change.new)}
+        pieces = [part for part in differing if part.op not in (Op.MUL, Op.DIV, Op.NEG, Op.POW, Op.NUM)]
+        left, right = self.edit.show.args
+        is_plain = all(part.op in (Op.VAR, Op.ADD) and part.sort not in ARRAYS for part in pieces)
+        return is_plain and left.free == right.free
+
+
+def _is_an_equation(premise: Term) -> bool:
+    while premise.op in (Op.ALL, Op.EVERY, Op.IMPLIES):
+        premise = premise.args[premise.op is Op.IMPLIES]
+    return premise.op not in (
+        *_ORDERS,
+        Op.CHAIN,
+        Op.CONVEX,
+        Op.CONCAVE,
+        Op.STRONGLY_CONVEX,
+        Op.SMOOTH,
+        Op.LIPSCHITZ,
+    )

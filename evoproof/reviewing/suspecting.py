@@ -1,0 +1,122 @@
+"""A link is suspect if it fails in a model of its premises, and there is evidence of a slip."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from evoproof.advice.edits import Edit, Slip
+from evoproof.language import Op, Term
+from evoproof.language.terms import make
+from evoproof.language.types import INT, REAL
+from evoproof.latex.document.model import Link
+from evoproof.latex.expressions.model import Head
+from evoproof.latex.meaning.rates import hides_a_constant
+from evoproof.latex.steps.chains import joint_sign
+from evoproof.latex.steps.problems import Problem
+from evoproof.reviewing.confirming import attempts, cited, confirmed
+from evoproof.reviewing.counterexamples import refuted
+from evoproof.reviewing.doubting import Doubt
+from evoproof.reviewing.evidence import Evidence, has_generic_constant
+from evoproof.reviewing.finding import Finding
+from evoproof.reviewing.mending import Mending
+from evoproof.reviewing.proving import prove
+from evoproof.reviewing.rewriting import in_source
+
+_MOST_EDITS, _MOST_ATTEMPTS = 2, 4
+_SHARE = 0.25
+_COMPARISONS = (Op.EQ, Op.LT, Op.LE, Op.GT, Op.GE)
+_STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
+_INDIRECT = r"contradict|absurd|impossible|contrar|(?:suppose|assume) (?:not|otherwise)"
+_MENDED = "It fails, and a small edit makes it follow."
+_NEVER = "It fails for all usual values of its symbols."
+
+
+def suspect(link: Link, doubt: Doubt, *, has_two_readings: bool) -> Finding | None:
+    if doubt.failure is None or not _is_a_plain_comparison(doubt.problem):
+        return None
+    if not doubt.failure.scene.left_out.isdisjoint(doubt.bounds):
+        return None  # the ranges of its symbols clash, so one of them was misread
+    with np.errstate(all="ignore"):
+        return _Suspicion(link, doubt, has_two_readings).finding()
+
+
+class _Suspicion:
+    def __init__(self, link: Link, doubt: Doubt, has_two_readings: bool) -> None:
+        self.link, self.doubt, self.problem = link, doubt, doubt.problem
+        self.has_two_readings = has_two_readings
+        self.is_indirect = any(one.says(_INDIRECT) for one in self.problem.setting.around.passage.sentences)
+        self.never_holds = not (has_two_readings or self.is_indirect) and _never_holds(doubt)
+
+    def finding(self) -> Finding | None:
+        for edit, premises in islice(Mending(self.doubt, self._may_tell).edits(), _MOST_EDITS):
+            if mended := self._mended(edit, premises):
+                return refuted(self.doubt, mended)
+        return refuted(self.doubt, Finding("suspect", evidence=_NEVER)) if self.never_holds else None
+
+    def _tells(self, edit: Edit, stated: Sequence[Term], supposed: Sequence[Term]) -> bool:
+        evidence = Evidence(self.problem.goal, edit, stated, supposed)
+        if self.is_indirect and (edit.slip is Slip.DIRECTION or evidence.is_explained):
+            return False
+        return self.never_holds or evidence.tells(has_two_readings=self.has_two_readings)
+
+    def _may_tell(self, edit: Edit, premises: Sequence[Term]) -> bool:
+        """If its proof should rest on none of the premises, or on any one."""
+        return any(self._tells(edit, some, []) for some in ([], *([one] for one in premises)))
+
+    def _mended(self, edit: Edit, premises: Sequence[Term]) -> Finding | None:
+        problem, doubt = self.problem, self.doubt
+        edited = replace(
+            problem,
+            goal=edit.show,
+            granted=[make(Op.DEFINED, [edit.show]), *problem.granted[1:]],
+            assumptions=[one for one in problem.assumptions if one.term in premises],
+        )
+        # Which side of 1 a symbol lies on is a guess, and no ground for an accusation.
+        signs = doubt.offered[0] if doubt.offered else []
+        tries = islice(attempts(edited, [signs]), _MOST_ATTEMPTS)
+        corrected = next(filter(None, (confirmed(*one[:2], doubt.seconds, one.way) for one in tries)), None)
+        if corrected is None:
+            return None
+        used = [one for one in problem.assumptions if cited([one])[0] in corrected.premises]
+        stated = [one.term for one in used if one.span != self.link.span]
+        supposed = [one.term for one in signs if one.latex in corrected.conditions]
+        if not self._tells(edit, stated, supposed) or self._has_a_rival(stated):
+            return None
+        source_edit = in_source(self.link, problem, edit)
+        return source_edit and Finding(
+            "suspect",
+            premises=corrected.premises,
+            evidence=_MENDED,
+            edit=source_edit,
+            corrected=corrected.claim,
+            corrected_certificate=corrected.certificate,
+        )
+
+    def _has_a_rival(self, stated: Sequence[Term]) -> bool:
+        """Whether the model could not meet a premise on the very symbols of one that the proof uses."""
+        left_out = self.doubt.failure.scene.left_out if self.doubt.failure else ()
+        rivals = [one.free for one in left_out if one in self.doubt.stated and one not in stated]
+        return any(names <= one.free for names in rivals for one in stated)
+
+
+def _is_a_plain_comparison(problem: Problem) -> bool:
+    """Not so a relation of the paper's own, or one with an O-term, whose goal only suffices for it."""
+    link = problem.link
+    is_known = link.head is Head.RELATION and joint_sign("=", link.text) is not None
+    return is_known and problem.goal.op in _COMPARISONS and not hides_a_constant(link)
+
+
+def _never_holds(doubt: Doubt) -> bool:
+    """Whether no premise could save it. Both sides have the same numbers, so none was given a value."""
+    problem, goal = doubt.problem, doubt.problem.goal
+    left, right = goal.args
+    is_of_numbers = all(name.type in (REAL, INT) for name in goal.free) and not has_generic_constant(goal)
+    if not is_of_numbers or left.free != right.free:
+        return False
+    signs = [make(_STRICT.get(sign.op, sign.op), sign.args) for sign in doubt.signs]
+    denial = replace(problem, goal=make(Op.NOT, [goal]))
+    return prove(denial, [*doubt.bounds, *signs], doubt.seconds, _SHARE) is not None
