@@ -34,7 +34,7 @@ bench: $(READY)  ## measure everything but the fuzzer, and rewrite docs/benchmar
 mutants: $(READY)  ## mutation-test the kernel; GROUPS picks some of its modules
 	nice -n 19 $(BIN)/python -m tests.mutants $(GROUPS)
 
-install-test: $(READY)  ## install from a wheel, an sdist and git; PYTHONS names further interpreters
+install-test: $(READY)  ## install with the lowest and newest dependencies; PYTHONS names further interpreters
 	EVOPROOF_TEST_PYTHONS="$(abspath $(BIN))/python $(PYTHONS)" $(BIN)/pytest tests/test_install.py
 
 push-constants: $(READY)  ## falsify every constant of the audits' proved claims, not a sample

@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
 PYTHONS = os.environ.get("EVOPROOF_TEST_PYTHONS", "").split()
@@ -34,11 +36,24 @@ def sources(tmp_path_factory):
     }
 
 
-@pytest.fixture(scope="module", params=PYTHONS)
+def lower_bounds():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    needs = [need for need in map(Requirement, listed) if not need.marker]
+    bounds = {need.name: one.version for need in needs for one in need.specifier if one.operator == ">="}
+    assert len(bounds) == len(needs)
+    return [f"{name}=={version}" for name, version in bounds.items()]
+
+
+# The lowest versions have no wheels for later Pythons, so only the first interpreter gets them.
+SETS = [*((python, "lowest") for python in PYTHONS[:1]), *((python, "newest") for python in PYTHONS)]
+
+
+@pytest.fixture(scope="module", params=SETS, ids=lambda pair: pair[1])
 def environment(request, tmp_path_factory, sources):
-    folder = tmp_path_factory.mktemp("environment")
-    run(request.param, "-m", "venv", folder)
-    run(folder / "bin/pip", "install", sources["wheel"])
+    (python, versions), folder = request.param, tmp_path_factory.mktemp("environment")
+    pins = lower_bounds() if versions == "lowest" else []
+    run(python, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", "--no-compile", sources["wheel"], *pins)
     yield folder
     shutil.rmtree(folder)
 
@@ -49,9 +64,23 @@ def test_the_wheel_carries_the_audits_inside_the_package(sources):
     assert len([name for name in names if name.startswith("evoproof/properties/") and "/audit_" in name]) == 2
 
 
+@pytest.mark.parametrize(
+    "platform", ["x86_64-apple-darwin", "aarch64-apple-darwin", "aarch64-manylinux_2_36"]
+)
+def test_no_dependency_has_to_be_compiled(platform):
+    """An installer takes the newest version even if it has no wheel, so allowing source must change nothing."""
+    resolve = [sys.executable, "-m", "uv", "pip", "compile", ROOT / "pyproject.toml", "--no-header"]
+    resolve += ["--python-platform", platform]
+    assert run(*resolve) == run(*resolve, "--only-binary", ":all:")
+
+
 @pytest.mark.parametrize("source", ["sdist", "git", "wheel"])
-def test_a_claim_file_is_checked(environment, sources, source, write):
-    run(environment / "bin/pip", "install", "--force-reinstall", "--no-deps", sources[source])
+def test_a_paper_is_reviewed_and_a_claim_file_is_checked(environment, sources, source, write):
+    run(environment / "bin/pip", "install", "--force-reinstall", "--no-deps", "--no-compile", sources[source])
+    run(environment / "bin/evoproof", "init", "--paper")
+    links = json.loads(run(environment / "bin/evoproof", "review", "descent.tex", "--json", "-"))["links"]
+    assert {link["status"] for link in links} == {"given", "follows"}
+    assert list(Path("reports").glob("*.html"))
     run(environment / "bin/evoproof", "init")
     assert "1 proved" in run(environment / "bin/evoproof", "check", write("a.claims.toml", CLAIM))
     assert "4 passed" in run(environment / "bin/pytest")

@@ -11,6 +11,10 @@ from flint import arb, fmpq
 PRECISION = 128
 _UP, _DOWN, _NIL, _UNIT = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)
 
+# A later install can put an older python-flint in place, and false claims would then be proved.
+if _UNIT.neg(exact=True) != -1:
+    raise ImportError("this python-flint negates wrongly; install version 0.9 or later")
+
 
 class Interval(NamedTuple):
     low: Any
