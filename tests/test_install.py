@@ -68,7 +68,7 @@ def test_the_wheel_carries_the_audits_inside_the_package(sources):
     "platform", ["x86_64-apple-darwin", "aarch64-apple-darwin", "aarch64-manylinux_2_36"]
 )
 def test_no_dependency_has_to_be_compiled(platform):
-    """An installer takes the newest version even if it has no wheel, so allowing source must change nothing."""
+    """An installer takes the newest version even without a wheel, so allowing source must change nothing."""
     resolve = [sys.executable, "-m", "uv", "pip", "compile", ROOT / "pyproject.toml", "--no-header"]
     resolve += ["--python-platform", platform]
     assert run(*resolve) == run(*resolve, "--only-binary", ":all:")
