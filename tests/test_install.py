@@ -14,6 +14,7 @@ from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
 PYTHONS = os.environ.get("EVOPROOF_TEST_PYTHONS", "").split()
+UV = [sys.executable, "-m", "uv"]
 CLAIM = '[[claim]]\nid = "a"\nlatex = \'\\log(1+x) \\le x\'\nassume = ["x > -1"]'
 
 pytestmark = pytest.mark.skipif(not PYTHONS, reason="run by `make install-test`")
@@ -52,8 +53,8 @@ SETS = [*((python, "lowest") for python in PYTHONS[:1]), *((python, "newest") fo
 def environment(request, tmp_path_factory, sources):
     (python, versions), folder = request.param, tmp_path_factory.mktemp("environment")
     pins = lower_bounds() if versions == "lowest" else []
-    run(python, "-m", "venv", folder)
-    run(folder / "bin/pip", "install", "--no-compile", sources["wheel"], *pins)
+    run(*UV, "venv", "--python", python, folder)
+    run(*UV, "pip", "install", "--python", folder, sources["wheel"], *pins)
     yield folder
     shutil.rmtree(folder)
 
@@ -69,14 +70,15 @@ def test_the_wheel_carries_the_audits_inside_the_package(sources):
 )
 def test_no_dependency_has_to_be_compiled(platform):
     """An installer takes the newest version even without a wheel, so allowing source must change nothing."""
-    resolve = [sys.executable, "-m", "uv", "pip", "compile", ROOT / "pyproject.toml", "--no-header"]
+    resolve = [*UV, "pip", "compile", ROOT / "pyproject.toml", "--no-header"]
     resolve += ["--python-platform", platform]
     assert run(*resolve) == run(*resolve, "--only-binary", ":all:")
 
 
 @pytest.mark.parametrize("source", ["sdist", "git", "wheel"])
 def test_a_paper_is_reviewed_and_a_claim_file_is_checked(environment, sources, source, write):
-    run(environment / "bin/pip", "install", "--force-reinstall", "--no-deps", "--no-compile", sources[source])
+    pip = [sys.executable, "-m", "pip", "--python", environment]
+    run(*pip, "install", "--force-reinstall", "--no-deps", "--no-compile", sources[source])
     run(environment / "bin/evoproof", "init", "--paper")
     links = json.loads(run(environment / "bin/evoproof", "review", "descent.tex", "--json", "-"))["links"]
     assert {link["status"] for link in links} == {"given", "follows"}

@@ -92,16 +92,7 @@ class _Run:
             limit = _LINKS_TO_WEIGH * self.options.seconds + READING_SECONDS
             weight = yield Job(_WEIGH, (number, finding.edit), limit)
             self.weights[link] = Weight() if isinstance(weight, Failure) else weight
-        self.reviewed[link] = ReviewedLink(
-            **vars(finding),
-            file=link.span.file,
-            line=link.span.line,
-            column=link.span.column,
-            result=link.result,
-            latex=f"{latex(link.left)} {link.relation.sign} {latex(link.right)}".strip(),
-            seconds=time.perf_counter() - start,
-            cached=cached,
-        )
+        self.reviewed[link] = placed(link, finding, time.perf_counter() - start, cached)
 
     def _answer(self, link: Link) -> Generator[Job, Any, tuple[Finding, bool]]:
         if link not in self.answers:
@@ -145,6 +136,19 @@ class _Run:
         finding = self.reviewer.judge(link, seconds)
         kept.put(finding.closing or finding)
         return finding, False
+
+
+def placed(link: Link, finding: Finding, seconds: float = 0, cached: bool = False) -> ReviewedLink:
+    return ReviewedLink(
+        **vars(finding),
+        file=link.span.file,
+        line=link.span.line,
+        column=link.span.column,
+        result=link.result,
+        latex=f"{latex(link.left)} {link.relation.sign} {latex(link.right)}".strip(),
+        seconds=seconds,
+        cached=cached,
+    )
 
 
 def _unread(failure: Failure) -> Finding:

@@ -108,8 +108,10 @@ class Style:
                 return self._joined(self._text(left, _PRODUCT), times, self._text(right, _POWER)), _PRODUCT
             case ast.BinOp(left, ast.Div(), right):
                 return self.spelled("fraction", self._text(left), self._text(right)), _POWER
-            case ast.BinOp(left, ast.Pow(), ast.Constant(power)):
-                return self._text(left, _ATOM) + self._draw.choice([f"^{power}", f"^{{{power}}}"]), _POWER
+            case ast.BinOp(left, ast.Pow(), right):
+                power = self._text(right)
+                is_bare = len(power) == 1 and self._draw.random() < 0.5
+                return f"{self._text(left, _ATOM)}^{power if is_bare else f'{{{power}}}'}", _POWER
             case ast.Call(ast.Name("total"), [body]):
                 return self.spelled("sum") + self._text(body, _PRODUCT), _SIGNED
             case ast.Call(ast.Name(name), arguments):

@@ -14,9 +14,9 @@ from evoproof.audit.workers import described
 from evoproof.errors import InputError
 from evoproof.report.review_writing import write_review
 from evoproof.report.reviews import Review
-from evoproof.reviewing.finding import ReviewedLink
 from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.opening import open_paper
+from evoproof.reviewing.running import placed
 from tests.paper_fuzzer.damage import damaged
 from tests.paper_fuzzer.papers import files, lemmas
 from tests.paper_fuzzer.styles import Style
@@ -108,7 +108,7 @@ def broken(seed: int) -> Trial:
         except InputError:
             return trial
         reviewer = Reviewer(paper)
-        links = [ReviewedLink.of(link, reviewer.read(link)) for link in paper.links]
+        links = [placed(link, reviewer.read(link)) for link in paper.links]
         trial.counts.update((None, link.status) for link in links)
         write_review(Review.of(paper, [], links), paper, main, main.parent / "reports", Options())
     return trial
