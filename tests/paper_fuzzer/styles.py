@@ -103,9 +103,8 @@ class Style:
                 return self._joined(self._text(left, _least_before(left)), sign, self._text(right, _SIGNED)), _SUM
             case ast.BinOp(left, ast.Mult(), right):
                 # A letter before a bracket could be a call, and two numbers would run together.
-                is_plain = isinstance(right, ast.Name | ast.Call)
-                times = " " if is_plain else self.spelled("times")
-                return self._joined(self._text(left, _PRODUCT), times, self._text(right, _POWER)), _PRODUCT
+                times = [] if isinstance(right, ast.Name | ast.Call) else [self.spelled("times")]
+                return self._joined(self._text(left, _PRODUCT), *times, self._text(right, _POWER)), _PRODUCT
             case ast.BinOp(left, ast.Div(), right):
                 return self.spelled("fraction", self._text(left), self._text(right)), _POWER
             case ast.BinOp(left, ast.Pow(), right):
