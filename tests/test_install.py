@@ -29,7 +29,7 @@ def run(*command, **options):
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
     built = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", built, ROOT)
+    run(sys.executable, "-m", "build", "--installer", "uv", "--outdir", built, ROOT)
     return {
         "wheel": next(built.glob("*.whl")),
         "sdist": next(built.glob("*.tar.gz")),
@@ -80,7 +80,8 @@ def test_a_paper_is_reviewed_and_a_claim_file_is_checked(environment, sources, s
     pip = [sys.executable, "-m", "pip", "--python", environment]
     run(*pip, "install", "--force-reinstall", "--no-deps", "--no-compile", sources[source])
     run(environment / "bin/evoproof", "init", "--paper")
-    links = json.loads(run(environment / "bin/evoproof", "review", "descent.tex", "--json", "-"))["links"]
+    printed = run(environment / "bin/evoproof", "review", "descent.tex", "--seconds", "30", "--json", "-")
+    links = json.loads(printed)["links"]
     assert {link["status"] for link in links} == {"given", "follows"}
     assert list(Path("reports").glob("*.html"))
     run(environment / "bin/evoproof", "init")
