@@ -28,7 +28,7 @@ verdicts: $(READY)  ## fail if a fresh run disagrees with the verdicts in report
 		diff -u "$${fresh#build/}" "$$fresh" || { echo "reports/ is stale; run make report"; exit 1; }; \
 	done
 
-bench: $(READY)  ## measure everything but the fuzzer, and rewrite docs/benchmarks.md
+bench: $(READY)  ## rewrite docs/benchmarks.md; CORPUS is a table of papers, BASELINE a commit to compare with
 	$(BIN)/python -m benchmarks
 
 mutants: $(READY)  ## mutation-test the kernel; GROUPS picks some of its modules

@@ -10,7 +10,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 PAGE = FOLDER.parent / "docs" / "benchmarks.md"
-ONLY_BY_NAME = {"ablation", "soundness"}  # they take longest
+ONLY_BY_NAME = {"ablation", "reader", "soundness"}  # they take longest
 LIBRARIES = ("z3-solver", "python-flint", "sympy", "numpy", "numba")
 
 
@@ -20,7 +20,7 @@ def _introduction() -> str:
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     return (
         "# Benchmarks\n\n"
-        "`make bench` writes this page, but for two long sections; `python -m benchmarks NAME` writes any "
+        "`make bench` writes this page, but for the long sections; `python -m benchmarks NAME` writes any "
         "one section. Measured on "
         f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}, under {platform.system()}, "
         f"with Python {platform.python_version()}, {libraries}.\n"

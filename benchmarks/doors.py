@@ -3,21 +3,17 @@
 import json
 import os
 import random
-import re
 import subprocess
 import sys
-import tempfile
-import threading
-import time
 import timeit
 from collections.abc import Callable, Iterator
-from contextlib import chdir, suppress
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+
+from benchmarks.commands import EVOPROOF, ROOT, Row, Run, in_a_new_folder, table, timed
 
 REPEATS = 9
-EVOPROOF = [sys.executable, "-m", "evoproof"]
 PROVE = [*EVOPROOF, "prove", "log(1+x) <= x", "--assume", "x > -1"]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 
@@ -32,12 +28,6 @@ TEMPLATES = [
     ("{a}*x^2 + 1/{b} >= {a}*x", "x >= 0"),
     ("log(1 + {a}*x) >= {a}*x/{b}", "x > 0"),
 ]
-Row = tuple[str, str, str]
-
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 def _write_claims(name: str, count: int) -> str:
@@ -51,31 +41,9 @@ def _write_claims(name: str, count: int) -> str:
     return name
 
 
-def _megabytes(pid: int) -> float:
-    """The memory of a process and its descendants, with shared pages counted once. Linux only."""
-    with suppress(OSError):
-        own = re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
-        children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
-        return (int(own[1]) / 1024 if own else 0) + sum(_megabytes(int(child)) for child in children.split())
-    return 0
-
-
-def _run(*command: str) -> Run:
-    start, peak = time.perf_counter(), 0.0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        waiter = threading.Thread(target=process.wait)
-        waiter.start()
-        while waiter.is_alive():
-            waiter.join(1)
-            peak = max(peak, _megabytes(process.pid))
-    if process.returncode not in (0, 1, 3):
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Run(time.perf_counter() - start, peak)
-
-
 def _medians(*commands: list[str]) -> list[float]:
     """The commands take turns, after one round that warms the disk cache and writes bytecode."""
-    rounds = [[_run(*command).seconds for command in commands] for _ in range(REPEATS + 1)]
+    rounds = [[timed(*command).seconds for command in commands] for _ in range(REPEATS + 1)]
     return [median(times) for times in zip(*rounds[1:], strict=True)]
 
 
@@ -105,17 +73,28 @@ def _calls() -> Iterator[Row]:
     yield "The same claim from Python: `search.decide`, in process", milliseconds(lambda: decide(claim)), ""
 
 
+def _audit_at(commit: str) -> float:
+    Path("baseline").mkdir()
+    archive = subprocess.check_output(["git", "archive", commit, "evoproof", "properties"], cwd=ROOT)
+    subprocess.run(["tar", "-x", "-C", "baseline"], input=archive, check=True)
+    with chdir("baseline"):  # `python -m` then takes the package from there
+        timed("env", "EVOPROOF_CACHE=first", *EVOPROOF, "check")  # writes bytecode and numba's code
+        return timed("env", "EVOPROOF_CACHE=cache", *EVOPROOF, "check", "--jobs", "2").seconds
+
+
 def _papers() -> Iterator[Row]:
-    first, second = (_run(*EVOPROOF, "check", "--jobs", "2").seconds for _ in range(2))
+    first, second = (timed(*EVOPROOF, "check", "--jobs", "2").seconds for _ in range(2))
     yield "Both papers, with an empty cache", f"{first:.1f} s", "45 s"
+    if commit := os.environ.get("BASELINE"):
+        yield f"The same at commit {commit}", f"{_audit_at(commit):.1f} s", "no faster than now"
     yield "Both papers, a second time", f"{second:.1f} s", "5 s"
-    replay = _run(*EVOPROOF, "replay", "reports", "--second-opinion", "0", "--jobs", "2").seconds
+    replay = timed(*EVOPROOF, "replay", "reports", "--second-opinion", "0", "--jobs", "2").seconds
     yield "`evoproof replay` on both, without cvc5", f"{replay:.1f} s", ""
 
 
 def _files() -> Iterator[Row]:
     def check(path: str, *options: str) -> Run:
-        return _run(*EVOPROOF, "check", path, "--json", "results.json", *options)
+        return timed(*EVOPROOF, "check", path, "--json", "results.json", *options)
 
     path = _write_claims("edited.claims.toml", 100)
     check(path)
@@ -129,7 +108,7 @@ def _files() -> Iterator[Row]:
     yield "200 claims", f"{small.seconds:.1f} s", ""
     yield (
         "200 claims through pytest",
-        f"{_run(*PYTEST, few, '--evoproof-no-cache', '--tb=no').seconds:.1f} s",
+        f"{timed(*PYTEST, few, '--evoproof-no-cache', '--tb=no').seconds:.1f} s",
         "",
     )
     growth = large.seconds / small.seconds
@@ -140,21 +119,18 @@ def _files() -> Iterator[Row]:
     )
     yield "2,000 claims: peak memory of all processes", f"{large.megabytes:.0f} MB", "1 GB"
     speedup = alone.seconds / large.seconds
-    yield "2,000 claims: `--jobs 2` against `--jobs 1`", f"{speedup:.2f}x as fast", "1.7x"
+    yield "2,000 claims: `--jobs 2` against `--jobs 1`", f"{speedup:.2f}x as fast", "1.8x"
 
 
 def measure() -> str:
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        os.environ["EVOPROOF_CACHE"] = f"{folder}/cache"
+    with in_a_new_folder():
         rows = [*_start_up(), *_papers(), *_files(), *_calls()]
     method = (
         f"Wall time of whole processes, with two workers, reports and figures: the median of {REPEATS} "
         f"for short commands, and one run of the rest. The claim files come from {len(TEMPLATES)} templates "
         "(polynomials, roots, exp and log) with random constants; a quarter of the claims are false."
     )
-    table = [f"| {' | '.join(row)} |" for row in [("Work", "Measured", "Target"), ("---",) * 3, *rows]]
-    return "\n".join(["## Command line, Python and pytest", "", method, "", *table, ""])
+    return "\n".join(["## Command line, Python and pytest", "", method, "", table(rows), ""])
 
 
 if __name__ == "__main__":

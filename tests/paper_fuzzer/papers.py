@@ -73,7 +73,10 @@ def files(lemmas, style: Style):
     for lemma in lemmas:
         hypothesis = style.inline(lemma.hypothesis) if lemma.hypothesis else ""
         proof = lemma.proof.replace("LINK", style.in_a_file(style.display(lemma.link)))
-        parts = [rf"\begin{{lemma}} {lemma.statement} \end{{lemma}}", rf"\begin{{proof}} {proof} \end{{proof}}"]
+        parts = [
+            rf"\begin{{lemma}} {lemma.statement} \end{{lemma}}",
+            rf"\begin{{proof}} {proof} \end{{proof}}",
+        ]
         body.append(style.in_a_file("\n".join(parts).replace("HYP", hypothesis)))
     preamble = style.in_a_file("\n".join([r"\newtheorem{lemma}{Lemma}", *style.definitions]))
     main = [r"\documentclass{article}", preamble, r"\begin{document}", *body, r"\end{document}"]

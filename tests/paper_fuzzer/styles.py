@@ -100,7 +100,9 @@ class Style:
                 return "-" + self._text(operand, _PRODUCT), _SUM
             case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
                 sign = "+" if isinstance(op, ast.Add) else "-"
-                return self._joined(self._text(left, _least_before(left)), sign, self._text(right, _SIGNED)), _SUM
+                return self._joined(
+                    self._text(left, _least_before(left)), sign, self._text(right, _SIGNED)
+                ), _SUM
             case ast.BinOp(left, ast.Mult(), right):
                 # A letter before a bracket could be a call, and two numbers would run together.
                 times = [] if isinstance(right, ast.Name | ast.Call) else [self.spelled("times")]
