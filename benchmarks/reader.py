@@ -10,6 +10,12 @@ from tests.paper_fuzzer.trial import REWRITES, Trial, broken, generated
 
 SEEDS = 500
 STATUSES = ("follows", "conditional", "suspect", "given", "open", "unread")
+METHOD = """\
+`python -m benchmarks.reader --seeds {seeds}` writes {seeds:,} papers of {links} links. A true link is an
+instance of a law. A false one has a slip, or a hypothesis that is out of scope, and an exact counterexample;
+it may rightly be `conditional`. Each paper is rewritten {rewrites} times, with other macros, spacing and
+files. A fault is a false link that follows, a true one that is suspect, a status that changes, a crash or a
+hang."""
 
 
 def _run(kind: Callable[[int], Trial], seeds: range) -> Trial:
@@ -25,13 +31,7 @@ def _run(kind: Callable[[int], Trial], seeds: range) -> Trial:
 
 def measure(seeds: int = SEEDS) -> str:
     whole, damaged = _run(generated, range(seeds)), _run(broken, range(4 * seeds))
-    method = (
-        f"`python -m benchmarks.reader --seeds {seeds}` writes {seeds:,} papers of {LEMMAS} links. A true link "
-        "is an instance of a law. A false one has a slip, or a hypothesis that is out of scope, and an exact "
-        f"counterexample; it may rightly be `conditional`. Each paper is rewritten {REWRITES} times, with other "
-        "macros, spacing and files. A fault is a false link that follows, a true one that is suspect, a status "
-        "that changes, a crash or a hang."
-    )
+    method = METHOD.format(seeds=seeds, links=LEMMAS, rewrites=REWRITES)
     rows = [
         [name, *(f"{whole.counts[truth, status]:,}" for status in STATUSES)]
         for name, truth in (("True", True), ("False", False))

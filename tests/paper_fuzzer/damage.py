@@ -5,13 +5,13 @@ import re
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[A-Za-z]+|\\.|[A-Za-z]+|\s+|.", re.DOTALL)
 _STRAYS = r"""
-    { } $ $$ & \\ ^ _ # #1 % ( ) [ ] | \| ' ! , . : ; / = < - 0 1e999 \[ \] \left \right \left. \middle| \frac \sqrt
-    \sqrt[ \over \choose \sum \sum_{} \prod_ \int \lim \max_ \log \dots \infty \partial \nabla \hat \mathbb \text
-    \text{if} \forall \in \mid \to \implies \not \pm \pmod \underbrace \substack \tag \label \ref \eqref{} \item
-    \section \footnote \intertext \def \let \newcommand \csname \expandafter \iffalse \ifx \else \fi \verb \input
-    \input{main} \def\x{\x\x}\x \begin \end \begin{cases} \begin{pmatrix} \begin{proof} \end{proof} \begin{lemma}
-    \begin{align} \end{align} \begin{algorithmic} \end{document} ^{-1} ^\top _{} () {}^{} 9^{9^{9^9}} \frac{1}{0}
-    ≤ ∑ ² ٣ 𝑥
+    { } $ $$ & \\ ^ _ # #1 % ( ) [ ] | \| ' ! , . : ; / = < - 0 1e999 \[ \] \left \right \left. \middle|
+    \frac \sqrt \sqrt[ \over \choose \sum \sum_{} \prod_ \int \lim \max_ \log \dots \infty \partial \nabla
+    \hat \mathbb \text \text{if} \forall \in \mid \to \implies \not \pm \pmod \underbrace \substack \tag
+    \label \ref \eqref{} \item \section \footnote \intertext \def \let \newcommand \csname \expandafter
+    \iffalse \ifx \else \fi \verb \input \input{main} \def\x{\x\x}\x \begin \end \begin{cases}
+    \begin{pmatrix} \begin{proof} \end{proof} \begin{lemma} \begin{align} \end{align} \begin{algorithmic}
+    \end{document} ^{-1} ^\top _{} () {}^{} 9^{9^{9^9}} \frac{1}{0} ≤ ∑ ² ٣ 𝑥
 """.split()  # noqa: SIM905
 
 

@@ -5,7 +5,9 @@ import copy
 import operator
 import random
 import re
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 # Each is (hypothesis, link), and is true wherever it is defined. A, B and C stand for any numbers.
 LAWS = [
@@ -33,7 +35,7 @@ LAWS = [
     ("square(u) <= a", "square(u) + A <= a + A"),
 ]
 _PARTS = ["a", "b", "x", "y", "3", "x + 1", "a - y", "2*x", "x*y", "x**2", "-y", "b/2", "abs(x)", "w(1)"]
-_OPERATIONS = {
+_OPERATIONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -45,14 +47,17 @@ _OPERATIONS = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": abs, "max": max, "min": min}
 _POINTS = 200
 
 
-def parsed(text):
-    return ast.parse(text, mode="eval").body
+def parsed(text: str) -> ast.Compare:
+    relation = ast.parse(text, mode="eval").body
+    assert isinstance(relation, ast.Compare)
+    return relation
 
 
-def law(draw: random.Random):
+def law(draw: random.Random) -> tuple[ast.Compare | None, ast.Compare]:
     """A hypothesis or None, and a link that is true under it."""
     hypothesis, link = draw.choice(LAWS)
     parts = {hole: draw.choice(_PARTS) for hole in "ABC"}
@@ -60,7 +65,7 @@ def law(draw: random.Random):
     return parsed(hypothesis) if hypothesis else None, parsed(link)
 
 
-def slipped(link, draw: random.Random):
+def slipped(link: ast.Compare, draw: random.Random) -> ast.Compare:
     """With one small change, often one that a misreading of brackets would undo."""
     link = copy.deepcopy(link)
     node = draw.choice([node for node in ast.walk(link) if isinstance(node, ast.BinOp | ast.Compare)])
@@ -70,8 +75,8 @@ def slipped(link, draw: random.Random):
         case ast.BinOp(op=ast.Pow(), left=ast.BinOp() as inner):
             node.left, node.op, node.right = inner.left, inner.op, ast.BinOp(inner.right, node.op, node.right)
         case ast.BinOp(op=ast.Pow()):
-            node.right = ast.Constant(node.right.value + 1)
-        case _ if _is_vector(node) or any(getattr(part, "id", "") == "i" for part in (node.left, node.right)):
+            node.right = ast.Constant(3)
+        case ast.BinOp(left=ast.Name("u" | "v" | "i")):  # vectors and indices are only added
             node.op = ast.Add() if isinstance(node.op, ast.Sub) else ast.Sub()
         case ast.BinOp(right=ast.BinOp(op=ast.Add() | ast.Sub()) as inner):
             node.left, node.op, node.right = ast.BinOp(node.left, node.op, inner.left), inner.op, inner.right
@@ -80,11 +85,7 @@ def slipped(link, draw: random.Random):
     return link
 
 
-def _is_vector(node):
-    return getattr(node.left, "id", "") in ("u", "v")
-
-
-def is_false(link, hypothesis, draw: random.Random):
+def is_false(link: ast.Compare, hypothesis: ast.Compare | None, draw: random.Random) -> bool:
     """Whether an exact counterexample turns up."""
     for _ in range(_POINTS):
         point = _point(draw)
@@ -96,8 +97,8 @@ def is_false(link, hypothesis, draw: random.Random):
     return False
 
 
-def _point(draw):
-    def numbers(count):
+def _point(draw: random.Random) -> dict[str, Any]:
+    def numbers(count: int) -> list[Fraction]:
         return [Fraction(draw.randint(-6, 6), 2) for _ in range(count)]
 
     vectors = {name: complex(*numbers(2)) for name in "uv"}  # small halves are exact as floats
@@ -105,9 +106,9 @@ def _point(draw):
     return {**dict(zip("abxy", numbers(4), strict=True)), **vectors, **lists}
 
 
-def _value(node, point):
+def _value(node: ast.expr, point: dict[str, Any]) -> Any:
     match node:
-        case ast.Constant(number):
+        case ast.Constant(int(number)):
             return Fraction(number)
         case ast.Name(name):
             return point[name]
@@ -128,4 +129,5 @@ def _value(node, point):
             first, second = (_value(vectors[k], point) for k in (0, -1))
             return Fraction((first * second.conjugate()).real)
         case ast.Call(ast.Name(name), arguments):
-            return {"abs": abs, "max": max, "min": min}[name](*(_value(one, point) for one in arguments))
+            return _FUNCTIONS[name](*(_value(one, point) for one in arguments))
+    raise ValueError(ast.dump(node))

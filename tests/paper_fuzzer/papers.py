@@ -1,5 +1,6 @@
 """Generated papers. Each lemma has one link, which the fuzzer knows to be true or false at its place."""
 
+import ast
 import random
 from typing import NamedTuple
 
@@ -39,17 +40,17 @@ class Lemma(NamedTuple):
 
     statement: str
     proof: str
-    hypothesis: object
-    link: object
+    hypothesis: ast.Compare | None
+    link: ast.Compare
     truth: bool | None
 
 
-def lemmas(seed):
+def lemmas(seed: int) -> list[Lemma]:
     draw = random.Random(seed)
     return [_lemma(draw) for _ in range(LEMMAS)]
 
 
-def _lemma(draw):
+def _lemma(draw: random.Random) -> Lemma:
     hypothesis, link = law(draw)
     if hypothesis is None:
         texts = _OUT_OF_SCOPE[0]
@@ -63,11 +64,11 @@ def _lemma(draw):
     return Lemma(*texts, hypothesis, link, _falsity(link, hypothesis, draw))
 
 
-def _falsity(link, hypothesis, draw):
+def _falsity(link: ast.Compare, hypothesis: ast.Compare | None, draw: random.Random) -> bool | None:
     return False if is_false(link, hypothesis, draw) else None
 
 
-def files(lemmas, style: Style):
+def files(lemmas: list[Lemma], style: Style) -> dict[str, str]:
     """The text of each file, by its name; the main one is main.tex."""
     body = [_OPENING.replace("REALS", style.spelled("reals"))]
     for lemma in lemmas:

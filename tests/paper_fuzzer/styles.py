@@ -39,13 +39,14 @@ _SUM, _SIGNED, _PRODUCT, _POWER, _ATOM = range(5)
 
 
 class Style:
-    def __init__(self, seed):
+    def __init__(self, seed: int | str) -> None:
         self._draw = draw = random.Random(seed)
         self._spaces = draw.sample(_SPACES, 3)
-        self.definitions, self.files = [], {}
+        self.definitions: list[str] = []
+        self.files: dict[str, str] = {}
         self._spelled = {name: self._by_macro(draw.choice(ways)) for name, ways in _SPELLINGS.items()}
 
-    def _by_macro(self, spelling):
+    def _by_macro(self, spelling: str) -> str:
         """Sometimes a macro for it, or a macro for such a macro."""
         if self._draw.random() < 0.6:
             return spelling
@@ -60,10 +61,10 @@ class Style:
         self.definitions.append(f"{self._draw.choice(heads)}{{{spelling}}}")
         return self._by_macro(name + ("".join(f"{{{one}}}" for one in parameters) or " "))
 
-    def spelled(self, name, *parts):
+    def spelled(self, name: str, *parts: str) -> str:
         return re.sub(r"#(\d)", lambda found: parts[int(found[1]) - 1], self._spelled[name])
 
-    def in_a_file(self, text):
+    def in_a_file(self, text: str) -> str:
         """The text, or sometimes a command that reads it."""
         if self._draw.random() < 0.7:
             return text
@@ -71,31 +72,31 @@ class Style:
         self.files[f"{name}.tex"] = text + "\n"
         return self._draw.choice([rf"\input{{{name}}}", rf"\input{{{name}.tex}}", rf"\input {name} "])
 
-    def inline(self, node):
+    def inline(self, node: ast.Compare) -> str:
         return self._draw.choice(["$%s$", r"\(%s\)"]) % self._relation(node, "")
 
-    def display(self, node):
+    def display(self, node: ast.Compare) -> str:
         opening, tab, closing = self._draw.choice(_DISPLAYS)
         return f"{opening} {self._relation(node, tab)}{self._draw.choice(['.', ' .', r' {}.'])} {closing}"
 
-    def _joined(self, *parts):
+    def _joined(self, *parts: str) -> str:
         return "".join(part + self._draw.choice(self._spaces) for part in parts[:-1]) + parts[-1]
 
-    def _relation(self, node, tab):
+    def _relation(self, node: ast.Compare, tab: str) -> str:
         parts = [self._text(node.left)]
         for op, side in zip(node.ops, node.comparators, strict=True):
             parts += [tab + self.spelled(type(op).__name__), self._text(side)]
         return self._joined(*parts)
 
-    def _text(self, node, least=_SUM):
+    def _text(self, node: ast.expr, least: int = _SUM) -> str:
         text, strength = self._written(node)
         return text if strength >= least else self.spelled("brackets", text)
 
-    def _written(self, node):
+    def _written(self, node: ast.expr) -> tuple[str, int]:
         """Its text, and how tightly that holds together."""
         match node:
-            case ast.Constant(value) | ast.Name(value):
-                return str(value), _ATOM
+            case ast.Constant() | ast.Name():
+                return ast.unparse(node), _ATOM
             case ast.UnaryOp(_, operand):
                 return "-" + self._text(operand, _PRODUCT), _SUM
             case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
@@ -118,8 +119,9 @@ class Style:
             case ast.Call(ast.Name(name), arguments):
                 strength = _ATOM if name in ("abs", "w") else _POWER
                 return self.spelled(name, *map(self._text, arguments)), strength
+        raise ValueError(ast.dump(node))
 
 
-def _least_before(node):
+def _least_before(node: ast.expr) -> int:
     """A sum that is followed by a term gets brackets, since it would read two ways."""
     return _PRODUCT if isinstance(node, ast.Call) else _SUM

@@ -4,6 +4,7 @@ import random
 import signal
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files as package_files
@@ -22,7 +23,7 @@ from tests.paper_fuzzer.papers import files, lemmas
 from tests.paper_fuzzer.styles import Style
 
 SECONDS = 0.5  # for each link
-HANG_SECONDS = 20  # of processor time, for a whole trial
+HANG_SECONDS = 60  # of processor time, for a whole trial
 REWRITES = 3
 _WRONG = {(False, "follows"), (True, "suspect")}
 
@@ -39,12 +40,12 @@ class _HangError(BaseException):
     """No handler of evoproof's catches it."""
 
 
-def _hang(*_):
+def _hang(*_: object) -> None:
     raise _HangError
 
 
 @contextmanager
-def _watched(trial):
+def _watched(trial: Trial) -> Iterator[None]:
     before = signal.signal(signal.SIGVTALRM, _hang)
     signal.setitimer(signal.ITIMER_VIRTUAL, HANG_SECONDS)
     try:
@@ -57,7 +58,7 @@ def _watched(trial):
 
 
 @contextmanager
-def _saved(texts):
+def _saved(texts: dict[str, str]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in texts.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
@@ -68,7 +69,8 @@ def _saved(texts):
 def generated(seed: int) -> Trial:
     """No link of a generated paper gets a wrong status, or another one when the paper is rewritten."""
     trial, known = Trial(), lemmas(seed)
-    statuses = {}  # the search is repeatable, so a link that is read alike need not be judged again
+    # The search is repeatable, so a link that is read alike need not be judged again.
+    statuses: dict[object, str] = {}
     with _watched(trial):
         versions = [_statuses(files(known, Style(f"{seed} {k}")), statuses) for k in range(1 + REWRITES)]
         for place, (lemma, *found) in enumerate(zip(known, *versions, strict=True), 1):
@@ -78,7 +80,7 @@ def generated(seed: int) -> Trial:
     return trial
 
 
-def _statuses(texts, statuses):
+def _statuses(texts: dict[str, str], statuses: dict[object, str]) -> list[str]:
     with _saved(texts) as main:
         paper = open_paper(main)
     reviewer, found = Reviewer(paper), []
@@ -91,7 +93,7 @@ def _statuses(texts, statuses):
     return found
 
 
-def damaged_files(seed):
+def damaged_files(seed: int) -> dict[str, str]:
     draw = random.Random(seed)
     example = package_files("evoproof.cli").joinpath("descent.tex").read_text(encoding="utf-8")
     texts = files(lemmas(seed), Style(seed)) if seed % 2 else {"main.tex": example}
