@@ -80,9 +80,7 @@ def test_a_paper_is_reviewed_and_a_claim_file_is_checked(environment, sources, s
     pip = [sys.executable, "-m", "pip", "--python", environment]
     run(*pip, "install", "--force-reinstall", "--no-deps", "--no-compile", sources[source])
     run(environment / "bin/evoproof", "init", "--paper")
-    printed = run(environment / "bin/evoproof", "review", "descent.tex", "--seconds", "30", "--json", "-")
-    links = json.loads(printed)["links"]
-    assert {link["status"] for link in links} == {"given", "follows"}
+    assert "5 follows" in run(environment / "bin/evoproof", "review", "descent.tex", "--seconds", "10")
     assert list(Path("reports").glob("*.html"))
     run(environment / "bin/evoproof", "init")
     assert "1 proved" in run(environment / "bin/evoproof", "check", write("a.claims.toml", CLAIM))
