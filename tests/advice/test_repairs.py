@@ -233,3 +233,8 @@ def test_tight_points_are_exact():
 )
 def test_a_binder_without_limits_does_not_stop_the_search(show, assume, keys, mildest):
     assert repaired(show, *assume, **keys)[0] == mildest
+
+
+def test_vectors_of_two_sizes_do_not_stop_the_search():
+    keys = {"types": {"u": "vector[m]", "v": "vector[n]"}}
+    assert "assume `norm(u) <= 1`" in repaired("norm(u)*norm(v) <= norm(v)", **keys)
