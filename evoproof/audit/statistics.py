@@ -71,12 +71,15 @@ class Frequency:
         most = 1 if self.at_most is None else self.at_most
         seen = f"{self.event}: {self.successes:,} of {self.trials:,} trials"
         claimed = f"a probability of {self._claimed()}"
-        low, high = _interval(self.successes, self.trials, false_alarm)
-        if high < least or most < low:
-            return Assessment("excluded", f"{seen}; the interval [{low:.4g}, {high:.4g}] excludes {claimed}")
+        lowest, highest = _interval(self.successes, self.trials, false_alarm)
+        if highest < least or most < lowest:
+            interval = f"[{lowest:.4g}, {highest:.4g}]"
+            return Assessment("excluded", f"{seen}; the interval {interval} excludes {claimed}")
         low, high = _interval(self.successes, self.trials, 2 * (1 - CONFIDENCE))
         if least <= low and high <= most:
             return Assessment("confirmed", f"{seen}; this confirms {claimed}")
+        # Only the false-alarm rate speaks against a claim, so a bound that would is taken at that rate.
+        low, high = lowest if most < low else low, highest if high < least else high
         sides = [f"below {low:.3g}"] * bool(least > 0) + [f"above {high:.3g}"] * bool(most < 1)
         detected = f"rules out only a probability {' or '.join(sides)}"
         # However rare an event is claimed to be, a run that never sees it must not pass.

@@ -154,6 +154,7 @@ def test_statistical_checks_share_their_false_alarm_rate():
         ((8, 8), {"at_most": 0.5}, "unknown", "too few"),
         ((0, 1000), {"at_least": 0.001}, "unknown", "too few"),
         ((500, 1000), {"at_least": 0.5, "at_most": 0.5}, "tested", "below 0.463 or above 0.537"),
+        ((460, 1000), {"at_least": 0.5, "at_most": 0.5}, "tested", "below 0.423 or above 0.538"),
     ],
 )
 def test_a_frequency_says_what_the_data_show(seen, claim, verdict, words):
