@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,8 +20,16 @@ MEANINGS = {
     "given": "There is nothing to check.",
 }
 """The statuses, in the order in which they need attention."""
+STATEMENT, STEP, CONSTANT, TYPO = SEVERITIES = (
+    "A statement seems wrong",
+    "A step seems wrong",
+    "A constant factor seems wrong",
+    "Typos",
+)
+"""How much a suspect changes, worst first."""
 USED, ON_OFFER = "From", "Premises on offer"
 _LONGEST_IN_A_TITLE = 40
+_CONSTANT_FACTOR = re.compile(r"(?<![\w^.])[\d.]+\*|[*/][\d.]+(?![\d.^])|[()]")
 
 
 class Point(NamedTuple):
@@ -57,6 +66,27 @@ def fault(link: ReviewedLink) -> Line:
     if not edit.new.strip():
         return [Code(edit.old), " should go"]
     return [Code(edit.old), " should be ", Code(edit.new)]
+
+
+def severity(link: ReviewedLink, *, is_in_statement: bool) -> str:
+    if link.is_typo:
+        return TYPO
+    if is_in_statement:
+        return STATEMENT
+    if link.claim and link.corrected:
+        printed, meant = (claim["show"] for claim in (link.claim, link.corrected))
+        if _numbers(printed) != _numbers(meant) and _shape(printed) == _shape(meant):
+            return CONSTANT
+    return STEP
+
+
+def _numbers(formula: str) -> list[str]:
+    return re.findall(r"\d+", formula)
+
+
+def _shape(formula: str) -> str:
+    """Without its constant factors, and the brackets that come and go with them."""
+    return _CONSTANT_FACTOR.sub("", formula)
 
 
 def change(edit: SourceEdit) -> Line:

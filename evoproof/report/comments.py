@@ -40,7 +40,8 @@ def audit_comments(audit: CheckedAudit) -> list[Comment]:
 def _on_step(checked: CheckedStep) -> Line:
     step = checked.step
     heading = sentence(findings.place(step) or step.title or step.id)
-    words = " ".join(filter(None, [findings.complaint(checked), findings.remedy(checked)]))
+    parts = [findings.complaint(checked), sentence(step.defence), findings.remedy(checked)]
+    words = " ".join(filter(None, parts))
     return [f"{heading} ", *with_formulas(pieces(words), checked.outcome.claim)]
 
 

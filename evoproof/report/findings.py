@@ -59,6 +59,10 @@ def verdict(audit: CheckedAudit) -> str:
 def tally(audit: CheckedAudit) -> str:
     counts = Counter(checked.severity for checked in audit.findings)
     counts["typo"] += len(list(typos(audit)))
+    # A statement with three faults is still one false statement.
+    counts["statement"] = len(
+        {c.step.result or c.step.id for c in audit.findings if c.severity == "statement"}
+    )
     if found := [counted(counts[name], grade.noun) for name, grade in GRADES.items() if counts[name]]:
         return f"Found: {listing(found, len(GRADES))}."
     return "No step of the paper was found to fail." if _is_decided(audit) else ""

@@ -33,7 +33,7 @@ MEANINGS = {
     "undecided": "It rests on an unknown step.",
     "stands with repairs": "Every failed step has a repair that holds, and what follows uses the repair.",
     "stands": "No step that it rests on fails.",
-    "open": "A conjecture. Its steps are evidence, not a proof.",
+    "open": "A conjecture, or a remark given without proof. Its steps are evidence, not a proof.",
 }
 
 
@@ -97,8 +97,9 @@ class _FirstPage:
             yield f"{f'{place}, as' if place else 'As'} printed: {self.maths.line([Latex(printed)])}"
         else:
             yield wording.sentence(place)
-        yield " ".join(filter(None, [text(findings.complaint(checked)), text(findings.remedy(checked))]))
-        yield step.defence and f"**For the authors:** {text(step.defence)}"
+        yield text(findings.complaint(checked))
+        yield step.defence and f"**In the authors' favour:** {text(step.defence)}"
+        yield (remedy := findings.remedy(checked)) and f"**Remedy:** {text(remedy)}"
         failures = [checked, *checked.parts]
         repairs = dict.fromkeys(repair for failure in failures for repair in failure.repairs)
         evidence = f"Evidence: {', '.join(map(self._verdict, failures))}."
@@ -152,6 +153,11 @@ class _FirstPage:
             str(number)
             for finding, number in self.numbers.items()
             if any(part.step.result == result.name for part in (finding, *finding.parts))
+        ]
+        numbers += [
+            f"{self.numbers[gap]} (in {prose(gap.step.result)})"
+            for gap in checked.support
+            if gap in self.numbers and gap.failed and not gap.repairs and gap.step.result != result.name
         ]
         stands = standing(checked).replace(" ", "&nbsp;", 1)
         return [name, stands, ", ".join(numbers), ", ".join(weaker) + ("" if checked.adds_up else " †")]

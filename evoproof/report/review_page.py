@@ -50,10 +50,9 @@ def _first_page(review: Review, contents: Sequence[str]) -> Iterator[str]:
     yield f"# Review of {maths.text(review.title)}"
     yield maths.text(review.verdict)
     yield f"{review.summary} {SCOPE}"
-    for title, is_typo in (("Suspect steps", False), ("Typos", True)):
-        if suspects := [link for link in review.suspects if link.is_typo == is_typo]:
-            yield f"## {title}"
-            yield from (block for link in suspects for block in _suspect(link, maths))
+    for heading, suspects in review.by_severity.items():
+        yield f"## {heading}"
+        yield from (block for link in suspects for block in _suspect(link, maths))
     if lacking := [*account.lacking(review.lacking)]:
         yield "## Conditions that the paper was not seen to state"
         yield _listed([maths.line(line) for line in lacking], "result")

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from evoproof.latex.document.model import Paper
+from evoproof.latex.document.linking import NOT_PROVED
+from evoproof.latex.document.model import Kind, Link, Paper
 from evoproof.report import account
 from evoproof.report.escaping import one_line, slugs
 from evoproof.report.terminal import Paint, plain
@@ -24,7 +25,7 @@ MOST_PRINTED = 10
 class Review:
     """`notices` name what was not read, and `hints` are those that the user gave.
 
-    `file` is the Markdown report, and `page` the HTML one.
+    `file` is the Markdown report, and `page` the HTML one. `stated` has the places of the links in theorems.
     """
 
     title: str
@@ -33,12 +34,14 @@ class Review:
     hints: list[str]
     file: Path | None = None
     page: Path | None = None
+    stated: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, paper: Paper, hints: Sequence[Hint], links: list[ReviewedLink]) -> Review:
         given = dict.fromkeys(f"{hint.span}: {hint.kind} {hint.text}".strip() for hint in hints)
         notices = [str(notice) for notice in paper.notices]
-        return cls(paper.title or paper.sources[0].name, links, notices, list(given))
+        stated = frozenset(str(link.span) for link in paper.links if _is_in_statement(link))
+        return cls(paper.title or paper.sources[0].name, links, notices, list(given), stated=stated)
 
     @property
     def status(self) -> int:
@@ -51,12 +54,19 @@ class Review:
 
     @property
     def suspects(self) -> list[ReviewedLink]:
-        """One link for each slip, with the typos last."""
+        """One link for each slip, worst first."""
+        return [link for links in self.by_severity.values() for link in links]
+
+    @property
+    def by_severity(self) -> dict[str, list[ReviewedLink]]:
+        """The slips under their headings."""
         found = [link for link in self.links if link.status == "suspect"]
         places = {link.place for link in found}
-        return sorted(
-            (link for link in found if link.same_slip_as not in places), key=lambda link: link.is_typo
-        )
+        groups: dict[str, list[ReviewedLink]] = {heading: [] for heading in account.SEVERITIES}
+        for link in found:
+            if link.same_slip_as not in places:
+                groups[account.severity(link, is_in_statement=link.place in self.stated)].append(link)
+        return {heading: links for heading, links in groups.items() if links}
 
     @property
     def conditional(self) -> list[ReviewedLink]:
@@ -151,6 +161,11 @@ class Review:
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
+
+
+def _is_in_statement(link: Link) -> bool:
+    theorem, proof = map(link.display.scope.within, (Kind.THEOREM, Kind.PROOF))
+    return theorem is not None and theorem.name not in NOT_PROVED and proof is None
 
 
 def count_statuses(links: Sequence[ReviewedLink]) -> dict[str, int]:

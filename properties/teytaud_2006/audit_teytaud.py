@@ -73,9 +73,7 @@ audit.remark(
     "remark 2 should be 9; theorem 6 should be 15; and finite samples are in Section IV, not V.",
     kind="typo",
 )
-audit.remark(
-    "Reference [7] is cited for Kolmogorov's strong law, but the entry is a paper by Khintchine.", kind="typo"
-)
+audit.remark("Reference [7], cited for Kolmogorov's strong law, is Khintchine's paper on that law.")
 audit.remark(
     "The expected time sometimes appears as `etime`, the class of programs that reply 1 sometimes loses its "
     "bold type, and the conclusion's summary figure is missing.",

@@ -29,7 +29,7 @@ result.claim(
     reason="false",
     fault="Being undominated bounds the space on one input only",
     source="proof",
-    printed=r"\forall z;\ \mathrm{space}(P(x)(z)) \ge C(\mathrm{space}(y(z)))",
+    printed=r"\text{a program in } Y \ldots \text{ within space complexity } C(S)",
     comment=(
         "As in Corollary 3, an undominated $P(x)$ need have space at most $C(S)$ on only one input, "
         "so it need not lie in $Y$."

@@ -101,7 +101,7 @@ def planted(run: Run) -> str:
 
 
 result.remark(
-    "Lemmas 4 and 7 speak of sets of functions where programs are meant, and $(k, C)$ lies in "
+    "Here and in Lemma 7, the sets are of functions where programs are meant, and $(k, C)$ lies in "
     r"$\mathbb{N}^2$.",
     kind="typo",
 )

@@ -47,7 +47,7 @@ result.claim(
 result.claim(
     "theorem-10-surely",
     ("The chance that one survives m examples falls below any δ, so almost surely none survives them all"),
-    rests_on=["theorem-10-union"],
+    uses=["theorem-10-union(N = N, m = m, p = p)"],
     states_result=True,
     int=["N", "m"],
     real=["p", "δ"],
@@ -57,7 +57,7 @@ result.claim(
         "0 < p <= 1",
         "0 < δ < 1",
         "m >= N/(p*δ)",
-        "Pr[exists(Survives(j), j, 1, N)] <= N/(1 + m*p)",
+        "all(Pr[Survives(j)] <= (1 - p)^m, j, 1, N)",
     ],
     show="Pr[exists(Survives(j), j, 1, N)] < δ",
     note="Once they are all exposed, the first right program is the first that fits.",

@@ -63,7 +63,7 @@ result.claim(
     assume=["1 <= j <= m", "all(cost(i) >= 0, i, 1, m)", "sum(cost(i), i, 1, m)/m <= B"],
     show="cost(j) <= sum(cost(i), i, 1, m) <= m*B",
     fault="The search for space and for part c is not bounded",
-    source="proof of a and c",
+    source="parts a and c, and their proof",
     printed=r"\frac{1}{n} \sum_{i=1}^n \mathrm{space}(P(\langle x_1, \dots, y_m \rangle)(x_i))",
     comment=(
         "A bound $B$ on the mean bounds a single example only by $mB$, and a run within a space bound "

@@ -1,5 +1,7 @@
 """The Fact inside the proof of Lemma 2, for every dimension."""
 
+from typing import Any
+
 from evoproof import Frequency, Result, Run
 
 result = Result(
@@ -51,21 +53,30 @@ result.claim(
 result.claim(
     "fact-density",
     "The density of the first coordinate is at most 3 k √k/(4k + 2)",
-    assume=["k >= 1", "half >= integral(1 - (k - 1)*x^2, x, 0, 1/sqrt(k))"],
-    show="1/(2*half) <= 3*k*sqrt(k)/(4*k + 2)",
-    rests_on=["fact-slab", "fact-parts"],
-    note="The assumption is the two steps above, for `a = 1/sqrt(k)`.",
+    int=["k"],
+    let={"half": VOLUMES["half"]},
+    assume=["k >= 1"],
+    show="half > 0 and 1/(2*half) <= 3*k*sqrt(k)/(4*k + 2)",
+    uses=["fact-slab(k = k, a = 1/sqrt(k))", "fact-parts(k = k, a = 1/sqrt(k))"],
 )
 
-CAP = ["k >= 1", "half > 0", "1/(2*half) <= 3*k*sqrt(k)/(4*k + 2)", "cap >= half - a"]
+
+def cap_from(a: str) -> dict[str, Any]:
+    """The keys of a claim about the cap that begins at `a`, in every dimension."""
+    return {
+        "int": ["k"],
+        "let": {"a": a, "half": VOLUMES["half"], "cap": VOLUMES["cap"]},
+        "assume": ["k >= 1"],
+        "uses": ["fact-density(k = k)", f"fact-parts(k = k, a = {a})"],
+    }
+
+
 result.claim(
     "fact",
     "The cap holds more than a quarter of the ball, in every dimension",
-    let={"a": "1/(3*sqrt(k))"},
-    assume=CAP,
+    **cap_from("1/(3*sqrt(k))"),
     show="cap/(2*half) > 1/4",
     states_result=True,
-    rests_on=["fact-density", "fact-parts"],
 )
 
 

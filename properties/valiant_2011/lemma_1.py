@@ -258,7 +258,7 @@ result.claim(
     note="The last assumption says which bit selection records. The claim is that `z` is a legal answer.",
     severity="typo",
     fault="The recorded bit is labelled the wrong way round",
-    source="Cases 1 and 2",
+    source="the weak comparison oracle, and Cases 1 and 2",
     printed=r"1 \text{ if } g(x) \ge \theta + \mu",
     comment=(
         "The oracle returns $1$ for a high loss, but selection records $z_i = 1$ for a low one, and "

@@ -93,7 +93,7 @@ result.claim(
     severity="construction",
     fault="The last mutation can abort the run",
     source="end of the proof",
-    printed=r"\operatorname{Neut}(Z) \cup \operatorname{Bene}(Z) = \emptyset",
+    printed=r"\text{compute the result that } A \text{ would have computed}",
     comment=(
         "The final step offers only the output of $A$, which must survive selection too. If the "
         r"parent is better than it by $t$, as for the target $\mathbf{0}$, every child is culled and "

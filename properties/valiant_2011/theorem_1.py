@@ -155,7 +155,7 @@ result.claim(
     reason="false",
     severity="construction",
     fault="Selection can make restarts far too frequent",
-    source="second paragraph of the proof",
+    source="first two paragraphs of the proof",
     printed=r"\rho = \frac{1}{2}\epsilon / (1 + T\beta + \frac{2b}{t})",
     note=(
         "This is Case 2. The twin is the paper's `G^0`: it computes the same function as the common "

@@ -2,7 +2,7 @@
 
 from evoproof import Claim, Frequency, Result, Run
 
-from .fact import CAP
+from .fact import cap_from
 
 result = Result(
     "Theorem 3",
@@ -230,16 +230,12 @@ result.claim(
 result.claim(
     "t3-smaller-radius",
     "A slightly smaller radius gives one with probability 1/25",
-    int=["k"],
-    real=["half", "cap"],
-    let={"a": "exp(1/k)/(3*sqrt(k))"},
-    assume=CAP,
+    **cap_from("exp(1/k)/(3*sqrt(k))"),
     show="cap/(2*half) >= 1/25",
-    rests_on=["fact-density", "fact-parts"],
     note=(
         "Shared volume alone would not show this, since the smaller ball might miss the good quarter. "
-        "But Lemma 2's cap reaches into it: in units of the smaller radius it begins at `a` at the "
-        "latest."
+        "But Lemma 2's cap reaches into it: in units of the smaller radius it begins at "
+        "`exp(1/k)/(3*sqrt(k))` at the latest."
     ),
 )
 result.claim(

@@ -17,7 +17,7 @@ result.gap(
     expect="gap",
     severity="step",
     fault="Nothing keeps the genome where Lemma 2 applies",
-    source="third paragraph of the proof",
+    source="third and fourth paragraphs of the proof",
     printed=r"\|x\| \le 1",
     remedy=(
         "Prove that the drift is harmless, or make boundedness a hypothesis. Under that hypothesis "
@@ -121,16 +121,18 @@ result.claim(
 
 # The repaired steps add up, if the genome stays bounded.
 
+LOSSES = {"Loss": "int -> random real"}
+PROGRESS = "Loss(i + 1) <= max(ε + G, Loss(i) - G/3)"
 result.claim(
     "t3-generations",
     "Each such generation brings the loss G/3 closer to ε + G",
     int=["g"],
     real=["ε", "G", "b"],
-    function=["loss"],
-    show="loss(g) <= max(ε + G, b - g*G/3)",
+    types=LOSSES | {"Unlucky": "event"},
+    assume=["g >= 0", "G > 0", "Loss(0) <= b", f"all(Unlucky or {PROGRESS}, i, 0, g - 1)"],
+    show="Unlucky or Loss(g) <= max(ε + G, b - g*G/3)",
     rests_on=["t3-generation"],
-    note="The paper gives no formula for `g`.",
-    assume=["g >= 0", "G > 0", "loss(0) <= b", "all(loss(i + 1) <= max(ε + G, loss(i) - G/3), i, 0, g - 1)"],
+    note="`Unlucky` says that some generation is not of that kind. The paper gives no formula for `g`.",
 )
 result.claim(
     "t3-pools",
@@ -150,20 +152,20 @@ result.claim(
     ),
     int=["g"],
     real=["ε", "G", "b"],
-    random=["Loss"],
-    show="Pr[Loss <= 2*ε] >= 1 - ε",
+    show="Pr[Loss(g) <= 2*ε] >= 1 - ε",
     repairs=["t3-any-start", "t3-any-epsilon"],
-    types={"Lacking": "event", "Misjudged": "event"},
+    types=LOSSES | {"Lacking": "event", "Misjudged": "event"},
     assume=[
         "0 < G <= ε < 1",
         "b > 0",
         "g >= 3*b/G",
         "Pr[Lacking] <= ε/2",
         "Pr[Misjudged] <= ε/2",
-        "Lacking or Misjudged or Loss <= max(ε + G, b - g*G/3)",
+        "Loss(0) <= b",
+        f"all(Lacking or Misjudged or {PROGRESS}, i, 0, g - 1)",
     ],
+    uses=["t3-generations(g = g, Unlucky = Lacking or Misjudged)"],
     rests_on=[
-        "t3-generations",
         "t3-pools",
         "sample-size",
         "t3-stays",
@@ -174,7 +176,7 @@ result.claim(
     note=(
         "`Lacking` says that some pool lacks the child that it needs, and `Misjudged` that some "
         "estimate is off by more than the accuracy. The bounds on their chances hold only while the "
-        "genome stays where Lemma 2 and `b` apply. The last assumption is the induction above."
+        "genome stays where Lemma 2 and `b` apply. The last assumption is `t3-generation`."
     ),
 )
 

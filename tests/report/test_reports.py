@@ -96,17 +96,29 @@ def test_a_finding_has_its_fault_place_formula_and_defence(tmp_path):
         "Only $`n_{1}`$ is at fault.",
         "### 1. The bound lacks a factor",
         r"Lemma 1, page 3, as printed: $`\frac{a}{2} \lt  |b|`$",
-        "**For the authors:** The next line is right.",
+        "**In the authors' favour:** The next line is right.",
         "#step-again",
         "### 2. A sign is lost",
     )
     assert in_order(
         (tmp_path / "a/comments.md").read_text(),
-        "1. Lemma 1, page 3. It is 50% of ϵ²/(2k) & costs $5. Write σ, not ",
+        "1. Lemma 1, page 3. It is 50% of ϵ²/(2k) & costs $5. The next line is right. Write σ, not ",
         "Minor points:\n- Lemma 1. x² ≥ x is false",
         r"It is 50\% of $\frac{\epsilon^2}{2k}$ \& costs \$5.",
         r"Write \ensuremath{\sigma}, not \texttt{\textbackslash{}input\{x\}}.",
     )
+
+
+def test_a_result_names_the_gap_that_it_inherits_and_a_statement_counts_once(tmp_path):
+    audit = Audit("a")
+    lemma = audit.result("Lemma 1")
+    for name in "xy":
+        lemma.claim(name, show=f"{name}^2 >= {name}", states_result=True)
+    audit.result("Theorem 2", rests_on=["Lemma 1"]).claim("plain", show="1 < 2")
+    check(audit, out=tmp_path, figures=False)
+    first = (tmp_path / "a.md").read_text()
+    assert "Found: 1 false statement." in first
+    assert "a gap** | 1 (in Lemma 1), 2 (in Lemma 1) |" in first
 
 
 def test_an_argument_says_which_hypothesis_served_which_link(tmp_path):

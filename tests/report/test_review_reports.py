@@ -30,7 +30,7 @@ def test_a_suspect_comes_first_everywhere_and_its_proofs_replay(paper):
 
     _, verdict, _, heading, title, *_ = Path("reports/p.md").read_text().split("\n\n")
     assert verdict.startswith("1 step seems to be wrong, in Lemma (wrong).")
-    assert (heading, title[:24]) == ("## Suspect steps", "### `3x` should be `2x` ")
+    assert (heading, title[:24]) == ("## A constant factor seems wrong", "### `3x` should be `2x` ")
     comments = Path("reports/p/comments.md").read_text()
     assert "The step (x + 1)² = x² + 3x + 1 does not seem to hold: it fails for x = 1." in comments
     assert r"It follows if you write \texttt{2x} for \texttt{3x}." in comments
@@ -47,6 +47,20 @@ def test_hundreds_of_open_links_bury_no_suspect(paper):
     assert lines[0].startswith(suspect.place) and suspect.place in lines[-1] and len(lines) < 30
     assert "290 more links and 40 more notices" in lines[-3]
     assert len([*crowded.lines(verbose=True)]) > 350
+
+
+def test_slips_are_listed_by_severity(paper):
+    found = evoproof.review(paper, seconds=0.5)
+    stated, _, slip, *_ = found.links
+
+    def mended_by(show):
+        return replace(slip, corrected={"show": show})
+
+    typo, in_statement = replace(slip, is_typo=True), replace(slip, line=stated.line, column=stated.column)
+    constants = [mended_by(f"(x + 1)^2 == x^2 + {term} + 1") for term in ("x", "x/2", "3*x/2")]
+    steps = [mended_by(show) for show in ("(x + 1)^3 == x^2 + 3*x + 1", "x + 1^2 == x^2 + 3*x + 1")]
+    graded = replace(found, links=[typo, *constants, *steps, in_statement]).by_severity
+    assert [*graded.values()] == [[in_statement], steps, constants, [typo]]
 
 
 def test_a_formula_that_could_do_more_than_print_is_shown_as_code(write):

@@ -9,7 +9,7 @@ from evoproof.latex.document.headings import RESULTS, name_in
 from evoproof.latex.document.model import Display, Item, Kind, Maths, Paper, Prose, Reference, Scope
 from evoproof.latex.tex.tokens import is_blank
 
-_NOT_PROVED = frozenset({"definition", "remark", "example", "assumption", "notation", "condition", "note"})
+NOT_PROVED = frozenset({"definition", "remark", "example", "assumption", "notation", "condition", "note"})
 _NUMBERED = re.compile(r"\b([A-Za-z]+)\.? ?\(?((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
 _SAYS_RESTATED = re.compile(r"restat|repeat|recall|revisit|formal|full|precise|detailed|again", re.IGNORECASE)
 _PROOF_OF = re.compile(r"\W*(?:\w+ ){0,3}(?:proofs?|derivations?)\b", re.IGNORECASE)
@@ -146,7 +146,7 @@ class Linker:
                 break
             is_adjacent = not self.paper.items[theorem.end : proof.first]
             holder = theorem.parent.within(Kind.PROOF) if theorem.parent else None
-            if (holder and holder not in around) or (theorem.name in _NOT_PROVED and not is_adjacent):
+            if (holder and holder not in around) or (theorem.name in NOT_PROVED and not is_adjacent):
                 continue
             if is_adjacent or theorem in around:
                 return theorem

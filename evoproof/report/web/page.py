@@ -94,7 +94,9 @@ class _Page:
             if counts[status]
         )
         yield element("p.tally", tallies)
-        yield from (element("div.card", self.details.summary(link)) for link in review.suspects)
+        for heading, suspects in review.by_severity.items():
+            yield element("h2.severity", heading)
+            yield from (element("div.card", self.details.summary(link)) for link in suspects)
         lists: dict[str, list[Line]] = {
             "Conditions that the paper was not seen to state": [*lacking(review.lacking)],
             "Not read": [[notice] for notice in review.notices],
