@@ -1,7 +1,5 @@
 """The Fact inside the proof of Lemma 2, for every dimension."""
 
-from typing import Any
-
 from evoproof import Frequency, Result, Run
 
 result = Result(
@@ -59,23 +57,24 @@ result.claim(
     show="half > 0 and 1/(2*half) <= 3*k*sqrt(k)/(4*k + 2)",
     uses=["fact-slab(k = k, a = 1/sqrt(k))", "fact-parts(k = k, a = 1/sqrt(k))"],
 )
-
-
-def cap_from(a: str) -> dict[str, Any]:
-    """The keys of a claim about the cap that begins at `a`, in every dimension."""
-    return {
-        "int": ["k"],
-        "let": {"a": a, "half": VOLUMES["half"], "cap": VOLUMES["cap"]},
-        "assume": ["k >= 1"],
-        "uses": ["fact-density(k = k)", f"fact-parts(k = k, a = {a})"],
-    }
-
-
+result.claim(
+    "fact-share",
+    "So the cap that begins at a holds half of the ball, less a times that density",
+    int=["k"],
+    real=["a"],
+    let=VOLUMES,
+    assume=["k >= 1", "0 <= a <= 1"],
+    show="half > 0 and cap/(2*half) >= 1/2 - a * 3*k*sqrt(k)/(4*k + 2)",
+    uses=["fact-density(k = k)", "fact-parts(k = k, a = a)"],
+)
 result.claim(
     "fact",
     "The cap holds more than a quarter of the ball, in every dimension",
-    **cap_from("1/(3*sqrt(k))"),
+    int=["k"],
+    let={"a": "1/(3*sqrt(k))"} | VOLUMES,
+    assume=["k >= 1"],
     show="cap/(2*half) > 1/4",
+    uses=["fact-share(k = k, a = 1/(3*sqrt(k)))"],
     states_result=True,
 )
 

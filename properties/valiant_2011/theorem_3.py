@@ -2,7 +2,7 @@
 
 from evoproof import Claim, Frequency, Result, Run
 
-from .fact import cap_from
+from .fact import VOLUMES
 
 result = Result(
     "Theorem 3",
@@ -227,11 +227,22 @@ result.claim(
     show="good * (μ/radius)^k >= 1/(4*e)",
     uses=["t3-overlap(small = μ, large = radius)"],
 )
+CAP_BEGINS = "exp(1/k)/(3*sqrt(k))"
+result.claim(
+    "t3-smaller-cap",
+    "In a slightly smaller ball, the Fact's bound on the same cap is still at least 1/25",
+    let={"a": CAP_BEGINS},
+    assume=["k >= 1"],
+    show="a <= 1 and 1/2 - a * 3*k*sqrt(k)/(4*k + 2) >= 1/25",
+)
 result.claim(
     "t3-smaller-radius",
-    "A slightly smaller radius gives one with probability 1/25",
-    **cap_from("exp(1/k)/(3*sqrt(k))"),
+    "So a slightly smaller radius gives a good child with probability 1/25",
+    int=["k"],
+    let={"a": CAP_BEGINS} | VOLUMES,
+    assume=["k >= 1"],
     show="cap/(2*half) >= 1/25",
+    uses=[f"fact-share(k = k, a = {CAP_BEGINS})", "t3-smaller-cap(k = k)"],
     note=(
         "Shared volume alone would not show this, since the smaller ball might miss the good quarter. "
         "But Lemma 2's cap reaches into it: in units of the smaller radius it begins at "

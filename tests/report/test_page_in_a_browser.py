@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import expect
 
 import evoproof
 from benchmarks.browser import NO_BROWSER, browser_path, launched
@@ -66,6 +67,17 @@ def test_a_reader_finds_each_link_by_mouse_and_by_keyboard(paper, opened):
     assert "follows if f(u)≤g(v)" in chosen.text_content()
     page.reload()
     assert chosen.locator(".badge").inner_text() == "open"
+
+
+def test_a_page_of_500_links_is_whole(write, opened):
+    steps = (" < ".join(map(str, range(start, start + 11))) for start in range(0, 500, 10))
+    page = opened(
+        write("p.tex", "".join(rf"\begin{{proof}} So \[ {step} \] \end{{proof}}" for step in steps))
+    )
+    assert page.locator("article .sign.follows").count() == page.locator("nav .cells a").count() == 500
+    page.keyboard.press("k")
+    assert "499<500" in page.locator("#chosen").text_content()
+    expect(page.locator("article .sign").last).to_be_in_viewport()
 
 
 def test_the_papers_text_cannot_become_markup(write, opened):
