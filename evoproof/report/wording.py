@@ -177,8 +177,11 @@ def standing_in_words(checked: CheckedResult) -> str:
     if checked.repaired_statement_stands:
         return "false as stated; stands as repaired" + (f" ({caveat})" if is_weak else "")
     if checked.standing == "false as stated":
-        is_assumed = checked.statement_verdict == "assumed"
-        return f"false as stated; {'its repair is only assumed' if is_assumed else 'no repair stands'}"
+        if checked.statement_verdict == "assumed":
+            return "false as stated; its repair is only assumed"
+        if checked.statement_verdict != "gap" and any(c.failed and not c.repairs for c in checked.support):
+            return "false as stated; as repaired, it has a gap"
+        return "false as stated; no repair stands"
     if checked.standing.startswith("stands") and any(step.step.draft for step in checked.support):
         return f"{checked.standing} (as drafted; compare the drafts with the paper)"
     if is_weak and checked.standing.startswith("stands"):

@@ -7,6 +7,7 @@ from evoproof.audit.model import Step
 from evoproof.audit.outcome import Outcome
 from evoproof.audit.plan import Plan
 from evoproof.audit.standing import assess, exit_status
+from evoproof.report.wording import standing_in_words
 
 
 def assessed(*steps, rests_on=None):
@@ -184,3 +185,16 @@ def test_a_long_chain_of_premises_needs_no_recursion():
 def test_broken_references_are_bad_input(steps, message):
     with pytest.raises(InputError, match=message):
         assessed(*steps)
+
+
+@pytest.mark.parametrize(
+    ("others", "words"),
+    [
+        ([], "no repair stands"),
+        ([REPAIR], "stands as repaired"),
+        ([REPAIR, ("c", "gap", {})], "as repaired, it has a gap"),
+    ],
+)
+def test_a_false_statement_says_how_its_repair_fares(others, words):
+    (result,) = assessed(("a", "refuted", STATEMENT), *others).results
+    assert standing_in_words(result) == f"false as stated; {words}"
