@@ -34,7 +34,7 @@ result.claim(
         "As in Corollary 3, an undominated $P(x)$ need have space at most $C(S)$ on only one input, "
         "so it need not lie in $Y$."
     ),
-    defence="The statement is true as printed.",
+    defence="The corollary itself is true as printed.",
     remedy=(
         r"Space includes size, so $|P(x)| \le C(S)$. The finite $Y$ of Theorem 1 then applies, and "
         "Lemma 7 is not needed."

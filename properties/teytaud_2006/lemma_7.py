@@ -82,7 +82,7 @@ def bisimulation(run: Run) -> str:
         "The proof ends with two conditions on $A'_f$ and gives no test for either. The second ranges "
         "over infinitely many entries."
     ),
-    defence="They are the right conditions, and both are standard for finite automata.",
+    defence="Both are the right conditions, and are standard for finite automata.",
     remedy=(
         "Reject on leaving the allowed cells; then search the reachable states for a rejection, or "
         "for a cycle that reads no input bit."

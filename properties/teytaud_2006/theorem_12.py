@@ -203,7 +203,7 @@ def bounded_cutoff(run: Run) -> str:
         "Examples say nothing about inputs of probability $0$. If $g$ is parity and the input is "
         "always $1$, then $f_m$ settles on a constant program, whose fitness is below this infimum."
     ),
-    defence=("It is right when every input has positive probability, and Theorem 11 has the right set."),
+    defence="The limit is right when every input has positive probability, and Theorem 11 has the right set.",
     remedy=r"Take the infimum over the $f$ with $Proba(f(x) \ne y) = 0$.",
 )
 def support(run: Run) -> str:

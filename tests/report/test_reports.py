@@ -138,6 +138,12 @@ def test_every_page_renders_on_github(out):
     assert {"$squares$", "_n"} <= {text.strip() for text in figures[1].getroot().itertext()}
 
 
+def test_the_bundled_reports_render_and_have_short_first_pages():
+    reports = Path(__file__).parents[2] / "reports"
+    assert_renders(reports)
+    assert max(len(page.read_text(encoding="utf-8").split()) for page in reports.glob("*.md")) <= 3500
+
+
 def test_a_long_result_is_split_within_githubs_limit_on_formulas(tmp_path):
     audit = Audit("long", verdict="$a_{1}$ and " * 1100)
     lemma = audit.result("Lemma")
