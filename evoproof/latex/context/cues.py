@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from enum import Enum
 
+ASSUMED = r"(?:is|are) (?:\w+ )?(?:assumed|supposed|taken) to"
+
 
 class Cue(Enum):
     """Each value is a pattern. Where two match at one place, the first counts."""
@@ -28,9 +30,12 @@ class Cue(Enum):
     )
     SUPPOSE = (
         r"suppose|supposing|assume|assuming|such that|s\.t\.|satisfying|subject to|without loss"
-        r"|w\.l\.o\.g|wlog"
+        rf"|w\.l\.o\.g|wlog|{ASSUMED}"
     )
-    DEFINE = r"define[ds]?|defining|denote[ds]?|denoting|introduce|introducing|shorthand|abbreviate"
+    DEFINE = (
+        r"define[ds]?|defining|denote[ds]?|denoting|introduce|introducing|shorthand|abbreviate"
+        r"|(?:we (?:\w+ )?)?(?:use|adopt) (?:the )?(?:following )?(?:notations?|shorthands?|abbreviations?)"
+    )
     LET = r"let|letting|fix|fixing|choose|choosing|pick|picking|set|setting|put|putting|select"
     WHERE = r"where|with|take|taking|consider|write|writing|given by|given|substituting|plugging"
     FOR = r"for"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from evoproof.latex.context.cues import Cue
@@ -98,7 +99,14 @@ def key_of(name: Expr) -> tuple[str, tuple[Expr, ...]]:
     return name.text, tuple(arg for arg in name.args if not arg.free)
 
 
-def close_scopes(sentences: list[Sentence], facts: list[Fact]) -> None:
+def is_naming(fact: Fact) -> bool:
+    """Whether it coins a name, and makes no choice: "Let e = x - y be the error"."""
+    mention = fact.mention
+    is_described = mention.cue is Cue.LET and re.match(r"\s*(?:be|denote) the\b", mention.trail) is not None
+    return is_described or mention.cue is Cue.DEFINE or fact.expr.text in (":=", "=:")
+
+
+def close_scopes(sentences: list[Sentence], facts: list[Fact], first_use: Mapping[str, Sentence]) -> None:
     """End each supposition, and what was derived under it, where the text moves on from it."""
     by_sentence: dict[Sentence, list[Fact]] = {}
     for fact in facts:
@@ -107,9 +115,19 @@ def close_scopes(sentences: list[Sentence], facts: list[Fact]) -> None:
     introduced: dict[tuple[str, tuple[Expr, ...]], int] = {}
     branch: Sentence | None = None
 
+    # A new symbol with just one definition has no other meaning in another case.
+    defined = Counter(name.text for fact in facts if (name := defined_by(fact.expr)))
+    coined = [
+        fact
+        for fact in facts
+        if (name := fact.defined) and is_naming(fact)
+        if defined[name.text] == 1 and first_use.get(name.text) is fact.sentence
+    ]
+
     def end(since: int, now: int, symbol: str | None = None) -> None:
         for fact in alive:
-            if fact.sentence.first >= since and (symbol is None or symbol in fact.expr.symbols):
+            is_ended = symbol in fact.expr.symbols if symbol else fact not in coined
+            if fact.sentence.first >= since and is_ended:
                 fact.until = min(fact.until, now)
         alive[:] = [fact for fact in alive if fact.until > now]
 

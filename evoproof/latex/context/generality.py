@@ -9,7 +9,7 @@ from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, introduced_by
 from evoproof.latex.context.passages import Passage
 from evoproof.latex.context.phrases import is_only_a_type
-from evoproof.latex.context.sentences import Role
+from evoproof.latex.context.sentences import Mention, Role
 from evoproof.latex.context.subjects import defined_by, first_relation, subjects
 from evoproof.latex.expressions.model import EQUALS, INDEX_LETTERS, Expr, Head, parts_of
 
@@ -17,6 +17,7 @@ _EXISTS = r"\bthere (?:exists?|is|are)\b|\bfor some\b"
 
 _CONSTANT_EXISTS = r"\b(?:exists?|some) (?:an? |some )?(?:\w+ )?(?:constant|scalar|number)"
 _EACH = r"\b(?:each|every|all(?: the)?) (?:[\w-]+ ){0,2}$"
+_AT_EACH_STEP = r"\b(?:each|every|in|at) (?:round|time|(?:time[- ]?)?step|iteration|episode)\s*$"
 _POINT = re.compile(r"(?:\\(?:mathbf|boldsymbol|vec)\{)?[uvwxyz]\}?'?")
 
 
@@ -33,6 +34,12 @@ def _unknowns(expr: Expr) -> frozenset[Expr]:
     left, right = expr.args
     arguments = {arg for part in parts_of(expr) if part.head is Head.NAME for arg in part.args}
     return (left.free ^ right.free) - arguments
+
+
+def is_any_step(mention: Mention) -> bool:
+    """As t is in "In round t the learner plays x", where a protocol is told."""
+    is_index = mention.expr is not None and mention.expr.text in INDEX_LETTERS
+    return is_index and re.search(_AT_EACH_STEP, mention.lead) is not None
 
 
 def quantified(fact: Fact) -> set[Expr]:
@@ -71,7 +78,8 @@ def parameters(fact: Fact) -> set[Expr]:
     siblings = [
         defined_by(other.expr) for other in fact.sentence.mentions if other.expr and other.is_statement
     ]
-    if any(other and other.text == name.text and other.free and other != name for other in siblings):
+    rivals = [other for other in siblings if other and other.text == name.text and other != name]
+    if any(other.free >= name.free for other in rivals):
         # Rules for both r_k and r_{k+1} are about one k.
         return set()
     equation = first_relation(fact.expr)
@@ -91,7 +99,17 @@ def placeholders(fact: Fact) -> set[Expr]:
     calls = [part for part in parts_of(fact.expr) if part.head is Head.NAME and part.letter]
     spoken_of = {mention.expr for mention in fact.sentence.mentions}
     names = {arg for call in calls for arg in call.arguments if arg.is_plain and _POINT.fullmatch(arg.text)}
-    return (names & fact.expr.free) - spoken_of
+    pairs = [call.arguments[:2] for call in calls if [arg.text for arg in call.arguments[:2]] == ["s", "a"]]
+    return (names.union(*pairs) & fact.expr.free) - spoken_of
+
+
+def _of_each_step(fact: Fact, home: Passage) -> set[Expr]:
+    """t in a theorem's "Let eta_t <= 1", if the theorem neither names t nor concludes something of it."""
+    if not home.is_result or fact.role is not Role.SUPPOSITION:
+        return set()
+    named = {name for mention in home.mentions for name in subjects(mention.expr)}
+    claimed = [other.expr.free for other in home.facts if other.role is Role.ASSERTION]
+    return running_indices(fact, [], named.union(*claimed))
 
 
 def fixed_names(passages: Sequence[Passage]) -> set[Expr]:
@@ -100,7 +118,7 @@ def fixed_names(passages: Sequence[Passage]) -> set[Expr]:
     for passage in passages:
         for fact in passage.facts:
             if fact.role in (Role.SUPPOSITION, Role.CONDITION, Role.DEFINITION):
-                fixed |= fact.expr.free - parameters(fact) - quantified(fact)
+                fixed |= fact.expr.free - parameters(fact) - quantified(fact) - _of_each_step(fact, passage)
         for mention in passage.mentions:
             if mention.role in (Role.SUPPOSITION, Role.CONDITION) and not mention.is_statement:
                 fixed.update(subjects(mention.expr))

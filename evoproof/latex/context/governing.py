@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from evoproof.latex.context.cues import Cue, last_cue
+from evoproof.latex.context.cues import RANGES, Cue, last_cue
+from evoproof.latex.context.reasons import is_reason
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import defined_by, subjects
 
@@ -33,6 +34,14 @@ def _survivors(before: list[Mention], condition: Mention, *, has_concluded: bool
     return kept
 
 
+def _governed(waiting: list[Mention], condition: Mention) -> list[Mention]:
+    """In "A <= B, since 1 + x <= 2x for x >= 1" the range is the reason's alone, if A and B have no x."""
+    reason, names = waiting[-1], condition.expr.free if condition.expr else frozenset()
+    if not (is_reason(reason) and reason.expr and condition.cue in RANGES and names <= reason.expr.free):
+        return waiting
+    return [one for one in waiting if one is reason or not (one.expr and names.isdisjoint(one.expr.free))]
+
+
 def govern(sentence: Sentence, inherited: list[Mention]) -> list[Mention]:
     """Give each formula its conditions. Returns those that are still open at the end."""
     before = list(inherited)
@@ -52,7 +61,7 @@ def govern(sentence: Sentence, inherited: list[Mention]) -> list[Mention]:
             goes_on_trailing = is_trailing and not (leads_on and last_cue(mention.lead) is not Cue.NONE)
             is_trailing = begins_trailing or goes_on_trailing
             if is_trailing:
-                for conclusion in waiting:
+                for conclusion in _governed(waiting, mention):
                     conclusion.governors.append(mention)
             else:
                 before = [*_survivors(before, mention, has_concluded=has_concluded), mention]

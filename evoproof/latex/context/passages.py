@@ -36,6 +36,7 @@ _WORDS = {
     "constraints": r"\bconstrain|\bproject(?:ion|ed)|\bproximal|\bfeasible|\bsubgradient",
     "convexity": r"(?<!non-)(?<!non )\bconvex,? (?:\w+ )?(?:(?:sub)?set|body|domain|region|compact|closed)"
     r"|\b(?:closed|compact|bounded),? (?:and )?convex",
+    "other subgradients": r"\b(?:clarke|fr\S+chet|limiting) sub|\b(?:weakly|quasi|non)[- ]?convex",
     "projections": r"\bproject(?:ion|ed)",
     "matrices": r"\bmatri(?:x|ces)\b",
     "pseudo-inverse": r"\bpseudo-? ?inverse|\bpenrose",
@@ -49,7 +50,7 @@ _WORDS = {
 }
 _UPDATE = (
     r"\b(?:updates?|iterat\w+|algorithm|method|recurs\w+|recurrence|scheme|dynamics|rule"
-    r"|sequences?|descent)\b"
+    r"|sequences?|descent|repeat)\b"
 )
 _SUPPOSING = re.compile(".*(?:assum|hypothes|condition|axiom|setting)")
 _DEFINING = re.compile("def|notation|convention")
@@ -95,6 +96,10 @@ class Passage:
     @property
     def is_running_text(self) -> bool:
         return self.scope.kind in (Kind.SECTION, Kind.PAPER) and self.scope.serves is None
+
+    @property
+    def is_figure(self) -> bool:
+        return self.scope.kind is Kind.ASIDE and self.scope.name.startswith("figure")
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -212,7 +217,7 @@ class Context:
         for rank, fact in enumerate(passage.facts):
             fact.rank = rank
         if passage.scope.kind is not Kind.ALGORITHM:
-            close_scopes(passage.sentences, passage.facts)
+            close_scopes(passage.sentences, passage.facts, self.first_use)
 
     def _name_parts(self, passage: Passage) -> None:
         """A name under a brace holds from its display on, until another brace takes it."""
@@ -257,7 +262,9 @@ class Context:
             name = defined_by(mention.expr)
             if name and mention.role not in (*GOVERNING, Role.GOAL) and not passage.is_result:
                 is_stated = mention.role is Role.ASSERTION and mention.cue is Cue.NONE
-                is_recalled = passage.is_running_text or mention.sentence.says(r"\brecall")
+                is_recalled = (
+                    passage.is_running_text or passage.is_figure or mention.sentence.says(r"\brecall")
+                )
                 is_step = name.indices and mention.sentence.says(_UPDATE) and is_recalled
                 is_new = name.text not in self.first_use and not name.text.startswith("\\nabla")
                 if (

@@ -7,21 +7,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from evoproof.latex.context.cues import ASSUMED
 from evoproof.latex.context.sentences import Mention, Sentence
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.expressions.dots import family_of
 from evoproof.latex.expressions.model import (
     HOLE,
+    INDEX_LETTERS,
     NOTHING,
     ORDERS,
     Expr,
     Head,
     conjuncts,
+    for_all,
+    implies,
+    negative,
     number,
     plain,
     relation,
+    shifted,
 )
 from evoproof.latex.expressions.writing import lifted
+
+ANY_POINT, OTHER_POINT = plain(r"\mathrm{point}"), plain(r"\mathrm{other}")
 
 
 class Sort(Enum):
@@ -79,9 +87,11 @@ _CONSTANT = r"\b(?:constants?|deterministic|non-?random|parameters?|step[- ]?siz
 _HEAD_END = re.compile(
     r"\b(?:of(?<!number of)|in|on|over|from|with|for|that|which|whose|such|where|to|at|by)\b"
 )
-_VERB = re.compile(r"^\s*(?:is|are|be|denotes?|(?=an? ))\s*")
+_VERB = re.compile(rf"^\s*(?:{ASSUMED} be|is|are|be|denotes?|(?=an? ))\s*")
 _END = re.compile(r"\b(?:then|we|let|so|hence|thus|if|it|and (?:that|assume|suppose))\b|[;:]")
-_BEFORE = re.compile(r"\b(?:an?|any|all|every|each|the|some|two|for|given)\s((?:(?:◻-)?[\w.-]+,?\s+){1,5})$")
+_BEFORE = re.compile(
+    r"\b(?:an?|any|all|every|each|the|some|two|for|given|with)\s((?:(?:◻-)?[\w.-]+,?\s+){1,5})$"
+)
 _FUNCTIONAL = {
     "strongly_convex": r"◻[- ]strongly[- ]convex",
     "smooth": r"◻[- ](?:lipschitz[- ])?smooth|◻[- ]lipschitz(?:ian)?(?:[- ]continuous)? gradients?",
@@ -113,6 +123,7 @@ _PLAIN = {
     "psd": r"positive[- ]semi-?definite|\bpsd\b",
     "symmetric": r"\bsymmetric\b(?=.*matri)",
 }
+_STEPS = {"increasing": r"\ge", "decreasing": r"\le"}
 _SIGNS = {r"(?<![-\w])positive\b(?![- ](?:semi|def|part))": ">", r"\bnon-?negative\b": r"\ge"}
 
 
@@ -262,6 +273,8 @@ def described_formulas(description: Description) -> Iterator[Expr]:
             if re.search(pattern, head.replace("strongly-", "strongly ")):
                 is_restricted = is_partial and title in ("convex", "concave", "increasing", "decreasing")
                 yield Expr(Head.PROPERTY, (name, NOTHING) if is_restricted else (name,), title)
+                if title in _STEPS and not is_partial and re.search(r"sequence|sizes?$|rates?$", head):
+                    yield from _monotone(name, title)
         for pattern, sign in _SIGNS.items():
             if re.search(pattern, head) and not is_partial:
                 yield relation(name, sign, number(0))
@@ -275,6 +288,14 @@ def described_formulas(description: Description) -> Iterator[Expr]:
             yield relation(Expr(Head.NORM, (name,)), "=", number(1))
     yield from _of_randomness(description, head)
     yield from _minimised(description)
+    yield from _diameter(description)
+
+
+def _monotone(name: Expr, title: str) -> Iterator[Expr]:
+    """Of a sequence."""
+    if len(name.args) == 1 and not name.calls and name.args[0].text in INDEX_LETTERS:
+        following = replace(name, args=(shifted(name.args[0], 1),))
+        yield for_all(name.args, relation(following, _STEPS[title], name))
 
 
 def _minimised(description: Description) -> Iterator[Expr]:
@@ -286,11 +307,35 @@ def _minimised(description: Description) -> Iterator[Expr]:
         or not later
     ):
         return
-    function, point = later[0].expr, plain(r"\mathrm{point}")
-    if function and function.is_plain and not later[0].trail.strip(" ,") and not later[1:]:
+    function, point = later[0].expr, ANY_POINT
+    is_last = not (later[0].trail.strip(" ,") or later[1:]) or re.match(r",? and (?:let\b|$)", later[0].trail)
+    if function and function.is_plain and is_last:
         call = replace(function, args=(point,), text=f"{function.text}({HOLE})", calls=1)
         problem = Expr(Head.OVER, (call, NOTHING), "argmin", (point,))
         yield relation(description.names[0], r"\in", replace(lifted(problem, [point]), listed=(problem,)))
+
+
+def _diameter(description: Description) -> Iterator[Expr]:
+    """From "K is a set of diameter D" and "D is the diameter of K"."""
+    later = description.mention.sentence.mentions[len(description.mention.up_to_here) :]
+    others = subjects(later[0].expr) if later else []
+    if (
+        len(description.names) != 1
+        or len(others) != 1
+        or re.search(r"\bnorm\b|respect|\bin\b", later[0].trail)
+    ):
+        return
+    if re.search(
+        r"\b(?:with|of) (?:a |finite |bounded )*diameter(?: at most| bounded by)?$", description.words
+    ):
+        region, size = description.names[0], others[0]
+    elif re.fullmatch(r"(?:the|an upper bound on the) diameter of(?: the set)?", description.words):
+        region, size = others[0], description.names[0]
+    else:
+        return
+    gap = Expr(Head.NORM, (Expr(Head.ADD, (ANY_POINT, negative(OTHER_POINT))),))
+    inside = [relation(point, r"\in", region) for point in (ANY_POINT, OTHER_POINT)]
+    yield for_all([ANY_POINT, OTHER_POINT], implies(inside, relation(gap, r"\le", size)))
 
 
 def _of_randomness(description: Description, head: str) -> Iterator[Expr]:

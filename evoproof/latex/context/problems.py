@@ -25,7 +25,7 @@ def _problem(expr: Expr | None) -> Expr | None:
 
 
 def starred(passages: Sequence[Passage]) -> Iterator[tuple[Fact, Passage]]:
-    """Definitions of `x^*` and `f^*`, where the words call them optimal and the paper has one problem."""
+    """Definitions of `x^*` and `f^*`, in a paper with one problem, unless its words say otherwise."""
     mentions = [(mention, passage) for passage in passages for mention in passage.mentions]
     posed = [
         (found, *pair) for pair in mentions if pair[1].is_running_text and (found := _problem(pair[0].expr))
@@ -39,9 +39,15 @@ def starred(passages: Sequence[Passage]) -> Iterator[tuple[Fact, Passage]]:
         replace(point, text=f"{point.text}^{{*}}"): replace(lifted(argmin, [point]), listed=(argmin,)),
         Expr(Head.NAME, text=f"{call.text.partition('(')[0]}^{{*}}", letter=call.letter): problem,
     }
+    # Where there are estimates, the star may mark the truth.
+    is_usual = point.text in ("x", "w") and not any(
+        name.text.startswith(rf"\hat{{{point.text}}}")
+        for one, _ in mentions
+        if one.expr
+        for name in one.expr.free
+    )
     for name, value in values.items():
         words = [one.lead[-60:] + one.trail[:60] for one, _ in mentions if one.expr == name]
-        if any(re.search(_OPTIMAL, said) for said in words) and not any(
-            re.search(_OTHER, said) for said in words
-        ):
+        is_optimal = any(re.search(_OPTIMAL, said) for said in words) or (is_usual and not words)
+        if is_optimal and not any(re.search(_OTHER, said) for said in words):
             yield Fact(relation(name, ":=", value), mention, Role.DEFINITION, home.scope.end), home

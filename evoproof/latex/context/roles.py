@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from evoproof.latex.context.cues import (
+    ASSUMED,
     CONDITIONS,
     NAMINGS,
     RANGES,
@@ -14,7 +15,7 @@ from evoproof.latex.context.cues import (
     words_round_cue,
 )
 from evoproof.latex.context.governing import ENDS_CONDITIONS, carried, govern
-from evoproof.latex.context.hedges import mark_doubts
+from evoproof.latex.context.hedges import DENIAL, mark_doubts
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role, Sentence
 from evoproof.latex.context.subjects import defined_by, gives_a_numeral, subjects
 from evoproof.latex.document.model import Kind
@@ -23,6 +24,10 @@ from evoproof.latex.expressions.model import INDEX_LETTERS, ORDERS, Expr, conjun
 _ROLES = {Cue.GOAL: Role.GOAL, Cue.IF: Role.CONDITION}
 _ROLES |= dict.fromkeys(RANGES, Role.QUANTIFIER) | dict.fromkeys(SUPPOSITIONS, Role.SUPPOSITION)
 _OPENING_A_LIST = {Cue.GOAL: Cue.GOAL} | dict.fromkeys((Cue.SUPPOSE, Cue.LET, Cue.IF), Cue.SUPPOSE)
+_LISTING_ASSUMPTIONS = (
+    r"\b(?:make|impose|use|need|require|adopt|rel(?:y|ies) on|under) the following (?:\w+ ){0,2}assumptions\b"
+)
+_TO_DENOTE = r"\s*to (?:denote|represent)\b"
 _AND = r"\W*and\W*$"
 _DEFINING = r"\b(?:where|with|given by|take|taking)\b(?:\W+\w+){0,3}\W*$|^\W*(?:and)?\W*$"
 _INTRODUCING = r"\b(?:let|fix|choose|pick|set|define|take|where|with)\W*$"
@@ -35,7 +40,7 @@ def _assign(sentence: Sentence, mode: Cue) -> None:
     """`outer` is the mode to return to after an inner condition: "suppose that for all x, ..."."""
     outer, has_formula = mode, False
     for mention in sentence.mentions:
-        cue = last_cue(mention.lead, mode)
+        cue = _cue_after(mention) or last_cue(mention.lead, mode)
         if cue is not Cue.NONE:
             is_open = mode in (Cue.GOAL, *SUPPOSITIONS) and mode is not Cue.WHERE
             if is_open and cue in CONDITIONS:
@@ -55,6 +60,21 @@ def _assign(sentence: Sentence, mode: Cue) -> None:
         mention.cue, mention.role = mode, _ROLES.get(mode, Role.ASSERTION)
         if mention.is_statement:
             _refine(mention)
+
+
+def _cue_after(mention: Mention) -> Cue | None:
+    """As in "we use R = max r to denote the largest", and "f is assumed to be convex"."""
+    if re.search(r"\b(?:use|write)\s*$", mention.lead) and re.match(_TO_DENOTE, mention.trail):
+        return Cue.DEFINE
+    is_assumed = re.match(rf"\s*{ASSUMED}\b", mention.trail) and last_cue(mention.lead) not in CONDITIONS
+    return Cue.SUPPOSE if is_assumed else None
+
+
+def _opened_list(sentence: Sentence) -> Cue:
+    """The part that it gives to the items after it."""
+    if sentence.says(_LISTING_ASSUMPTIONS) and not sentence.says(rf"{DENIAL}|\b(?:one|some|any) of\b|either"):
+        return Cue.SUPPOSE
+    return _OPENING_A_LIST.get(last_cue(sentence.words), Cue.NONE)
 
 
 def _is_a_bare_range(mention: Mention) -> bool:
@@ -185,7 +205,7 @@ def assign_roles(sentences: list[Sentence], default: Cue) -> None:
             mode = Cue.GOAL
         _assign(sentence, mode)
         if not is_listed:
-            in_list = _OPENING_A_LIST.get(last_cue(sentence.words), Cue.NONE)
+            in_list = _opened_list(sentence)
         mark_doubts(sentence, previous)
         _open_case(sentence)
         still_open = govern(sentence, carried(previous, sentence, still_open) if previous else [])

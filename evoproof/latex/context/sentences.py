@@ -36,6 +36,8 @@ _AIM = re.compile(
     r"|establish\w*|verify|claim in)"
     r"(?: (?!using|by|from|that|via|with|use|apply|follows)[\w.§]+,?){0,4}\W*$"
 )
+# What the paper does state otherwise shadows the rule anyway.
+_PROVISO = re.compile(r"\bunless (?:\w+ ){0,2}otherwise(?: (?:stated|specified|noted|mentioned))?,?", re.I)
 _OWNERS = (Kind.THEOREM, Kind.PROOF, Kind.ALGORITHM, Kind.ASIDE, Kind.SECTION, Kind.PAPER)
 
 
@@ -141,6 +143,7 @@ class _Splitter:
         self.current, self.lead = None, ""
 
     def say(self, item: Item, words: str) -> None:
+        words = _PROVISO.sub("", words)
         if words.strip() or self.current:
             self.open(item).words += words.lower()
             self.lead += words.lower()

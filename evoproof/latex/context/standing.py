@@ -5,18 +5,25 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from evoproof.latex.context.cues import Cue
-from evoproof.latex.context.facts import Fact, introduced_by, key_of
+from evoproof.latex.context.facts import Fact, introduced_by, is_naming, key_of
+from evoproof.latex.context.generality import is_any_step
+from evoproof.latex.context.lists import cited_items, item_of, picked
 from evoproof.latex.context.passages import Context, Passage
 from evoproof.latex.context.problems import starred
 from evoproof.latex.context.results import cited_scope
+from evoproof.latex.context.scenery import Scenery
 from evoproof.latex.context.sentences import GOVERNING, Role
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Kind, Scope
 from evoproof.latex.expressions.model import EQUALS, Expr, Head, parts_of
 
-_PASSING = r"\b(?:example|instance|e\.g\.|special case|simplicity|illustrat\w+|experiments?|for now|moment)"
+_PASSING = (
+    r"\b(?:example|instance|e\.g\.|special case|simplicity|illustrat\w+|experiments?|for now|the moment\b)"
+)
 _LASTING = (
     r"\b(?:throughout|henceforth|from now on|always|in this (?:paper|work|thesis|article)"
     r"|rest of th\w+ paper)\b"
@@ -45,12 +52,8 @@ def _is_choice(fact: Fact) -> bool:
     return expr.head is Head.RELATION and expr.text in EQUALS and not all(arg.symbols for arg in expr.args)
 
 
-def _is_supposed(fact: Fact) -> bool:
-    """Also "The losses are convex", which describes the setting."""
-    is_described = fact.expr.head is Head.PROPERTY and fact.mention.cue is Cue.NONE
-    return fact.role is Role.SUPPOSITION or (
-        is_described and fact.sentence.says(r"^\W*(?:the|each|all|every) ")
-    )
+def is_lasting(fact: Fact) -> bool:
+    return fact.sentence.says(_LASTING)
 
 
 def _is_closed(passage: Passage) -> bool:
@@ -68,14 +71,21 @@ class Standing:
         self.meanings = Counter[str]()
         supposed = [m for passage in passages for m in passage.mentions if m.role is not Role.DEFINITION]
         self.introductions = Counter(name.text for mention in supposed for name in introduced_by(mention))
+        scenery = Scenery(context)
         for passage in passages:
             defining = {(name.text, fact.expr.args) for fact in passage.facts if (name := fact.defined)}
             self.meanings.update(text for text, _ in defining)
             is_box = passage.scope.kind is Kind.ALGORITHM
+            if passage.is_figure:
+                rules = [
+                    fact for fact in passage.facts if fact.link and fact.defined and fact.defined.indices
+                ]
+                self.definitions += [(fact, passage) for fact in rules if not fact.sentence.is_hedged]
+                continue
             if not (passage.is_running_text or passage.is_definition or is_box):
                 self.definitions += [(fact, passage) for fact in passage.facts if self._coins(fact, passage)]
                 continue
-            for fact in passage.facts:
+            for fact in (*passage.facts, *scenery.described(passage)):
                 if fact.sentence.says(_PASSING) or (fact.sentence.is_hedged and not is_box):
                     continue
                 if (
@@ -84,7 +94,7 @@ class Standing:
                     and "nabla" not in fact.defined.text
                 ):
                     self.definitions.append((fact, passage))
-                elif _is_supposed(fact) and passage.is_running_text and not _is_choice(fact):
+                elif fact.role is Role.SUPPOSITION and passage.is_running_text and not _is_choice(fact):
                     self.suppositions.append((fact, passage))
         self.definitions = [
             (fact, home) for fact, home in self.definitions if not _is_closed(home) or self._is_unique(fact)
@@ -94,7 +104,6 @@ class Standing:
                 self.definitions.append((fact, home))
                 self.meanings[text] = 1
         self.definitions.sort(key=lambda pair: pair[0].place)
-        self.defined_names = {name for fact, _ in self.definitions if (name := fact.defined)}
         divisions = dict.fromkeys(division(passage.scope) for passage in passages)
         sections = [scope for scope in divisions if scope.kind is Kind.SECTION]
         # In an article, the setting is told at the start. Notes and books start afresh in each part.
@@ -120,15 +129,33 @@ class Standing:
     def _cited_by(self, passage: Passage) -> set[Scope]:
         scopes = [cited_scope(self.context, label) for label in passage.references]
         found = {outer for scope in scopes if scope for outer in scope.outwards()}
-        ends = [place for place, assumption in enumerate(self.assumptions) if assumption.scope in found]
-        if ends and re.search(r"§\W*(?:-|–|to|through)\W*§", passage.words):
-            found.update(assumption.scope for assumption in self.assumptions[ends[0] : ends[-1]])
-        return found
+        found.update(picked([one.scope for one in self.assumptions], list(found), passage))
+        return found.union(*(cited_items(self.context.paper, items, passage) for items in self._lists))
 
-    def particular(self, home: Passage) -> set[Expr]:
-        """The names that a passage introduces or bounds, and so does not mean for all values."""
+    @cached_property
+    def _lists(self) -> list[list[Scope]]:
+        """The items of each list that supposes something in the running text."""
+        lists = {item.parent for fact, _ in self.suppositions if (item := item_of(fact.sentence.scope))}
+        return [[scope for scope in self.context.paper.scopes if scope.parent is one] for one in lists]
+
+    def particular(self, fact: Fact, home: Passage) -> set[Expr]:
+        """The names that are introduced or bounded beside a fact, and so are not meant for all values."""
         stated = [mention for mention in home.mentions if mention.role is not Role.QUANTIFIER]
+        stated = [mention for mention in stated if home.is_result or not is_any_step(mention)]
+        if home.is_running_text:
+            near = [one for one in stated if one.sentence.paragraph == fact.sentence.paragraph]
+            stated = [one for one in stated if (one in near and not is_lasting(fact)) or introduced_by(one)]
         return {name for mention in stated for name in subjects(mention.expr) if name.is_plain}
+
+    def defined_beside(self, home: Passage) -> set[Expr]:
+        """The names with a definition before a passage ends. In a book, that is within its chapter."""
+        part = division(home.scope)
+        start = part.first if part.name == "chapter" else 0
+        return {
+            name
+            for fact, _ in self.definitions
+            if (name := fact.defined) and start <= fact.place < home.scope.end
+        }
 
     def facts_for(self, passage: Passage, own: Sequence[Passage]) -> Iterator[tuple[Fact, Passage]]:
         """`own` are the passage, the proofs round it and their theorems."""
@@ -163,13 +190,19 @@ class Standing:
         }
         yield from self._assumed(own, anchors[0])
         yield from self._defined(anchors, own, shadowed)
+        cited = {scope for part in own for scope in self._cited_by(part)}
         for fact, home in reversed(self.suppositions):
-            is_about_other = any(name.text in shadowed for name in subjects(fact.expr) or fact.expr.args[:1])
-            if (
-                home not in own
-                and not is_about_other
-                and any(self._reaches(fact, home, at) for at in anchors[:2])
+            if home in own or any(
+                name.text in shadowed for name in subjects(fact.expr) or fact.expr.args[:1]
             ):
+                continue
+            item = item_of(fact.sentence.scope)
+            if item and any(item in items and not self.cited.isdisjoint(items) for items in self._lists):
+                # Theorems pick theirs from this list.
+                yield from [(fact, home)] if item in cited else []
+                continue
+            lasting = replace(fact, until=home.scope.end) if item and not fact.sentence.is_hedged else fact
+            if any(self._reaches(lasting, home, at) for at in anchors[:2]):
                 yield fact, home
 
     def _assumed(self, own: Sequence[Passage], anchor: Scope) -> Iterator[tuple[Fact, Passage]]:
@@ -230,8 +263,8 @@ class Standing:
         is_agreed = all(
             other.expr.args == fact.expr.args or other.sentence is fact.sentence for other, _ in versions
         )
-        is_lasting = _is_firm(fact, home) or any(self._reaches(fact, home, anchor) for anchor in anchors)
-        return versions[-1] if is_only and is_agreed and is_lasting else None
+        is_kept = _is_firm(fact, home) or any(self._reaches(fact, home, anchor) for anchor in anchors)
+        return versions[-1] if is_only and is_agreed and is_kept else None
 
     def _is_unique(self, fact: Fact) -> bool:
         """Whether the paper gives its symbol this meaning and no other, and not as a choice among values."""
@@ -247,8 +280,8 @@ class Standing:
             _SETTING.search(outer.title) for outer in home.scope.outwards() if outer.kind is Kind.SECTION
         )
         is_article = division(home.scope) in self.opening or division(home.scope) is division(anchor)
-        if fact.sentence.says(_LASTING) or (is_setting and is_article and not fact.sentence.says(_CHOOSING)):
-            return fact.mention.cue in (Cue.SUPPOSE, Cue.LET, Cue.WHERE, Cue.DEFINE, Cue.NONE)
+        if is_lasting(fact) or (is_setting and is_article and not fact.sentence.says(_CHOOSING)):
+            return fact.mention.cue in (Cue.SUPPOSE, Cue.LET, Cue.WHERE, Cue.DEFINE, Cue.NONE, Cue.THEN)
         if not home.scope.first <= anchor.first < home.scope.end:
             return False
         paragraphs = self.context.paper.items[anchor.first].paragraph - fact.sentence.paragraph
@@ -257,6 +290,7 @@ class Standing:
 
 def _is_firm(fact: Fact, home: Passage) -> bool:
     """Whether it is a definition to keep, and not a choice for the moment."""
-    if not home.is_running_text or fact.mention.cue is Cue.DEFINE or fact.expr.text in (":=", "=:"):
+    if not home.is_running_text or (is_naming(fact) and fact.mention.cue is not Cue.LET):
         return True
-    return fact.mention.is_displayed and not fact.sentence.says(_CHOOSING)
+    is_chosen = fact.sentence.says(_CHOOSING) and fact.expr.text not in (":=", "=:")
+    return (is_naming(fact) or fact.mention.is_displayed) and not is_chosen

@@ -194,7 +194,8 @@ def objective(expr: Expr) -> Expr:
     if problem.head is not Head.OVER or problem.text not in ("inf", "sup"):
         return expr
     equation = problem.args[0] if problem is expr else replace(expr, args=(problem.args[0], expr.args[1]))
-    if equation.head is Head.UNKNOWN and equation.text == rf"\{{ {HOLE} \}}":
+    # Square brackets round a relation were read as an indicator.
+    if equation.head is Head.INDICATOR or equation.text == rf"\{{ {HOLE} \}}":
         equation = equation.args[0]
     if equation.head is not Head.RELATION or equation.text not in ("=", ":="):
         return expr

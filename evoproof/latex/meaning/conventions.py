@@ -111,15 +111,33 @@ def unwritten_step(chain: Expr, types: Types) -> Expr | None:
     return None
 
 
+def implicit_step(stated: Expr, rules: Sequence[Expr], types: Types) -> Expr | None:
+    """k, if only iterates `x_k` are random beside its bare means, and those average what step k draws."""
+    moments = [part for part in parts_of(stated) if part.head is Head.MOMENT]
+    beside = [name for name in names_outside(stated) if name.text in types.random]
+    iterates = _iterates(rules)
+    steps = {name.args[place] for name in beside for text, place in iterates if text == name.text}
+    if len(steps) != 1 or not moments or any(moment.args[-1] is not NOTHING for moment in moments):
+        return None
+    (step,) = steps
+    made = {text for text, _ in iterates}
+    is_fresh = all(
+        _at_step(moment, shifted(step, 1))
+        or any(name.text in types.random - made for name in _at_step(moment, step))
+        for moment in moments
+    )
+    return step if step.is_plain and is_fresh and all(name.text in made for name in beside) else None
+
+
 def past_of(step: Expr) -> Expr:
     return Expr(Head.FIELD, (step,), r"_{\text{before } ◻}")
 
 
-def given_the_past(expr: Expr, step: Expr) -> Expr:
+def given_the_past(expr: Expr, step: Expr, field: Expr | None = None) -> Expr:
     """With each bare mean of what belongs to this step taken given the steps before it."""
     if step in expr.bound:
         return expr
-    args = tuple(given_the_past(arg, step) for arg in expr.args)
+    args = tuple(given_the_past(arg, step, field) for arg in expr.args)
     if expr.head is Head.MOMENT and args[-1] is NOTHING and step in expr.free:
-        args = (*args[:-1], past_of(step))
+        args = (*args[:-1], field or past_of(step))
     return replace(expr, args=args) if args else expr

@@ -184,9 +184,7 @@ class Typing:
             chosen = [declaration for declaration, home in found if home in own]
         else:
             chosen = [
-                d
-                for d, home in found
-                if home not in own and d.place <= place and self._reaches(home, passage)
+                d for d, home in found if home not in own and d.place <= place and self.reaches(home, passage)
             ]
         chosen.sort(key=lambda declaration: (declaration.place > place, abs(place - declaration.place)))
         return [declaration.sort for declaration in chosen]
@@ -321,7 +319,7 @@ class Typing:
         sorts = self.sorts(text, passage, place, near=True) + self.sorts(text, passage, place, near=False)
         return next((sort is Sort.RANDOM for sort in sorts if sort in (Sort.RANDOM, Sort.CONSTANT)), None)
 
-    def _reaches(self, home: Passage, passage: Passage) -> bool:
+    def reaches(self, home: Passage, passage: Passage) -> bool:
         """What a proof, a lemma or a chapter declares ends with it."""
         is_open = (
             home.is_running_text

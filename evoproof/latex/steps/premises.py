@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evoproof.latex.context.cues import Cue
-from evoproof.latex.context.facts import Fact
+from evoproof.latex.context.facts import Fact, key_of
 from evoproof.latex.context.hedges import DENIAL
 from evoproof.latex.context.passages import Passage
+from evoproof.latex.context.reasons import REASON, is_reason
 from evoproof.latex.context.results import (
     hypotheses,
 )
@@ -24,7 +25,6 @@ from evoproof.latex.steps.surroundings import Premise, Surroundings, sides_of
 MOST_EARLIER = 40
 _NEAREST_CITATIONS = 3
 _BEFORE_CITED = 6
-_REASON = r"\b(?:since|because|using|use[sd]?|as|by|due to|from|fact|recall\w*|noting)\b"
 _EXPLANATION = (
     r"\b(?:first|second|third|fourth|last|final|above|this) (?:\w+ )?(?:(?:in)?equalit|step|line)|^\W*here\b"
     r"|\((?:[a-h]|[ivx]+)\) (?:\w+ )?(?:follows|holds|uses|is|comes)"
@@ -67,11 +67,6 @@ def _citations(link: Link, mention: Mention, passage: Passage) -> list[str]:
     )
 
 
-def is_reason(mention: Mention) -> bool:
-    """Whether it is given as the ground for what stands before it."""
-    return mention is not mention.sentence.mentions[0] and re.search(_REASON, mention.lead) is not None
-
-
 def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
     """The definitions and reasons that come just after a display."""
     sentence = mention.sentence
@@ -87,7 +82,7 @@ def _afterthoughts(mention: Mention, passage: Passage) -> Iterator[Fact]:
         is_explaining = bool(is_listed) or (
             (
                 is_reason(other)
-                or (other.sentence is not sentence and re.search(_REASON, other.lead) is not None)
+                or (other.sentence is not sentence and re.search(REASON, other.lead) is not None)
             )
             and is_beside
             and not re.search(r"\b(?:we (?:get|have|obtain)|implies)", other.lead)
@@ -134,6 +129,22 @@ def _local(link: Link, mention: Mention, labels: list[str], around: Surroundings
     return [around.stated(fact, home, active) for fact, home in (*reasons, *earlier, *kept)]
 
 
+def _without_rivals(cited: list[Premise | None], local: list[Premise | None]) -> list[Premise]:
+    """A symbol keeps the definition at hand, or else the one cited nearest, with the rules beside that."""
+    first: dict[object, Premise] = {}
+    beaten: set[Fact | Sentence] = set()
+    for premise in (*local, *cited):
+        if premise and (name := premise.fact.defined):
+            kept = first.setdefault(key_of(name), premise)
+            is_rival = (
+                kept.fact.sentence is not premise.fact.sentence
+                and kept.fact.expr.args != premise.fact.expr.args
+            )
+            if is_rival and not (kept.guards and premise.guards):
+                beaten.add(premise.fact if kept in local else premise.fact.sentence)
+    return [p for p in cited if p and not (p.fact.defined and beaten & {p.fact, p.fact.sentence})]
+
+
 def _altered_functions(around: Surroundings) -> set[str]:
     """A logarithm that is given a value at 0. A premise with the usual one would rule that point out."""
     stated = [fact.expr for part in around.own for fact in part.facts if fact.expr.text in EQUALS]
@@ -153,10 +164,13 @@ def premises_for(link: Link, around: Surroundings, extra: Sequence[str] = ()) ->
     conditions = [Premise(fact, passage) for fact in governing if not fact.mention.is_doubtful]
     local = _local(link, mention, labels, around)
     labels += [label for theorem in around.theorems for label in theorem.references]
-    cited = [
+    found = [
         p for label in dict.fromkeys(labels) for p in around.cited(label, link, is_asked_for=label in extra)
     ]
-    redefined = {premise.fact.defined.text for premise in cited if premise and premise.fact.defined}
+    # An assumption is as general where it is cited as where it stands.
+    standing = {p.fact: p for p in around.inherited if p.fact.role is Role.SUPPOSITION}
+    cited = [standing.get(p.fact, p) for p in _without_rivals(found, local)]
+    redefined = {premise.fact.defined.text for premise in cited if premise.fact.defined}
     inherited = [p for p in around.inherited if not (p.fact.defined and p.fact.defined.text in redefined)]
     chain = {side for part in conjuncts(mention.expr) for side in sides_of(part)} if mention.expr else set()
     altered = _altered_functions(around)

@@ -23,6 +23,7 @@ from evoproof.latex.expressions.model import (
     for_all,
     holds,
     implies,
+    joined,
     number,
     parts_of,
     relation,
@@ -48,13 +49,15 @@ from evoproof.latex.meaning.rates import (
     large_logarithms,
     with_a_constant,
 )
+from evoproof.latex.steps.averaging import on_average, with_implicit_conditions
 from evoproof.latex.steps.implied import coordinates, distributions, projections
 from evoproof.latex.steps.matrices import laws_of_matrices
-from evoproof.latex.steps.optima import bounds_of_extremes, consequences, is_whole_space
+from evoproof.latex.steps.optima import bounds_of_extremes, consequences, first_order, is_whole_space
 from evoproof.latex.steps.sets import additivity
 from evoproof.latex.steps.settings import Setting, related
+from evoproof.latex.steps.signs import ordered_limits, usual_signs
 from evoproof.latex.steps.surroundings import Premise
-from evoproof.latex.steps.unfolding import at_the_iterates, matched, unfolded
+from evoproof.latex.steps.unfolding import at_points, at_the_iterates, matched, unfolded
 from evoproof.latex.tex.places import Span
 
 MOST_PREMISES = 80
@@ -98,6 +101,8 @@ def problem_of(
         readings.append(f"a bare mean is taken given all before step {step.text}")
         expr, premises = given_the_past(expr, step), [_given_the_past(one, step) for one in premises]
         known = known_values([given_the_past(chain, step)], setting.rules, setting.types)
+    if holds(expr, Head.MOMENT):
+        premises, known = _beside_means(setting, expr, premises, known)
     bound, on_constants = _with_hidden_constants(setting, work, expr, premises)
     if bound:
         readings.append(f"it is enough that {written(bound)}")
@@ -123,6 +128,20 @@ def problem_of(
         granted.append(make(Op.EQ, [term, work.symbols.variable(f"{start.letter} start", work.kind(start))]))
         readings.append(f"{written(start)} is not random")
     return Problem(expr, goal, granted, assumptions, work, setting, readings=readings)
+
+
+def _beside_means(
+    setting: Setting, link: Expr, premises: Sequence[Premise], known: Sequence[Expr]
+) -> tuple[list[Premise], list[Expr]]:
+    """The premises, each with its total mean, and what their conditional means leave fixed."""
+    rules, types, found = setting.rules, setting.types, list[Premise]()
+    for premise in premises:
+        if not _is_pathwise(premise, setting):
+            premise = with_implicit_conditions(premise, link, rules, types)
+            found += filter(None, [on_average(premise, link, types)])
+        found.append(premise)
+    supposed = [one.fact.expr for one in found if one.fact.role is Role.SUPPOSITION and setting.admits(one)]
+    return found, list(dict.fromkeys([*known, *known_values([link, *supposed], rules, types)]))
 
 
 def _with_hidden_constants(
@@ -161,6 +180,7 @@ def _conventions(setting: Setting, link: Expr, known: Sequence[Expr]) -> Iterato
     """What goes without saying."""
     types = setting.types
     yield from bounds_of_extremes(link)
+    yield from ordered_limits(link)
     yield from coordinates(link, types, setting.typing.sizes)
     yield from distributions(link, types)
     if holds(link, Head.MOMENT):
@@ -173,10 +193,13 @@ def _premises(
     """Those that bear on the link, each after what it says of the link's own terms."""
     usable = [one for one in related(premises, link.symbols, setting.around) if setting.admits(one)]
     usable = [premise for one in usable for premise in (*_consequences(one, setting), one)]
+    usable = [premise for one in usable for premise in at_points(one, link, setting.types)]
     definitions = {
         one: setting.general(one) for one in usable if one.fact.defined and not _is_pathwise(one, setting)
     }
-    instances = unfolded(link, definitions, setting.types)
+    supposed = [one.fact.expr for one in usable if one.fact.role is Role.SUPPOSITION and one.fact.link]
+    slopes = [part for expr in supposed for part in parts_of(expr) if part.head is Head.GRADIENT]
+    instances = unfolded(joined(Head.AND, [link, *slopes]), definitions, setting.types)
     used = [link, *instances, *(one.fact.expr for one, general in definitions.items() if not general)]
     later: list[Assumption | None] = []
     for premise in usable:
@@ -199,6 +222,7 @@ def _premises(
             for fact in projections(link, link, setting.types)
         ]
     yield from later
+    yield from (_assumed(work, sign, span) for sign, span in usual_signs(setting, link, usable))
     yield from (_assumed(work, guard, one.fact.span) for guard, one in _usual_ranges(setting, link, usable))
 
 
@@ -237,10 +261,13 @@ def _given_the_past(premise: Premise, step: Expr) -> Premise:
 
 
 def _consequences(premise: Premise, setting: Setting) -> Iterator[Premise]:
-    is_free = not any("constraints" in part.habits.words for part in (premise.home, *setting.around.own))
-    differentiated = setting.differentiated if is_free else ()
-    for said in consequences(premise.fact.expr, setting.general(premise), differentiated):
-        guards = tuple(guard for guard in premise.guards if not is_whole_space(guard))
+    stated, words = premise.fact.expr, setting.around.context.habits.words - {"constraints"}
+    words = words.union(*(part.habits.words for part in (premise.home, *setting.around.own)))
+    guards = tuple(guard for guard in premise.guards if not is_whole_space(guard))
+    for said in (
+        *consequences(stated, setting.general(premise)),
+        *first_order(stated, setting.differentiated, words, is_euclidean=setting.types.is_euclidean),
+    ):
         yield replace(premise, fact=replace(premise.fact, expr=said, role=Role.SUPPOSITION), guards=guards)
 
 
@@ -259,13 +286,16 @@ def _forms(setting: Setting, work: Elaborator, link: Expr, premise: Premise) -> 
     first = _assumed(work, stated if is_at_hand else for_all(general, stated), premise.fact.span)
     if first is None or (holds(link, Head.MOMENT) and first.term.random and _is_pathwise(premise, setting)):
         return [None]
-    if (
-        general
-        and is_at_hand
-        and (not _is_a_step(premise, setting) or any(part.bound for part in parts_of(link)))
-    ):
+    if general and is_at_hand and (not _is_a_step(premise, setting) or _spans_many_steps(link, general)):
         return [first, _assumed(work, for_all(general, stated), premise.fact.span)]
     return [first]
+
+
+def _spans_many_steps(link: Expr, indices: set[Expr]) -> bool:
+    """As a sum does, or a power that comes of unrolling a recurrence."""
+    return any(
+        part.bound or (part.head is Head.POWER and part.args[1].free & indices) for part in parts_of(link)
+    )
 
 
 def _is_a_step(premise: Premise, setting: Setting) -> bool:

@@ -10,18 +10,24 @@ from evoproof.latex.expressions.model import FORMULAS, INFINITY, Expr, Head, hol
 from evoproof.latex.meaning.conventions import known_values
 from evoproof.latex.meaning.shapes import Shape
 from evoproof.latex.meaning.types import Types, Typing
-from evoproof.latex.steps.optima import consequences
+from evoproof.latex.steps.gradients import gradient_of
+from evoproof.latex.steps.optima import consequences, first_order
 from evoproof.latex.steps.surroundings import Premise, Surroundings
 
 
 def related(premises: Sequence[Premise], symbols: frozenset[str], around: Surroundings) -> list[Premise]:
     """Without the definitions from elsewhere of symbols that never come up."""
-    reached = set(symbols).union(*(p.fact.expr.symbols for p in premises if p.home in around.own))
+    reached = set(symbols).union(*(_symbols(p.fact.expr) for p in premises if p.home in around.own))
     waiting = [premise for premise in premises if premise.home not in around.own]
     while found := [premise for premise in waiting if _is_about(premise, reached)]:
-        reached.update(*(premise.fact.expr.symbols for premise in found))
+        reached.update(*(_symbols(premise.fact.expr) for premise in found))
         waiting = [premise for premise in waiting if premise not in found]
     return [premise for premise in premises if premise not in waiting]
+
+
+def _symbols(expr: Expr) -> frozenset[str]:
+    """With those within an argmin."""
+    return expr.symbols.union(*(inner.symbols for side in expr.args for inner in side.listed))
 
 
 def _is_about(premise: Premise, symbols: set[str]) -> bool:
@@ -57,7 +63,8 @@ class Setting:
         definitions = [(name, fact.expr) for fact in facts if (name := fact.defined)]
         exprs = [*hinted, *(expr for premise in borrowed for expr in (premise.fact.expr, *premise.guards))]
         exprs += [fact.expr for fact in facts if fact.expr.args[-1:] and fact.expr.args[-1].listed]
-        exprs += [said for fact in facts for said in consequences(fact.expr, (), ())]
+        for fact in facts:
+            exprs += [*consequences(fact.expr, ()), *first_order(fact.expr, (), (), is_euclidean=False)]
         self.types: Types = typing.types(around.passage, link.display.index, exprs, definitions)
         parts = [part for expr in own if expr.head in FORMULAS for part in parts_of(expr)]
         uses = Counter(part.text for part in parts if part.head is Head.NAME)
@@ -69,6 +76,9 @@ class Setting:
         self.exprs = own
         self.known = known_values(own, self.rules, self.types)
         self.differentiated = {part.args[0].text for part in parts if part.head is Head.GRADIENT}
+        self.differentiated |= {
+            name.text for name, rule in definitions if _has_a_gradient(name, rule, self.differentiated)
+        }
         # Where something tends to a number, an O-term need not be about large values.
         arrows = [part.args for part in parts if part.head is Head.RELATION and part.text == r"\to"]
         self.has_point_limit = any(name.is_plain and point.head is Head.NUMBER for name, point in arrows)
@@ -102,6 +112,14 @@ class Setting:
                 if not (is_sibling and self.types.shape(part) is self.types.shape(owner)):
                     general.remove(owner)
         return general
+
+
+def _has_a_gradient(name: Expr, rule: Expr, differentiated: set[str]) -> bool:
+    """As a Bregman divergence has, in a proof that takes the gradient of its function."""
+    slope = name.calls and gradient_of(rule.args[-1], name.arguments[0], is_euclidean=False)
+    return isinstance(slope, Expr) and all(
+        part.args[0].text in differentiated for part in parts_of(slope) if part.head is Head.GRADIENT
+    )
 
 
 def _compares_infinity(part: Expr) -> bool:

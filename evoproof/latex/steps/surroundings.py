@@ -11,12 +11,14 @@ from evoproof.latex.context.facts import Fact
 from evoproof.latex.context.generality import (
     arbitrary_names,
     fixed_names,
+    is_any_step,
     parameters,
     placeholders,
     quantified,
     running_indices,
 )
 from evoproof.latex.context.passages import Context, Passage
+from evoproof.latex.context.reasons import is_reason
 from evoproof.latex.context.results import (
     cited_scope,
     conclusions,
@@ -27,10 +29,19 @@ from evoproof.latex.context.results import (
     result_of,
 )
 from evoproof.latex.context.sentences import GOVERNING, Mention, Role
-from evoproof.latex.context.standing import Standing
+from evoproof.latex.context.standing import Standing, is_lasting
 from evoproof.latex.context.subjects import subjects
 from evoproof.latex.document.model import Display, Kind, Link, Scope
-from evoproof.latex.expressions.model import Expr, Head, conjuncts, for_all, implies
+from evoproof.latex.expressions.model import (
+    NOTHING,
+    Expr,
+    Head,
+    conjuncts,
+    for_all,
+    implies,
+    parts_of,
+    relation,
+)
 
 
 @dataclass(frozen=True)
@@ -94,15 +105,21 @@ class Surroundings:
         for fact, home in self.standing.facts_for(self.passage, self.own):
             general = parameters(fact) | quantified(fact)
             if fact.role is not Role.DEFINITION:
-                general |= running_indices(fact, [], self.standing.particular(home))
+                general |= running_indices(fact, [], self.standing.particular(fact, home))
                 general |= self._points(fact, home)
+                general |= {one.expr for one in fact.sentence.mentions if one.expr and is_any_step(one)}
             found.append(_premise(fact, home, general))
         return [premise for premise in found if premise]
 
     def _points(self, fact: Fact, home: Passage) -> set[Expr]:
         """The arguments in a supposition that can only stand for all points."""
-        in_use = set() if home.is_assumption else self._in_derivation
-        return placeholders(fact) - self.standing.particular(home) - self.standing.defined_names - in_use
+        in_use = set() if home.is_assumption or is_lasting(fact) else self._in_derivation
+        return (
+            placeholders(fact)
+            - self.standing.particular(fact, home)
+            - self.standing.defined_beside(home)
+            - in_use
+        )
 
     @cached_property
     def _in_derivation(self) -> set[Expr]:
@@ -117,9 +134,18 @@ class Surroundings:
         if fact.role is Role.ASSERTION:
             running = running_indices(fact, self.own, self.fixed) - general
             ranges = [other.expr for other in self._ranges if other.expr.free & running]
+            for name, within in (
+                _ranges_in_its_sentence(fact, running).items() if is_reason(fact.mention) else ()
+            ):
+                if len(within) == 1:
+                    ranges += within
+                else:
+                    running.remove(name)
             general |= running
         elif home in self.theorems and fact.role is Role.SUPPOSITION:
-            general |= running_indices(fact, [], self.standing.particular(home)) | self._points(fact, home)
+            general |= running_indices(fact, [], self.standing.particular(fact, home)) | self._points(
+                fact, home
+            )
         return _premise(fact, home, general, ranges, () if general else active)
 
     @cached_property
@@ -176,7 +202,7 @@ class Surroundings:
                 fact, [home, *theorems], fixed_names([home, *theorems])
             )
             if home.is_result:
-                general |= arbitrary_names(home)
+                general |= arbitrary_names(home) | self._points(fact, home)
             needed = [other for other in (*supposed, *local) if other.mention not in fact.mention.governors]
             guards = [_closed(other) for other in needed if not other.defined or other.defined in general]
             wordy = [other for governor in fact.mention.governors for other in home.facts_at(governor)]
@@ -193,6 +219,20 @@ class Surroundings:
         return (fact.sentence.is_hedged and not is_read) or not existing.isdisjoint(
             fact.expr.free & self.fixed
         )
+
+
+def _ranges_in_its_sentence(fact: Fact, indices: set[Expr]) -> dict[Expr, set[Expr]]:
+    """A reason given for the terms of a sum speaks only of those that the sum runs through."""
+    found: dict[Expr, set[Expr]] = {}
+    displayed = [other.expr for other in fact.sentence.mentions if other.expr and other.is_displayed]
+    for binder in (part for expr in displayed for part in parts_of(expr)):
+        for name in indices.intersection(binder.bound):
+            if binder.head is Head.RANGED:
+                within = relation(name, r"\in", Expr(Head.INTEGERS, binder.args[1:]))
+                found.setdefault(name, set()).add(within)
+            elif binder.head is Head.OVER and binder.args[1] is not NOTHING:
+                found.setdefault(name, set()).add(binder.args[1])
+    return found
 
 
 def _closed(fact: Fact) -> Expr:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
+from evoproof.latex.context.phrases import ANY_POINT
 from evoproof.latex.expressions.model import (
     EQUALS,
     INDEX_LETTERS,
-    INFINITY,
     NOTHING,
     Expr,
     Head,
@@ -21,7 +21,10 @@ from evoproof.latex.expressions.model import (
     throughout,
     with_binders,
 )
+from evoproof.latex.meaning.shapes import Shape
 from evoproof.latex.meaning.types import Types
+from evoproof.latex.steps.gradients import gradient_of
+from evoproof.latex.steps.optima import is_whole_space
 from evoproof.latex.steps.surroundings import Premise
 
 _DEEPEST = 2
@@ -87,37 +90,16 @@ def _instance(stated: Expr, values: Mapping[Expr, Expr], binders: tuple[Expr, ..
     return throughout(binders, replaced(stated, values))
 
 
-def _gradient(value: Expr, point: Expr) -> Expr | None:
-    """That of a sum of multiples of functions at `point`."""
-    if value.head is Head.NAME and value.arguments[:1] == (point,) and value.letter:
-        return (
-            None
-            if any(point in arg.free for arg in value.args if arg != point)
-            else Expr(Head.GRADIENT, (value,))
-        )
-    varying = [place for place, arg in enumerate(value.args) if point in arg.free]
-    is_linear = (
-        (value.head in (Head.ADD, Head.NEGATIVE) and len(varying) == len(value.args))
-        or (value.head is Head.TIMES and len(varying) == 1)
-        or (
-            (value.head is Head.DIVIDE or (value.head is Head.RANGED and value.text == "sum"))
-            and varying == [0]
-        )
-    )
-    if not is_linear or INFINITY in value.args:
-        return None
-    args = [_gradient(arg, point) if place in varying else arg for place, arg in enumerate(value.args)]
-    return replace(value, args=tuple(filter(None, args))) if all(args) else None
-
-
-def _equations(premise: Premise) -> Iterator[tuple[Expr, Expr]]:
+def _equations(premise: Premise, types: Types) -> Iterator[tuple[Expr, Expr]]:
     """A definition and its gradient, each with what it is about."""
     name, equation = premise.fact.defined, premise.fact.expr
     if name is None or equation.head is not Head.RELATION or equation.text not in (*EQUALS, r"\gets"):
         return
     yield name, equation
-    if name.calls and (slope := _gradient(equation.args[1], name.arguments[0])) and not premise.guards:
-        yield Expr(Head.GRADIENT, (name,)), relation(Expr(Head.GRADIENT, (name,)), "=", slope)
+    if name.calls and not premise.guards:
+        own = Expr(Head.GRADIENT, (name,))
+        if slope := gradient_of(equation.args[1], name.arguments[0], is_euclidean=types.is_euclidean):
+            yield own, relation(own, "=", slope)
 
 
 def unfolded(link: Expr, definitions: Mapping[Premise, set[Expr]], types: Types) -> dict[Expr, Premise]:
@@ -125,7 +107,7 @@ def unfolded(link: Expr, definitions: Mapping[Premise, set[Expr]], types: Types)
     found: dict[Expr, Premise] = {}
     differentiated = {part.args[0] for part in parts_of(link) if part.head is Head.GRADIENT}
     uses = [use for use in _uses(link) if use[0] not in differentiated]
-    rules = [(premise, *rule) for premise in definitions for rule in _equations(premise)]
+    rules = [(premise, *rule) for premise in definitions for rule in _equations(premise, types)]
     for _ in range(_DEEPEST):
         inner: list[Use] = []
         for (premise, name, equation), (used, binders) in product(rules, uses):
@@ -152,13 +134,29 @@ def matched(premise: Premise, general: set[Expr], link: Expr, types: Types) -> l
     """A comparison wherever the link has one of its quantities that fixes all its general names."""
     if premise.fact.expr.head is not Head.RELATION or not general:
         return []
-    stated, found = implies(premise.guards, premise.fact.expr), []
+    guards = [guard for guard in premise.guards if not (is_whole_space(guard) and guard.args[0] in general)]
+    stated, found = implies(guards, premise.fact.expr), []
     patterns = [part for part in _quantities(premise.fact.expr) if general <= part.free]
     for pattern, (part, binders) in product(patterns[:2], with_binders(link)):
         values = _values(pattern, part, general)
         if values and _fit(stated, values, types):
             found.append(_instance(stated, values, binders))
     return list(dict.fromkeys(filter(None, found)))[:_MOST_MATCHED]
+
+
+def at_points(premise: Premise, link: Expr, types: Types) -> Iterator[Premise]:
+    """What holds of points that the paper does not name: at the link's own, and then of all."""
+    stated = premise.fact.expr
+    if stated.head is not Head.ALL or ANY_POINT not in stated.bound:
+        yield premise
+        return
+    *guards, said = stated.args[0].args if stated.args[0].head is Head.IMPLIES else stated.args
+    names = dict.fromkeys(name for name in parts_of(link) if name in link.free - premise.general)
+    points = [name for name in names if types.shape(name) is Shape.VECTOR and not stated.bound[1:]]
+    for point in (*points[:_MOST_MATCHED], ANY_POINT):
+        fact = replace(premise.fact, expr=replaced(said, {ANY_POINT: point}))
+        conditions = (*premise.guards, *(replaced(guard, {ANY_POINT: point}) for guard in guards))
+        yield Premise(fact, premise.home, conditions, premise.general | (fact.expr.free & {*stated.bound}))
 
 
 def _sample(moments: Sequence[Expr], random: Collection[str]) -> tuple[Expr, Expr] | None:
