@@ -123,6 +123,12 @@ def _decode_term(entry: list[Any], earlier: dict[int, Term]) -> Term:
     raise ProofError("a stored term is malformed")
 
 
+def _as_in_a_goal(term: Term) -> Term:
+    """Its normal form, unless it is a part of that: `smooth` grows `differentiable` beside it."""
+    form = normal(term)
+    return term if form.op in (Op.AND, Op.OR) and term in form.args else form
+
+
 def decode(data: Any) -> Proof:
     terms: dict[int, Term] = {}
     for entry in data["terms"]:
@@ -130,7 +136,7 @@ def decode(data: Any) -> Proof:
 
     def argument(item: Any) -> Any:
         if isinstance(item, dict):
-            return normal(terms[item["term"]])
+            return _as_in_a_goal(terms[item["term"]])
         return tuple(map(argument, item)) if isinstance(item, list) else item
 
     steps: dict[int, Proof] = {}

@@ -117,8 +117,8 @@ class Structure:
         )
 
     def _by_definition(self, term: Term, outcome: int) -> Value:
-        """A property is worked out once for all names that have the same values."""
-        values = [(arg.type, self.value(arg, outcome)) if arg in self.values else arg for arg in term.args]
+        """A property is worked out once for all names that have the same values at every outcome."""
+        values = [(arg.type, *self.values[arg]) if arg in self.values else arg for arg in term.args]
         key = term.op, outcome, *values
         if key not in self._properties:
             meaning = normal(stated(term.op, term.op.record.definition, term.args))

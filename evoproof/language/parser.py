@@ -284,13 +284,18 @@ class _Reader:
                 node, f"write {node.children[0]}(body, i{_RANGES.get(op, ', low, high')}), where i is a name"
             )
         name, limits = plain_name(parts[1].children[0]), [self.term(part) for part in parts[2:]]
-        if op is Op.DIFF and not limits:
+        is_in_place = op is Op.DIFF and not limits
+        if is_in_place:
             limits = [self.read_name(parts[1], parts[1].children[0])]
         kind = self.bound_type(parts[1], op, limits)
         # Read under a name that no user can write, so that a definition's own names are not captured.
         hidden = variable(f"{name}#{self.depth}", kind)
+        if is_in_place and limits[0].op is Op.VAR and limits[0].type in (REAL, INT):
+            # diff(y, x) moves the claim's own x, and with it the definitions that mention x.
+            hidden = limits[0]
         body = replace(self, indices={**self.indices, name: hidden}).term(parts[0])
-        taken = {other.value for other in body.free} | {s.op for s in subterms(body) if s in (E, PI)}
+        taken = {other.value for other in body.free - {hidden}}
+        taken |= {s.op for s in subterms(body) if s in (E, PI)}
         while name in taken:
             name += "'"
         index = variable(name, kind)

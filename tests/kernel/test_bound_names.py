@@ -7,6 +7,7 @@ from evoproof.kernel.judgement import FORMAT
 from evoproof.kernel.meaning import proof_goal
 from evoproof.kernel.normal import normal, put
 from evoproof.kernel.proofs import Proof, encode
+from evoproof.kernel.rules import apply_rule
 from evoproof.language import Claim, parse_term, parse_type
 from evoproof.language.terms import ONE, variable
 from evoproof.language.types import INT
@@ -54,3 +55,13 @@ def test_a_new_name_is_not_spelt_like_a_bound_one(assume, show, rest):
     claim = Claim.parse(show, assume=[assume], types=TYPES)
     with pytest.raises(ProofError, match="#1 is not fresh"):
         verify(claim, forged(claim, rest))
+
+
+@pytest.mark.parametrize("rate", ["O", "o"])
+def test_nor_is_the_constant_of_a_growth_rate(rate):
+    claim = Claim.parse("a(n) <= n", assume=[f"a(n) = {rate}(1)"], function=["a"], int=["n"], limit="n")
+    goal = proof_goal(claim)
+    (hypothesis,) = goal.given
+    assert apply_rule("use_growth", goal, (hypothesis, variable("c")))
+    with pytest.raises(ProofError, match="#1 is not fresh"):
+        apply_rule("use_growth", goal, (hypothesis, variable("#1")))

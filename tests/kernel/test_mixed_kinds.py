@@ -6,6 +6,7 @@ import evoproof
 from evoproof.kernel import ProofError, verify
 from evoproof.language import Claim
 from evoproof.language.terms import Captured, substitute
+from evoproof.report.formulas.github import Maths
 from evoproof.report.statement import statement
 
 X, N = {"random": ["X"]}, {"random": ["N"], "function": ["a"]}
@@ -95,7 +96,7 @@ def test_a_certificate_cannot_spell_a_name_that_a_rule_makes():
 def test_a_statement_says_which_expectations_it_takes_to_be_finite():
     answer = evoproof.prove("E[T] <= 2", random=["T"], assume=["E[T] <= 1 + E[T]/2"])
     assert answer and "finite E[T]" in repr(answer)
-    assert r"provided that $\mathbb{E}[T]$ is finite" in statement(answer.claim)
+    assert r"provided that $`\mathbb{E}[T]`$ is finite" in statement(answer.claim, Maths())
     assert "finite" not in repr(evoproof.prove("E[T] <= 2", random=["T"], assume=["0 <= T <= 2"]))
 
 

@@ -77,6 +77,7 @@ ILLEGAL = [
     ("not smooth(g, 0)", {"g": function("0", {"1": "1"})}),
     ("h(u, 3) > 5", {"h": function("0", {"1, 3": "0"}, "tr"), "u": ["1", "2"]}),
     ("E[X | F] > 5", {"X": COIN, "F": ["0"]}),
+    ("not (identical(X, X) and identical(X, Y))", {"X": COIN, "Y": law("0", "5")}),
     ("not X ~ Normal(1/2, 1/4)", {"X": COIN}),
     ("not filtration(H) or X > 1", {"X": COIN, "H": function(["0", "1"], {"1": ["0", "0"]})}),
 ]

@@ -59,6 +59,11 @@ def test_definitions_are_not_captured():
     assert text(claim.show) == "sum((e + e')*e'', e'', 1, 3) > 0"
 
 
+def test_a_derivative_moves_the_definitions_that_mention_its_name():
+    claim = Claim.parse("diff(diff(y, x), x) > diff(y, z)", let={"y": "x^3"})
+    assert claim.show is Claim.parse("diff(diff(x^3, x), x) > diff(x^3, z)").show
+
+
 def test_definitions_may_come_in_any_order_up_to_a_depth():
     def chain(length):
         return {f"d{k}": f"d{k + 1}" for k in range(length)} | {f"d{length}": "x"}

@@ -81,13 +81,15 @@ def _terms(kind: Any, argument: Any) -> Iterator[tuple[str, Term]]:
 
 def _check_names(rule_name: str, goal: Goal, terms: list[tuple[str, Term]]) -> None:
     """A step may spell only the goal's names and those that it brings in, so never one that a rule makes."""
-    known = set(goal.free)
+    own = goal.free
+    known = set(own)
     for kind, name in terms:
         if kind in _NEW:
-            # Normal forms bind names that begin with #, and a rule may look inside a binder.
-            is_fresh = name not in known and not name.value.startswith("#")
-            require(is_fresh, f"{rule_name}: {name.value} is not fresh")
+            require(name not in known, f"{rule_name}: {name.value} is not fresh")
             known.add(name)
+    # Normal forms bind names that begin with #, and a rule may look inside a binder.
+    for name in frozenset().union(*(term.free for _, term in terms)) - own:
+        require(not name.value.startswith("#"), f"{rule_name}: {name.value} is not fresh")
     for kind, term in terms:
         require(
             kind in _KEYS or term.free <= known, f"{rule_name}: an argument has a name that the goal lacks"
