@@ -341,7 +341,14 @@ class Orders:
         if (parts := [lead] if exponent.sort is Sort.INT else self._sizes(lead)) is None:
             return None
         series = self._taylor(exponent, [choose(exponent, k) for k in range(self._length)], small)
-        return mul(*(power(part, exponent) for part in parts), series)
+        raised = mul(*(power(part, exponent) for part in parts))
+        return mul(*map(self._unbarred, self._factors(raised)), series)
+
+    def _unbarred(self, factor: Term) -> Term:
+        """The root of a square is an absolute value, which cancels against nothing."""
+        base, exponent = base_and_exponent(factor)
+        sign = self._sign_of_factor(base.args[0]) if base.op is Op.ABS else None
+        return factor if sign is None else power(scaled(sign[0], base.args[0]), exponent)
 
     def _log(self, argument: Term) -> Term | None:
         if (factored := self._factored(argument)) is None or (sizes := self._sizes(factored[0])) is None:

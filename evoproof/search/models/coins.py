@@ -47,7 +47,7 @@ _MOST_EDGES = 3
 _SMALL = tuple(map(number, (1, 2, 0, 3)))
 # For each depth of the search: how many choices of the integers, and the effort for one space and for all.
 _SIZES, _EFFORT_OF_A_SPACE, _EFFORT = (4, 8), (25_000, 80_000), (110_000, 500_000)
-_STRUCTURED = (Op.INDEPENDENT, Op.DISTRIBUTED, Op.FILTRATION)
+_STRUCTURED = (Op.INDEPENDENT, Op.DISTRIBUTED, Op.IDENTICAL, Op.FILTRATION)
 
 
 class Design(NamedTuple):
@@ -94,6 +94,7 @@ class Space:
         self.outcomes: list[tuple[int, ...]] = [()]
         self.laws = {h.args[0]: h.args[1] for h in goal.given if h.op is Op.DISTRIBUTED}
         self.own = self._with_own_coins(goal)
+        self.copied = self._copied(goal)
         varying = [
             name for name in claim.names if name.random or (name.kind.result or name).sort is Sort.SIGMA
         ]
@@ -110,7 +111,8 @@ class Space:
         return [make(Op.APPLY, [name, at]) for at in self.places[name]] if name in self.places else [name]
 
     def _with_own_coins(self, goal: Goal) -> list[Term]:
-        members = [*self.laws, *(arg for h in goal.given if h.op is Op.INDEPENDENT for arg in h.args)]
+        related = (arg for h in goal.given if h.op in (Op.INDEPENDENT, Op.IDENTICAL) for arg in h.args)
+        members = [*self.laws, *related]
         sequences = [name for name in members if name in self.places]
         require(
             all(at.value in VARYING for name in sequences for at in self.places[name]), "a term is too late"
@@ -118,7 +120,16 @@ class Space:
         own = dict.fromkeys(term for member in members for term in self._terms(member))
         return [t for t in own if t.random and (t.op is Op.VAR or (t.op is Op.APPLY and t.args[0].random))]
 
+    def _copied(self, goal: Goal) -> dict[Term, Term]:
+        """For each value with a coin of its own, the one whose law it has."""
+        copied = {term: term for term in self.own}
+        for pair in (h.args for h in goal.given if h.op is Op.IDENTICAL and {*h.args} <= {*self.own}):
+            kept, other = sorted((copied[term] for term in pair), key=lambda term: term not in self.laws)
+            copied = {term: kept if first is other else first for term, first in copied.items()}
+        return copied
+
     def _faces(self, place: int) -> list[Term]:
+        place = self.own.index(self.copied[self.own[place]]) if place < len(self.own) else place
         law = self.laws.get(self.own[place]) if place < len(self.own) else None
         if law is None:
             chance = HALF if self.design.is_fair else variable(f".{place}")
@@ -152,14 +163,15 @@ class Space:
         return name
 
     def _entry(self, term: Term, outcome: tuple[int, ...]) -> Term:
-        stem = f"{text(term)}."
+        model = self.copied.get(term, term)
+        stem = f"{text(model)}."
         if term not in self.own:
             return self._unknown(stem + "".join(map(str, outcome if term.random else ())), term.sort)
         place = self.own.index(term)
         face = outcome[place] if place < len(outcome) else (sum(outcome) + self.design.parity + 1) % 2
         return (
             number(face)
-            if term in self.laws or term.sort is Sort.FORMULA
+            if model in self.laws or term.sort is Sort.FORMULA
             else self._unknown(f"{stem}{face}", term.sort)
         )
 

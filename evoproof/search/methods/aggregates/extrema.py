@@ -65,7 +65,9 @@ def extrema(oracle: Oracle, goal: Goal) -> Proposals:
             bound, onward = replacing(oracle, plan, extremum, there, _outwards(extremum))
             bound.apply("extremum_at", extremum, value)
             extra = 0.5 if has_sums and not is_shared else 0
-            yield from if_plausible(oracle, extra + 0.1 * place, plan, onward)
+            # The test writes a set out, and then no longer sees that an item from elsewhere is a member.
+            tested = [] if value.sort is Sort.ITEM and any(map(set_of, _extrema(there))) else [onward]
+            yield from if_plausible(oracle, extra + 0.1 * place, plan, *tested)
         yield from _range_cases(oracle, goal, extremum)
         return
 
@@ -181,11 +183,14 @@ def finite_extrema(oracle: Oracle, goal: Goal) -> Proposals:
 
 def nearly_attained(oracle: Oracle, goal: Goal) -> Proposals:
     """If no value came near an extremum, a better bound than the extremum would hold."""
-    for extremum in _extrema(goal.show.args[0]) if goal.show.op in (Op.EXISTS, Op.SOME) else ():
+    if goal.show.op not in (Op.EXISTS, Op.SOME):
+        return
+    own = _extrema(goal.show.args[0])
+    for extremum in own or _extrema(*(h for h in goal.given if h.op in COMPARISONS)):
         plan = Plan(goal)
         denied = plan.apply("contradict", TRUE)
         bounds = bounds_by_hypotheses(oracle, denied.goal, extremum, -_outwards(extremum))
-        for bound in [bound for bound in bounds if extremum in parts(bound)][:1]:
+        for bound in [bound for bound in bounds if (extremum in parts(bound)) == bool(own)][:1]:
             onward = denied.apply("extremum_within", extremum, stand_in(goal, extremum), bound)
             as_names(onward)
             yield 0, plan

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import reduce
+from itertools import product
 
 from evoproof.kernel.algebra import add, minus, mul
 from evoproof.kernel.errors import ProofError
@@ -27,7 +28,7 @@ from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, parts
 from evoproof.search.methods.aggregates.comparing import sums_in
-from evoproof.search.methods.aggregates.monotone import multiple_of
+from evoproof.search.methods.aggregates.monotone import direction, multiple_of, replacing
 from evoproof.search.methods.aggregates.steps import citing, function, values_for
 from evoproof.search.methods.base import is_open, simplified
 from evoproof.search.methods.lemmas.gathering import Gathering, taking
@@ -209,3 +210,20 @@ def one_set(oracle: Oracle, goal: Goal) -> Proposals:
             onward = rest
     if onward is not plan:
         yield 0, plan
+
+
+def across_an_inclusion(oracle: Oracle, goal: Goal) -> Proposals:
+    """Bound a sum by that over a smaller or a larger set, which only the hypotheses mention."""
+    f, item = goal.show.args[0] if goal.show.op in INEQUALITIES else ZERO, fresh("s", ITEM, goal.free)
+    inclusions = [
+        (within, h.args[0].args[1])
+        for h in goal.given
+        if h.op is Op.ALL and h.args[0].op is Op.MEMBER and (within := set_of(h))
+    ]
+    for total, (small, large) in product(sums_in(f), inclusions):
+        side, other = {large: (1, small), small: (-1, large)}.get(set_of(total) or ZERO, (0, ZERO))
+        if side and other not in subterms(f) and direction(oracle, goal, f, total) == side:
+            plan = Plan(goal)
+            bound = normal(make(Op.SUM, [at_value(total, item)[1], item, other]))
+            replacing(oracle, plan, total, bound, side)
+            yield 0, plan

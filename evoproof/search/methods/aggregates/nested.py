@@ -14,7 +14,7 @@ from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, MINUS_ONE, ONE, ZERO, Term, fresh, make, subterms
 from evoproof.language.types import INT, NUMBERS
 from evoproof.search.engine.oracle import Oracle, Proposals
-from evoproof.search.engine.plan import Plan
+from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.shapes import coefficients, parts, stand_in
 from evoproof.search.forms.solving import zeros
 from evoproof.search.methods.aggregates.comparing import sums_in
@@ -160,3 +160,18 @@ def balances(oracle: Oracle, goal: Goal) -> Proposals:
                     onward = linearised(oracle, _with_inner_values(oracle, onward, formula))
                 in_numbers(oracle, onward, *(h for h in onward.goal.given if h not in goal.given))
                 yield 0, plan
+
+
+def in_the_stated_order(oracle: Oracle, goal: Goal) -> Proposals:
+    """Exchange a double sum, if a hypothesis speaks of the sums that then stand inside."""
+    stated = {
+        (h.args[2:], total.args[2:])
+        for h in goal.given
+        if h.op is Op.ALL
+        for total in sums_in(h.args[0])
+        if h.args[1] in total.free
+    }
+    for total in sums_in(goal.show) if stated and goal.show.op in COMPARISONS else ():
+        for *arguments, outside, inside in exchanges(goal, total) if total.args[3] is not INFINITY else ():
+            if (outside, inside) in stated:
+                yield 0, by(goal, "exchange", total, *arguments, outside, inside)

@@ -29,6 +29,7 @@ _SETS = (
     Tactic("members of sets", -0.3, members.at_members, shadow=1.5),
     Tactic("instances of the hypotheses", -0.01, classical.as_values, shadow=1),
     Tactic("sums over subsets", -0.15, members.one_set, shadow=1),
+    Tactic("sums over subsets", -0.02, members.across_an_inclusion, only_once=True),
 )
 _SWITCHES = Tactic("cases", -0.2, members.by_membership, shadow=1)
 _EXTREMA = (
@@ -41,6 +42,7 @@ _TOTALS = (
     Tactic("telescoping", -0.07, aligning.telescopes, shadow=1),
     Tactic("single terms", -0.15, nested.single_terms, shadow=1),
     Tactic("inner sums", -0.1, nested.inner_values, shadow=1),
+    Tactic("rearranging sums", -0.02, nested.in_the_stated_order),
     Tactic("adding up a recurrence", 0.1, nested.balances, shadow=1),
     Tactic("the triangle inequality", -0.12, estimating.around_sums, shadow=0.5),
     Tactic("rearranging sums", -0.04, aligning.one_range, shadow=0.5),

@@ -15,6 +15,7 @@ from evoproof.search.methods.averages import (
     noise,
     proving,
     recurrences,
+    scalars,
     tangents,
 )
 
@@ -27,6 +28,7 @@ TACTICS = (
     Tactic("taking expectations", -0.4, recurrences.on_average, shadow=1.5),
     Tactic("conditional means", 0.1, inclusions.under_conditional_means),
     Tactic("the union bound", 0.15, inclusions.by_a_union),
+    Tactic("naming random numbers", 0.05, scalars.as_random_numbers),
     Tactic("single outcomes", 0.0, expectations.directly),
     Tactic("events of probability 0", 0.1, expectations.null_sets),
     Tactic("moments", 0.1, partial(moments.moments, split_cells=False)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product
 
 from evoproof.kernel.algebra import (
     absolute,
@@ -20,10 +20,10 @@ from evoproof.kernel.algebra import (
     summands,
 )
 from evoproof.kernel.errors import ProofError
-from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least
+from evoproof.kernel.formulas import COMPARISONS, INEQUALITIES, at_least, both
 from evoproof.kernel.goal import Goal
 from evoproof.kernel.normal import bind, instance, normal, put
-from evoproof.kernel.rules.integrals import between
+from evoproof.kernel.rules.integrals import between, in_order
 from evoproof.language.operators import Op
 from evoproof.language.terms import INFINITY, ONE, TWO, ZERO, Term, fresh, make, subterms
 from evoproof.language.types import INT, NUMBERS, Sort
@@ -31,7 +31,7 @@ from evoproof.search.engine.oracle import Oracle, Proposals
 from evoproof.search.engine.plan import Plan, by
 from evoproof.search.forms.antiderivatives import constant_ratio
 from evoproof.search.forms.integrating import line, primitive_of
-from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts
+from evoproof.search.forms.shapes import coefficients, formulas_of, is_scalar, parts, scalar_names
 from evoproof.search.methods.calculus.guessing import (
     has_calculus,
     outermost,
@@ -138,6 +138,40 @@ def through_bounds(oracle: Oracle, goal: Goal) -> Proposals:
             if other.op is Op.INTEGRAL and is_scalar(bound) and (onward := defining(oracle, plan, other)):
                 onward.apply("estimate", add(rest, mul(weights[total], other)), False)
                 yield 0, plan
+
+
+def with_stated_integrals(oracle: Oracle, goal: Goal) -> Proposals:
+    """Subtract a hypothesis about another integral over the same range, so that their bodies are compared."""
+    totals = integrals_of(goal) if goal.show.op in INEQUALITIES else []
+    for total, formula in product(totals[:2], (h for h in goal.given if h.op in _RELATIONS)):
+        stated = [other for other in outermost(formula) if other.op is Op.INTEGRAL]
+        if len(stated) != 1 or (other := stated[0]) in totals or other.args[2:] != total.args[2:]:
+            continue
+        ours, theirs = coefficients(goal.show.args[0], [total]), coefficients(formula.args[0], stated)
+        is_related = any(name.sort is Sort.FUNCTION for name in total.free & other.free)
+        if is_related and ours and theirs and total in ours[0] and other in theirs[0]:
+            weight = divide(ours[0][total], theirs[0][other])
+            if formula.op is Op.EQ or plainly(oracle, goal, at_least(weight)):
+                plan, rest = Plan(goal), minus(goal.show.args[0], mul(weight, formula.args[0]))
+                plan.apply("combine", ((weight, formula),), expand(rest))
+                yield 0, plan
+
+
+def on_a_part(oracle: Oracle, goal: Goal) -> Proposals:
+    """Bound the integral of what is not negative from below, by that up to a name of the goal or from it."""
+    totals, x = integrals_of(goal) if goal.show.op in INEQUALITIES else [], new_name(goal)
+    weights, rest = (coefficients(goal.show.args[0], totals) if len(totals) == 1 else None) or ({}, ZERO)
+    for total in weights:
+        body, (low, high) = instance(total, x), total.args[2:]
+        inside = goal.assuming(between(x, low, high, 1))
+        for middle in (name for name in scalar_names(rest) if name not in total.free):
+            orders = both(*(in_order(*pair, 1, strict=False) for pair in ((low, middle), (middle, high))))
+            if plainly(oracle, goal, orders) and plainly(oracle, inside, at_least(mul(weights[total], body))):
+                for ends in ((middle, high), (low, middle)):
+                    plan, part = Plan(goal), bind(Op.INTEGRAL, body, x, *ends)
+                    if onward := defining(oracle, plan, part):
+                        onward.apply("estimate", add(rest, mul(weights[total], part)), False)
+                        yield 0, plan
 
 
 def triangle(oracle: Oracle, goal: Goal) -> Proposals:

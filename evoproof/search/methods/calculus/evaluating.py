@@ -96,7 +96,8 @@ def _of_limit(oracle: Oracle, plan: Plan, term: Term) -> Found:
     plain = rough = closed(oracle, near(goal, x, place), body)
     onward = plan
     for other in dict.fromkeys(others) if mentions_functions(body) else ():
-        replaced = _with_limit(rough, instance(other, x), other, x) if other.size < term.size else rough
+        is_usable = other is not term and (other.size < term.size or other not in outermost(goal.show))
+        replaced = _with_limit(rough, instance(other, x), other, x) if is_usable else rough
         if replaced is not rough and is_defined(goal, other):
             onward, rough = onward.apply("use_limit", other, x), replaced
     value = limit_of(oracle, goal, rough, x, place, 1)

@@ -34,6 +34,8 @@ TACTICS = (
     Tactic("Cauchy-Schwarz", -0.4, comparing.cauchy_schwarz, shadow=1),
     Tactic("changes of variable", -0.3, moving.change_variable, shadow=0.5),
     Tactic("comparison of integrands", -0.25, comparing.through_bounds),
+    Tactic("comparison of integrands", -0.25, comparing.with_stated_integrals),
+    Tactic("ranges of integrals", -0.1, comparing.on_a_part),
     Tactic("interval arithmetic", 0.1, evaluating.enclosures),
     Tactic("ranges of integrals", -0.2, moving.periods),
     Tactic("integrating factors", -0.2, comparing.integrating_factor, shadow=0.5),
