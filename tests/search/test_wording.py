@@ -53,3 +53,8 @@ TYPES |= {"g": "real -> real", "a": "int -> vector", "b": "int -> vector", "n": 
 def test_the_argument_has_its_steps(assume, show, lines):
     argument = "\n".join(decide(Claim.parse(show, assume=assume, types=TYPES, others_real=True)).argument)
     assert [line for line in lines if line not in argument] == [], argument
+
+
+def test_a_gap_that_rearranges_to_1_is_put_into_words():
+    decision = decide(Claim.parse("sqrt(x + 1) - sqrt(x) > 0", assume=["x >= 0"]))
+    assert decision.verdict == "proved" and decision.argument and not decision.fault

@@ -93,7 +93,7 @@ class _Reasoner:
                 coefficient, turned = -coefficient, add(*map(negative, base.args))
                 part = turned if exponent is ONE else make(Op.POW, [turned, exponent])
             parts.append(part)
-        parts = parts if coefficient == 1 else [number(coefficient), *parts]
+        parts = parts if parts and coefficient == 1 else [number(coefficient), *parts]
         return make(Op.MUL, parts) if parts[1:] else parts[0]
 
     def _steps(self, gap: Term) -> Iterator[tuple[str, Term]]:
