@@ -96,10 +96,10 @@ class Evidence:
             name.sort is Sort.FUNCTION or name.random for one in self.supposed for name in one.free
         )
         is_textbook = not (is_of_a_family or ops & _OF_EVENTS or has_generic_constant(self.goal))
-        if self.edit.slip is Slip.DIRECTION:
-            return self.is_explained or is_textbook
         if any(not is_bound(one) and not _is_an_equation(one) for one in self.stated):
-            return True
+            return True  # a bound of the paper was applied
+        if self.edit.slip is Slip.DIRECTION:  # under an equation both may be shown, to squeeze a term
+            return is_textbook and not any(map(_is_an_equation, self.stated))
         # A term may vanish, a mean be 0, a matrix orthogonal, and a number whole or positive.
         left, right = self.goal.args
         may_be_idle = ops & {*AVERAGING, Op.MATMUL, Op.FLOOR, Op.CEIL} or (

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from evoproof.advice.edits import Edit, Slip, edits_of, solved_edits
+from evoproof.advice.edits.edit import part_at
 from evoproof.errors import ProofError
 from evoproof.language import Op, Term
 from evoproof.language.terms import fresh, make, ordered, substitute, subterms
@@ -111,6 +112,8 @@ class Mending:
         with suppress(NoValue):
             if not experiments.holds_so_far(show) or not self.is_wanted(edit, premises):
                 return False
+            if edit.slip is Slip.FACTOR and self._vanishes(edit):
+                return False
             if len(experiments.counterexamples) == 1:
                 experiments.fails_again()
             if show.op is self.goal.op is not Op.EQ:
@@ -119,6 +122,14 @@ class Mending:
                     return False
             return experiments.holds_so_far(show) and not experiments.can_fail(show)
         return False
+
+    def _vanishes(self, edit: Edit) -> bool:
+        """A factor that is 0 mends too much."""
+        round_it = (part_at(edit.show, edit.path[:depth]) for depth in range(len(edit.path), 0, -1))
+        parts = (one for one in round_it if one.free <= edit.show.free and one.sort in NUMBERS | ARRAYS)
+        return any(
+            self.experiments.holds_so_far(make(Op.EQ, [one, make(Op.NEG, [one])])) for one in islice(parts, 1)
+        )
 
     def _is_an_identity(self, bound: Term) -> bool:
         """Who writes a bound does not mean one. The edit has only undone what the step is about."""

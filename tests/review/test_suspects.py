@@ -91,6 +91,8 @@ def test_a_slip_is_mended_as_the_author_meant(statement, printed, meant):
         ("", r"\mathbb{E}[(X + Y)^2] \le \mathbb{E}[X^2] + \mathbb{E}[Y^2]"),
         (VECTORS, r"\|x + y\|^2 = \|x\|^2 + \|y\|^2"),
         (VECTORS, r"\|x - y\|^2 \le 0"),
+        (r"Let $v = 0$ and $u + v = w$.", "u + w = 0"),
+        (r"Let $\eta < 1/\beta$ and $u = \eta v$, where $u > 0$.", r"\eta v \le \eta \beta u"),
         (DESCENT, r"\|x_{t+1} - x^*\| \le \|x_t - x^*\|"),
         (DESCENT, r"\eta^2 \|g_t\|^2 \le \eta^2 G^2"),
     ],
