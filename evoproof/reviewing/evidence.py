@@ -121,14 +121,19 @@ class Evidence:
         old, new, slip = change.old, change.new, self.edit.slip
         round_it = [part_at(self.goal, change.path[:depth]) for depth in range(len(change.path))]
         calls = [outer for outer in round_it if outer.op in (Op.APPLY, Op.GRAD)]
+        limited = [
+            outer for outer, slot in zip(round_it, change.path, strict=True) if outer.op in BINDERS and slot
+        ]
         if slip in (Slip.INDEX, Slip.LETTER):
+            if ZERO in (old, new) and any(part.op is Op.APPLY for part in subterms(*limited)):
+                return False  # a sequence often has a term 0 that vanishes by convention
             is_by_a_law = any(call.random for call in calls) and any(o.op in AVERAGING for o in round_it)
             return (
                 self._are_both_in_use(change)
                 and (self.is_explained or not is_by_a_law)
                 and self._is_enough(slip)
             )
-        if any(outer.op in BINDERS and slot for outer, slot in zip(round_it, change.path, strict=True)):
+        if limited:
             return False  # other limits make the sum empty, and so any bound true
         if slip is Slip.WRAPPER:
             return old.op in _NEVER_IDLE or new.op in _NEVER_IDLE
