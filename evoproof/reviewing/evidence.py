@@ -16,27 +16,16 @@ from evoproof.language import Op, Sort, Term
 from evoproof.language.operators import AVERAGING, BINDERS
 from evoproof.language.terms import ZERO, subterms
 from evoproof.language.types import ARRAYS
+from evoproof.search.models.worlds.properties import OF_FUNCTIONS
 
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _SHORT = _MOST_SYMBOLS = 8
 _GENERIC_CONSTANT = re.compile(r"(?:c|C|const)(?:$|[_'])|O_")  # it may change from one side to the other
 _OF_A_BOUND = (Slip.SIGN, Slip.CONSTANT, Slip.EXPONENT, Slip.INDEX, Slip.BRACKET, Slip.FACTOR, Slip.LETTER)
-_UNDER_ANY_READING = (
-    Slip.SIGN,
-    Slip.CONSTANT,
-    Slip.EXPONENT,
-    Slip.INDEX,
-    Slip.LETTER,
-    Slip.DIRECTION,
-    Slip.RELATION,
-)
-_NEVER_IDLE = (
-    Op.SQRT,
-    Op.INV,
-    Op.LOG,
-    Op.EXP,
-)  # unlike a bar round what is positive, or a mean of a constant
+_OF_A_READING = (Slip.BRACKET, Slip.FACTOR, Slip.TERM, Slip.WRAPPER)  # another reading may make these
+_NEVER_IDLE = (Op.SQRT, Op.INV, Op.LOG, Op.EXP)  # unlike bars round what is positive
 _OF_EVENTS = {Op.PROBABILITY, Op.SIZE, Op.INDICATOR}
+_ARITHMETIC = (Op.VAR, Op.NUM, Op.ADD, Op.NEG, Op.DIV, Op.POW)
 _ATTAINED = (Op.SUP, Op.INF, Op.MIN, Op.MAX)
 
 
@@ -67,7 +56,6 @@ class Evidence:
 
     def __init__(self, goal: Term, edit: Edit, stated: Sequence[Term], supposed: Sequence[Term]) -> None:
         self.goal, self.edit, self.stated, self.supposed = goal, edit, stated, supposed
-        self.changes = list(changes(goal, edit.show))
 
     @cached_property
     def is_explained(self) -> bool:
@@ -77,7 +65,7 @@ class Evidence:
 
     def tells(self, *, has_two_readings: bool) -> bool:
         slip = self.edit.slip
-        if has_two_readings and slip not in _UNDER_ANY_READING:
+        if has_two_readings and slip in _OF_A_READING:
             return False
         if slip in (Slip.CONSTANT, Slip.FACTOR, Slip.EXPONENT) and has_generic_constant(self.goal):
             return False
@@ -85,7 +73,7 @@ class Evidence:
             return self._tells_of_the_sign()
         if self._may_define_anew() or (self.goal.op is not Op.EQ and self._rests_on_a_threshold()):
             return False
-        return all(map(self._tells, self.changes))
+        return all(self._tells(_Site(self.goal, change)) for change in changes(self.goal, self.edit.show))
 
     def _tells_of_the_sign(self) -> bool:
         """The link holds where the bound is attained, as at a maximiser or for disjoint events."""
@@ -117,78 +105,82 @@ class Evidence:
         bounds = (one for one in self.stated if is_bound(one) and len(one.free) == 1)
         return any(part.op is Op.NUM and part is not ZERO for part in subterms(*bounds))
 
-    def _tells(self, change: Change) -> bool:
-        old, new, slip = change.old, change.new, self.edit.slip
-        round_it = [part_at(self.goal, change.path[:depth]) for depth in range(len(change.path))]
-        calls = [outer for outer in round_it if outer.op in (Op.APPLY, Op.GRAD)]
-        limited = [
-            outer for outer, slot in zip(round_it, change.path, strict=True) if outer.op in BINDERS and slot
-        ]
+    def _tells(self, site: _Site) -> bool:
+        slip, is_of_a_bound = self.edit.slip, self.goal.op is not Op.EQ
         if slip in (Slip.INDEX, Slip.LETTER):
-            if ZERO in (old, new) and any(part.op is Op.APPLY for part in subterms(*limited)):
-                return False  # a sequence often has a term 0 that vanishes by convention
-            is_by_a_law = any(call.random for call in calls) and any(o.op in AVERAGING for o in round_it)
-            return (
-                self._are_both_in_use(change)
-                and (self.is_explained or not is_by_a_law)
-                and self._is_enough(slip)
-            )
-        if limited:
+            # In a bound another symbol may simply be larger, and in a mean it may have the same law.
+            may_be_meant = is_of_a_bound or site.is_in_a_mean_of_a_family
+            return site.has_both_in_use and not site.is_of_term_0 and (self.is_explained or not may_be_meant)
+        if site.limited:
             return False  # other limits make the sum empty, and so any bound true
         if slip is Slip.WRAPPER:
-            return old.op in _NEVER_IDLE or new.op in _NEVER_IDLE
-        if calls:
+            return site.old.op in _NEVER_IDLE or site.new.op in _NEVER_IDLE
+        if site.within(Op.APPLY, Op.GRAD):
             return False  # the function may be even or linear, or have the same value there
-        if slip is Slip.FACTOR and self.goal.op is not Op.EQ and not new.free > old.free:
+        if slip is Slip.FACTOR and is_of_a_bound and not site.new.free > site.old.free:
             return False  # the author may know it to be large, or small
         if self.is_explained:
-            added = {*subterms(new)} - {*subterms(old, *self.stated)}
+            added = {*subterms(site.new)} - {*subterms(site.old, *self.stated)}
             return slip is not Slip.TERM and not any(part.op is Op.APPLY for part in added)
-        if any(outer.op in (*_ATTAINED, Op.ABS) for outer in round_it):
-            return False  # the author may know which case holds
-        if self.goal.op is not Op.EQ and any(part.op in AVERAGING for part in subterms(self.goal)):
+        if is_of_a_bound and _has_a_mean(self.goal):
             return False  # independence gives better bounds than hold in general
-        if slip is Slip.EXPONENT:  # an indicator or a projection is its own square
-            base = min(old, new, *(o.args[0] for o in round_it[-1:]), key=lambda term: term.size)
-            return not (base.op in (Op.VAR, Op.APPLY) and (base.random or base.sort in ARRAYS))
-        if slip is Slip.BRACKET:  # the factors may be independent
-            return not any(part.op in AVERAGING for part in subterms(old, new))
-        if slip is Slip.FACTOR:  # it may be 1, as a sum of weights or the norm of a direction is
-            return self.goal.op is Op.EQ and self._is_made_of_shared_symbols(change)
-        return slip in (Slip.SIGN, Slip.CONSTANT)
+        return not site.within(*_ATTAINED, Op.ABS) and self._tells_by_algebra(site)
 
-    def _is_enough(self, slip: Slip) -> bool:
-        """In a bound, another symbol or term may simply be larger."""
-        return self.goal.op is Op.EQ or self.is_explained
+    def _tells_by_algebra(self, site: _Site) -> bool:
+        match self.edit.slip:
+            case Slip.EXPONENT:  # an indicator or a projection is its own square
+                bases = [site.old, site.new, *(outer.args[0] for outer in site.round_it[-1:])]
+                base = min(bases, key=lambda term: term.size)
+                return not (base.op in (Op.VAR, Op.APPLY) and (base.random or base.sort in ARRAYS))
+            case Slip.BRACKET:  # the factors may be independent
+                return not _has_a_mean(site.old, site.new)
+            case Slip.FACTOR:  # it may be 1, as a sum of weights or the norm of a direction is
+                left, right = self.edit.show.args
+                return self.goal.op is Op.EQ and site.is_of_plain_numbers and left.free == right.free
+        return self.edit.slip in (Slip.SIGN, Slip.CONSTANT)
 
-    def _are_both_in_use(self, change: Change) -> bool:
+
+class _Site:
+    """One place that an edit changes."""
+
+    def __init__(self, goal: Term, change: Change) -> None:
+        self.goal, self.old, self.new = goal, change.old, change.new
+        self.round_it = [part_at(goal, change.path[:depth]) for depth in range(len(change.path))]
+        self._steps = list(zip(self.round_it, change.path, strict=True))
+        self.limited = [outer for outer, slot in self._steps if outer.op in BINDERS and slot]
+
+    def within(self, *ops: Op) -> list[Term]:
+        return [outer for outer in self.round_it if outer.op in ops]
+
+    @property
+    def is_in_a_mean_of_a_family(self) -> bool:
+        return bool(self.within(*AVERAGING)) and any(call.random for call in self.within(Op.APPLY, Op.GRAD))
+
+    @property
+    def is_of_term_0(self) -> bool:
+        """That of a sequence often vanishes by convention."""
+        return ZERO in (self.old, self.new) and any(part.op is Op.APPLY for part in subterms(*self.limited))
+
+    @property
+    def has_both_in_use(self) -> bool:
         """Otherwise the one may be another name for the other, or the link another instance of a rule."""
-        rest = self._names_outside(self.edit.show, change.path)
-        return change.old.free <= rest and change.new.free <= rest | self.goal.free
+        beside = (arg for outer, own in self._steps for slot, arg in enumerate(outer.args) if slot != own)
+        names = {name for arg in beside for name in arg.free}
+        return self.old.free <= names and self.new.free <= names | self.goal.free
 
-    def _names_outside(self, term: Term, path: Sequence[int]) -> frozenset[Term]:
-        if not path:
-            return frozenset()
-        others = (arg.free for slot, arg in enumerate(term.args) if slot != path[0])
-        return self._names_outside(term.args[path[0]], path[1:]).union(*others)
+    @property
+    def is_of_plain_numbers(self) -> bool:
+        differing = {*subterms(self.old)} ^ {*subterms(self.new)}
+        return all(
+            part.op in _ARITHMETIC and part.sort not in ARRAYS for part in differing if part.op is not Op.MUL
+        )
 
-    def _is_made_of_shared_symbols(self, change: Change) -> bool:
-        differing = {*subterms(change.old)} ^ {*subterms(change.new)}
-        pieces = [part for part in differing if part.op not in (Op.MUL, Op.DIV, Op.NEG, Op.POW, Op.NUM)]
-        left, right = self.edit.show.args
-        is_plain = all(part.op in (Op.VAR, Op.ADD) and part.sort not in ARRAYS for part in pieces)
-        return is_plain and left.free == right.free
+
+def _has_a_mean(*terms: Term) -> bool:
+    return any(part.op in AVERAGING for part in subterms(*terms))
 
 
 def _is_an_equation(premise: Term) -> bool:
     while premise.op in (Op.ALL, Op.EVERY, Op.IMPLIES):
         premise = premise.args[premise.op is Op.IMPLIES]
-    return premise.op not in (
-        *_ORDERS,
-        Op.CHAIN,
-        Op.CONVEX,
-        Op.CONCAVE,
-        Op.STRONGLY_CONVEX,
-        Op.SMOOTH,
-        Op.LIPSCHITZ,
-    )
+    return premise.op not in (*_ORDERS, Op.CHAIN, *OF_FUNCTIONS)

@@ -19,12 +19,12 @@ from evoproof.reviewing.finding import CONFIRMED, Finding, SourceEdit, Value
 class Kept:
     """`read` is the finding before any search, with every premise that may be used."""
 
-    def __init__(self, link: Link, read: Finding, seconds: float) -> None:
+    def __init__(self, link: Link, read: Finding, seconds: float, *, is_indirect: bool) -> None:
         self.span = link.span
         self.premises = read.premises
         key = vars(read) | {"premises": [premise.formula for premise in read.premises]}
         # An edit quotes the author's text, so a change of spelling or layout there must be a new entry.
-        self.entry = Entry.of("link", key, _lines(link), seconds, enabled=True)
+        self.entry = Entry.of("link", key, _lines(link), seconds, is_indirect, enabled=True)
 
     def get(self) -> Finding | None:
         if stored := self.entry.get():

@@ -22,11 +22,13 @@ from evoproof.reviewing.finding import Finding, ReviewedLink, SourceEdit
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.keeping import Kept
+from evoproof.reviewing.suspecting import is_indirect
 from evoproof.reviewing.trusted import by_theorems
 from evoproof.reviewing.weighing import Weighing, Weight
 
 # Reading a link's context is no part of its search, and a worker's first link reads the most.
 READING_SECONDS = 5
+_SEARCHES = 2  # one for a proof, and one for a slip
 _LINKS_TO_WEIGH = 4  # following a slip through its chain may take as long as so many links
 _JUDGE, _READ, _WEIGH, _TRUST = range(4)  # what the workers inherit
 
@@ -96,7 +98,8 @@ class _Run:
 
     def _answer(self, link: Link) -> Generator[Job, Any, tuple[Finding, bool]]:
         if link not in self.answers:
-            answer = yield Job(_JUDGE, (self.numbers[link],), self.options.seconds + READING_SECONDS)
+            limit = _SEARCHES * self.options.seconds + READING_SECONDS
+            answer = yield Job(_JUDGE, (self.numbers[link],), limit)
             if isinstance(answer, Failure):
                 read = yield Job(_READ, (self.numbers[link],), READING_SECONDS)
                 answer = _unfinished(read, answer), False
@@ -130,7 +133,9 @@ class _Run:
         read = self.reviewer.read(link)
         if (read.closing or read).status != "open":
             return read, False
-        kept = Kept(link, read.closing or read, seconds)
+        kept = Kept(
+            link, read.closing or read, seconds, is_indirect=is_indirect(self.reviewer.steps.passage(link))
+        )
         if finding := kept.get():
             return self.reviewer.reported(link, finding), True
         finding = self.reviewer.judge(link, seconds)

@@ -12,6 +12,7 @@ from evoproof.advice.edits import Edit, Slip
 from evoproof.language import Op, Term
 from evoproof.language.terms import make
 from evoproof.language.types import INT, REAL
+from evoproof.latex.context.passages import Passage
 from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import Head
 from evoproof.latex.meaning.rates import hides_a_constant
@@ -44,11 +45,16 @@ def suspect(link: Link, doubt: Doubt, *, has_two_readings: bool) -> Finding | No
         return _Suspicion(link, doubt, has_two_readings).finding()
 
 
+def is_indirect(passage: Passage) -> bool:
+    """A proof by contradiction has false steps on purpose."""
+    return any(sentence.says(_INDIRECT) for sentence in passage.sentences)
+
+
 class _Suspicion:
     def __init__(self, link: Link, doubt: Doubt, has_two_readings: bool) -> None:
         self.link, self.doubt, self.problem = link, doubt, doubt.problem
         self.has_two_readings = has_two_readings
-        self.is_indirect = any(one.says(_INDIRECT) for one in self.problem.setting.around.passage.sentences)
+        self.is_indirect = is_indirect(self.problem.setting.around.passage)
         self.never_holds = not (has_two_readings or self.is_indirect) and _never_holds(doubt)
 
     def finding(self) -> Finding | None:
