@@ -84,10 +84,12 @@ class Evidence:
             name.sort is Sort.FUNCTION or name.random for one in self.supposed for name in one.free
         )
         is_textbook = not (is_of_a_family or ops & _OF_EVENTS or has_generic_constant(self.goal))
-        if any(not is_bound(one) and not _is_an_equation(one) for one in self.stated):
-            return True  # a bound of the paper was applied
-        if self.edit.slip is Slip.DIRECTION:  # under an equation both may be shown, to squeeze a term
-            return is_textbook and not any(map(_is_an_equation, self.stated))
+        equations = [one for one in self.stated if _is_an_equation(one)]
+        if any(not is_bound(one) and one not in equations for one in self.stated):
+            # A bound of the paper was applied. With an equation of two sums it may squeeze their terms.
+            return not any(one.op is Op.EQ and one.args[0].op is Op.ADD for one in equations)
+        if self.edit.slip is Slip.DIRECTION:
+            return is_textbook and not equations
         # A term may vanish, a mean be 0, a matrix orthogonal, and a number whole or positive.
         left, right = self.goal.args
         may_be_idle = ops & {*AVERAGING, Op.MATMUL, Op.FLOOR, Op.CEIL} or (
@@ -107,6 +109,8 @@ class Evidence:
 
     def _tells(self, site: _Site) -> bool:
         slip, is_of_a_bound = self.edit.slip, self.goal.op is not Op.EQ
+        if bool(site.old.free) != bool(site.new.free) and (len(site.round_it) == 1 or site.within(Op.APPLY)):
+            return False  # the author has worked out that value, or speaks of every term by induction
         if slip in (Slip.INDEX, Slip.LETTER):
             # In a bound another symbol may simply be larger, and in a mean it may have the same law.
             may_be_meant = is_of_a_bound or site.is_in_a_mean_of_a_family
@@ -124,7 +128,10 @@ class Evidence:
             return slip is not Slip.TERM and not any(part.op is Op.APPLY for part in added)
         if is_of_a_bound and _has_a_mean(self.goal):
             return False  # independence gives better bounds than hold in general
-        return not site.within(*_ATTAINED, Op.ABS) and self._tells_by_algebra(site)
+        changed = {*subterms(site.old)} ^ {*subterms(site.new)}
+        if any(part.op in (*_ATTAINED, Op.ABS) for part in (*changed, *site.round_it)):
+            return False  # the author may know which case holds
+        return self._tells_by_algebra(site)
 
     def _tells_by_algebra(self, site: _Site) -> bool:
         match self.edit.slip:

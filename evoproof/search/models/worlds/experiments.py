@@ -102,8 +102,7 @@ class Experiments:
     def is_tight(self, comparison: Term) -> bool:
         """Whether its sides meet somewhere that the claim fails, in every scene."""
         for scene, start in self.counterexamples:
-            demand = all_of([scene.failure(self.claim.show), scene.tightness(comparison)])
-            if not (point := scene.point(demand, start)):
+            if not (point := scene.point(scene.tightness(comparison), start)):
                 return False
             self.samples.append(Sample(scene, point))
         return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import cycle, islice, starmap
 from random import Random
 from typing import Any, NamedTuple
 
@@ -38,6 +38,10 @@ _SHARE_TO_ADMIT = 0.6  # the rest of the effort is for what is asked of the scen
 _MOST_INSTANCES = 12
 _SIDES = {Op.LE: 1, Op.LT: 1, Op.GE: -1, Op.GT: -1, Op.EQ: 0}
 _CLEARLY, _AT_LEAST, _NEARLY = 0.02, 1e-3, 2e-4
+
+
+def _clearly_open(gap: Any, size: Any) -> Demand:
+    return at_least(gap, computed(product, _CLEARLY, size), _AT_LEAST)
 
 
 class Instance(NamedTuple):
@@ -172,16 +176,18 @@ class Scene:
         if formula.op not in _SIDES:
             inlined = self.inlined(formula)
             return any_of(self.world.demand(inlined, False, outcome, ()) for outcome in OUTCOMES)
-        return any_of(
-            at_least(gap, computed(product, _CLEARLY, size), _AT_LEAST) for gap, size in self.gaps(formula)
-        )
+        return any_of(starmap(_clearly_open, self.gaps(formula)))
 
     def success(self, formula: Term) -> Demand:
         return self.world.surely(self.inlined(formula))
 
     def tightness(self, comparison: Term) -> Demand:
-        """For its sides to be equal, or as good as equal: Newton's method is slow to reach a double root."""
-        return any_of(at_least(gap, computed(product, -_NEARLY, size)) for gap, size in self.gaps(comparison))
+        """For its sides to meet at an outcome where the claim fails. Newton's method only nears a double root."""
+        pairs = zip(self.gaps(self.claim.show), cycle(self.gaps(comparison)))
+        return any_of(
+            all_of([_clearly_open(*own), at_least(gap, computed(product, -_NEARLY, size))])
+            for own, (gap, size) in pairs
+        )
 
     def premises(self) -> Demand:
         return all_of(one.demand for one in self.kept)
