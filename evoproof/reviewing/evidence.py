@@ -71,6 +71,10 @@ class Evidence:
             return False
         if self.edit.show.op is not self.goal.op:
             return self._tells_of_the_sign()
+        if slip is Slip.LETTER and not self.goal.free <= self.edit.show.free:
+            return False  # the one may be another name for the other
+        if slip is Slip.FACTOR and not all(side.free for side in self.goal.args):
+            return False  # anything is 1 once it is divided by its value
         if self._may_define_anew() or (self.goal.op is not Op.EQ and self._rests_on_a_threshold()):
             return False
         return all(self._tells(_Site(self.goal, change)) for change in changes(self.goal, self.edit.show))

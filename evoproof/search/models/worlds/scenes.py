@@ -182,7 +182,7 @@ class Scene:
         return self.world.surely(self.inlined(formula))
 
     def tightness(self, comparison: Term) -> Demand:
-        """For its sides to meet at an outcome where the claim fails. Newton's method only nears a double root."""
+        """For its sides to meet, or nearly, at an outcome where the claim fails."""
         pairs = zip(self.gaps(self.claim.show), cycle(self.gaps(comparison)))
         return any_of(
             all_of([_clearly_open(*own), at_least(gap, computed(product, -_NEARLY, size))])
