@@ -92,6 +92,7 @@ def serve(door: Connection) -> None:
         signal.signal(number, signal.SIG_DFL)  # a Python handler would not run inside a solver's call
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     keep_from_children(door)
+    collect_rarely()
     with suppress(EOFError, ConnectionError):
         while True:
             with Connection(recv_handle(door)) as connection, suppress(EOFError, OSError):
@@ -102,6 +103,11 @@ def serve(door: Connection) -> None:
                     error.add_note(traceback.format_exc())
                     connection.send(error)
     os._exit(0)
+
+
+def collect_rarely() -> None:
+    """For our own processes. Most of what they make lasts, so the usual search for garbage finds little."""
+    gc.set_threshold(50_000)
 
 
 def keep_from_children(connection: Connection) -> None:

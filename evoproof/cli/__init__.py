@@ -53,9 +53,10 @@ def application(*names: str) -> typer.Typer:
 
 def load_for_workers(module: str) -> None:
     """Call it before a command's own imports, so that both go on at once."""
-    from evoproof.audit.nursery import preload
+    from evoproof.audit.nursery import collect_rarely, preload
 
     preload(module)
+    collect_rarely()
 
 
 def tidy_up_on_termination() -> None:
