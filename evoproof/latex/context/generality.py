@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from evoproof.latex.context.cues import Cue
 from evoproof.latex.context.facts import Fact, introduced_by
-from evoproof.latex.context.passages import Passage
+from evoproof.latex.context.passages import Passage, range_ends
 from evoproof.latex.context.phrases import is_only_a_type
 from evoproof.latex.context.sentences import Mention, Role
 from evoproof.latex.context.subjects import defined_by, first_relation, subjects
@@ -134,10 +134,7 @@ def running_indices(fact: Fact, passages: Sequence[Passage], fixed: set[Expr]) -
     if fact.role is Role.ASSERTION and not is_deduced:
         return set()
     named = {m.expr for m in fact.sentence.mentions if m.role is not Role.QUANTIFIER}
-    ranges = (part for passage in passages for expr in passage.exprs for part in parts_of(expr))
-    ends = {
-        part.args[-1] for part in (*ranges, *parts_of(fact.expr)) if part.head in (Head.RANGED, Head.INTEGERS)
-    }
+    ends = range_ends([fact.expr]).union(*(passage.range_ends for passage in passages))
     return {name for name in _indices(fact.expr) - fixed - named - ends if not name.text.isupper()}
 
 

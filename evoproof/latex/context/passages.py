@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -55,6 +55,11 @@ _UPDATE = (
 _SUPPOSING = re.compile(".*(?:assum|hypothes|condition|axiom|setting)")
 _DEFINING = re.compile("def|notation|convention")
 _INFORMAL = re.compile("rem|exam|exer|note|problem|question|solution")
+
+
+def range_ends(exprs: Iterable[Expr]) -> set[Expr]:
+    parts = (part for expr in exprs for part in parts_of(expr))
+    return {part.args[-1] for part in parts if part.head in (Head.RANGED, Head.INTEGERS)}
 
 
 @dataclass(eq=False)
@@ -117,6 +122,10 @@ class Passage:
         values = [name for fact in self.facts if (name := defined_by(fact.expr)) and name.text in unshifted]
         single = [name for name in values if not all(arg.free for arg in name.args)]
         return Counter(name.text for name in (*rules, *single))
+
+    @cached_property
+    def range_ends(self) -> set[Expr]:
+        return range_ends(self.exprs)
 
     def facts_at(self, mention: Mention) -> list[Fact]:
         return [fact for fact in self.facts if fact.mention is mention]
