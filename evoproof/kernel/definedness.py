@@ -38,8 +38,8 @@ def domain(term: Term) -> Term:
     if not args or op is Op.DEFINED:
         return TRUE
     if op in (Op.AND, Op.OR):
-        later = TRUE
-        for part in reversed(args):
+        later = domain(args[-1])
+        for part in reversed(args[:-1]):
             goes_on = normal(part) if op is Op.AND else negate(normal(part))
             later = both(domain(part), implies(goes_on, later))
         return later

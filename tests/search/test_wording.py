@@ -58,3 +58,9 @@ def test_the_argument_has_its_steps(assume, show, lines):
 def test_a_gap_that_rearranges_to_1_is_put_into_words():
     decision = decide(Claim.parse("sqrt(x + 1) - sqrt(x) > 0", assume=["x >= 0"]))
     assert decision.verdict == "proved" and decision.argument and not decision.fault
+
+
+def test_a_counterexample_to_a_rate_along_even_numbers_is_put_into_words():
+    given = ["a(n) = Omega(1)", "n == 2*floor(n/2)"]
+    decision = decide(Claim.parse("a(n) = o(a(n))", assume=given, function=["a"], int=["n"], limit="n"))
+    assert decision.verdict == "refuted" and not decision.fault
