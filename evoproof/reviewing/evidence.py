@@ -21,7 +21,7 @@ from evoproof.search.models.worlds.properties import OF_FUNCTIONS
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _SHORT = _MOST_SYMBOLS = 8
 _GENERIC_CONSTANT = re.compile(r"(?:c|C|const)(?:$|[_'])|O_")  # it may change from one side to the other
-_OF_A_BOUND = (Slip.SIGN, Slip.CONSTANT, Slip.EXPONENT, Slip.INDEX, Slip.BRACKET, Slip.FACTOR, Slip.LETTER)
+_OF_A_BOUND = (Slip.SIGN, Slip.CONSTANT, Slip.EXPONENT, Slip.INDEX, Slip.BRACKET, Slip.FACTOR)
 _OF_A_READING = (Slip.BRACKET, Slip.FACTOR, Slip.TERM, Slip.WRAPPER)  # another reading may make these
 _NEVER_IDLE = (Op.SQRT, Op.INV, Op.LOG, Op.EXP)  # unlike bars round what is positive
 _OF_EVENTS = {Op.PROBABILITY, Op.SIZE, Op.INDICATOR}
@@ -63,6 +63,10 @@ class Evidence:
         formulas = (one for one in self.stated if not is_bound(one) and one.size > 3)
         return any(not self.edit.new.free or self.edit.new.free & one.free for one in formulas)
 
+    @property
+    def _supposes_of_a_family(self) -> bool:
+        return any(name.sort is Sort.FUNCTION or name.random for one in self.supposed for name in one.free)
+
     def tells(self, *, has_two_readings: bool) -> bool:
         slip = self.edit.slip
         if has_two_readings and slip in _OF_A_READING:
@@ -71,23 +75,23 @@ class Evidence:
             return False
         if self.edit.show.op is not self.goal.op:
             return self._tells_of_the_sign()
-        if slip is Slip.LETTER and not self.goal.free <= self.edit.show.free:
-            return False  # the one may be another name for the other
+        if self.goal.op is Op.EQ and self._supposes_of_a_family:
+            return False  # an identity that needs such a guess is not the author's
         if slip is Slip.FACTOR and not all(side.free for side in self.goal.args):
             return False  # anything is 1 once it is divided by its value
         if self._may_define_anew() or (self.goal.op is not Op.EQ and self._rests_on_a_threshold()):
             return False
-        return all(self._tells(_Site(self.goal, change)) for change in changes(self.goal, self.edit.show))
+        sites = [_Site(self.goal, change) for change in changes(self.goal, self.edit.show)]
+        if slip in (Slip.INDEX, Slip.LETTER) and len(sites) > 1:
+            return False  # the link may be another instance of a rule
+        return all(map(self._tells, sites))
 
     def _tells_of_the_sign(self) -> bool:
         """The link holds where the bound is attained, as at a maximiser or for disjoint events."""
         if ZERO in self.goal.args or any(part.op in _ATTAINED for part in subterms(self.goal)):
             return False
         ops = {part.op for part in subterms(self.goal)}
-        is_of_a_family = any(
-            name.sort is Sort.FUNCTION or name.random for one in self.supposed for name in one.free
-        )
-        is_textbook = not (is_of_a_family or ops & _OF_EVENTS or has_generic_constant(self.goal))
+        is_textbook = not (self._supposes_of_a_family or ops & _OF_EVENTS or has_generic_constant(self.goal))
         equations = [one for one in self.stated if _is_an_equation(one)]
         if any(not is_bound(one) and one not in equations for one in self.stated):
             # A bound of the paper was applied. With an equation of two sums it may squeeze their terms.
@@ -115,8 +119,10 @@ class Evidence:
         slip, is_of_a_bound = self.edit.slip, self.goal.op is not Op.EQ
         if bool(site.old.free) != bool(site.new.free) and (len(site.round_it) == 1 or site.within(Op.APPLY)):
             return False  # the author has worked out that value, or speaks of every term by induction
+        if slip is Slip.LETTER and (self.stated or site.old.op is not site.new.op):
+            return False  # only algebra tells a wrong letter from a fact that holds for both
         if slip in (Slip.INDEX, Slip.LETTER):
-            # In a bound another symbol may simply be larger, and in a mean it may have the same law.
+            # In a bound another term may simply be larger, and in a mean it may have the same law.
             may_be_meant = is_of_a_bound or site.is_in_a_mean_of_a_family
             return site.has_both_in_use and not site.is_of_term_0 and (self.is_explained or not may_be_meant)
         if site.limited:
@@ -174,7 +180,7 @@ class _Site:
 
     @property
     def has_both_in_use(self) -> bool:
-        """Otherwise the one may be another name for the other, or the link another instance of a rule."""
+        """Otherwise the one may be another name for the other."""
         beside = (arg for outer, own in self._steps for slot, arg in enumerate(outer.args) if slot != own)
         names = {name for arg in beside for name in arg.free}
         return self.old.free <= names and self.new.free <= names | self.goal.free

@@ -75,11 +75,15 @@ class _Suspicion:
 
     def _mended(self, edit: Edit, premises: Sequence[Term]) -> Finding | None:
         problem, doubt = self.problem, self.doubt
+        # Resting on its own chain, an edit would only take the last step back.
+        chain = {one.span for one in self.link.display.links if one is not self.link}
         edited = replace(
             problem,
             goal=edit.show,
             granted=[make(Op.DEFINED, [edit.show]), *problem.granted[1:]],
-            assumptions=[one for one in problem.assumptions if one.term in premises],
+            assumptions=[
+                one for one in problem.assumptions if one.term in premises and one.span not in chain
+            ],
         )
         # Which side of 1 a symbol lies on is a guess, and no ground for an accusation.
         signs = doubt.offered[0] if doubt.offered else []
