@@ -62,4 +62,5 @@ class Doubt:
     @property
     def is_hopeless(self) -> bool:
         """Whether it fails in a model of every premise, so that no proof need be sought."""
-        return self.failure is not None and self.failure.scene.left_out.isdisjoint(self.stated)
+        scene = self.failure and self.failure.scene
+        return scene is not None and not scene.world.is_rough and scene.left_out.isdisjoint(self.stated)

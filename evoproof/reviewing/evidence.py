@@ -108,6 +108,8 @@ class Evidence:
     def _may_define_anew(self) -> bool:
         """A symbol may get another value here than it had earlier."""
         left = self.goal.args[0]
+        if left.op is Op.APPLY:
+            return self.is_explained and self.edit.path[0] == 0
         return left.op is Op.VAR and any(one.args[:1] == (left,) for one in self.stated)
 
     def _rests_on_a_threshold(self) -> bool:

@@ -13,11 +13,12 @@ from evoproof.language import Op, Term
 from evoproof.language.terms import make
 from evoproof.language.types import INT, REAL
 from evoproof.latex.context.passages import Passage
+from evoproof.latex.context.subjects import defined_by
 from evoproof.latex.document.model import Link
-from evoproof.latex.expressions.model import Head
+from evoproof.latex.expressions.model import Head, parts_of
 from evoproof.latex.meaning.rates import hides_a_constant
 from evoproof.latex.steps.chains import joint_sign
-from evoproof.latex.steps.problems import Problem
+from evoproof.latex.steps.problems import Assumption, Problem
 from evoproof.reviewing.confirming import attempts, cited, confirmed
 from evoproof.reviewing.counterexamples import refuted
 from evoproof.reviewing.doubting import Doubt
@@ -96,6 +97,8 @@ class _Suspicion:
         supposed = [one.term for one in signs if one.latex in corrected.conditions]
         if not self._tells(edit, stated, supposed) or self._has_a_rival(stated):
             return None
+        if edit.slip is Slip.INDEX and any(map(self._is_defined_twice, used)):
+            return None
         source_edit = in_source(self.link, problem, edit)
         return source_edit and Finding(
             "suspect",
@@ -105,6 +108,15 @@ class _Suspicion:
             corrected=corrected.claim,
             corrected_certificate=corrected.certificate,
         )
+
+    def _is_defined_twice(self, premise: Assumption) -> bool:
+        """The variants of an algorithm share their letters, and often differ by an index."""
+        symbols = {name.text for part in parts_of(premise.expr) if (name := defined_by(part))}
+        facts = (fact for one in self.problem.setting.around.context.passages.values() for fact in one.facts)
+        rules = {
+            fact.expr for fact in facts if fact.defined and fact.defined.free and fact.defined.text in symbols
+        }
+        return len(rules) > 1
 
     def _has_a_rival(self, stated: Sequence[Term]) -> bool:
         """Whether the model could not meet a premise on the very symbols of one that the proof uses."""

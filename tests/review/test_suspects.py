@@ -124,6 +124,10 @@ def test_the_counterexample_meets_the_hypotheses():
     assert [value.value for value in found.values[-2:]] == [str((a + b) ** 2), str((a + b) ** 2 + a * b)]
 
 
+def test_a_rough_model_does_not_end_the_search_for_a_proof():
+    assert last(step("", r"\int_0^{40} 2 u e^{-u^2} du = 1 - e^{-1600}")).status == "follows"
+
+
 def test_wrong_arithmetic_needs_no_edit():
     found = last(step("", r"17 \cdot 23 + 5^3 = 7 \cdot 11"))
     assert found.status == "suspect"

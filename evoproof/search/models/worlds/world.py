@@ -68,6 +68,7 @@ class World:
         self.chance.needs = computed(lambda p: p * (1 - p) - 0.005, self.chance)
         self.weights = (self.chance, computed(operator.sub, 1, self.chance))
         self.arguments: dict[tuple[Term, int], dict[Any, Argument]] = defaultdict(dict)
+        self.is_rough = False  # whether an integral or a series was only estimated
         self._values: dict[tuple[Term, int, tuple[Any, ...]], Any] = {}
 
     def value(self, term: Term, outcome: int = 0, bindings: Bindings = ()) -> Any:
@@ -173,6 +174,7 @@ class World:
             return self.value(body, outcome, _with(bindings, index, value))
 
         if op is Op.SUM and limits[-1] is INFINITY and limits[0].sort is not Sort.INFINITE:
+            self.is_rough = True
             first = whole(self.value(limits[0], outcome, bindings))
             return properties.series([at(float(first + step)) for step in range(_TERMS_OF_A_SERIES)])
         if op in _JOINS:
@@ -186,6 +188,7 @@ class World:
         ends = [self.value(limit, outcome, bindings) for limit in limits]
         if op is Op.DIFF:
             return properties.gradient(at, ends[0], ())
+        self.is_rough = True
         width = computed(operator.sub, ends[1], ends[0])
         places = [(computed(total, ends[0], computed(product, width, x)), w) for x, w in _quadrature()]
         return computed(total, *(computed(product, width, weight, at(place)) for place, weight in places))
