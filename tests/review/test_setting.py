@@ -17,6 +17,8 @@ PROXIMAL = r"""Let $K$ be a convex set. The update is
 \[ w_{t+1} = \arg\min_{w \in K} \{ \langle g_t, w \rangle + \frac{1}{2} \|w - w_t\|^2 \}. \]"""
 SAMPLED = r"""The update is $x_{t+1} = x_t - g_t$.
 \begin{assumption} $g_t$ is an unbiased estimate of $\nabla f(x_t)$. \end{assumption}"""
+ORACLE = r"""The update is $w_{k+1} = w_k - \nabla f(w_k, z_k)$.
+We always assume that $\E_{z_k} [f(w, z_k)] = f(w)$ for all $k$."""
 OBTUSE = r"\[ \langle g_t + w_{t+1} - w_t, u - w_{t+1} \rangle \ge 0 \]"
 
 
@@ -47,6 +49,8 @@ def opened(setting, lemma, proof):
         (r"Throughout, we assume $h(x) \le 1$.", "So.", r"\[ h(x) + h(2x) \le 2 \]"),
         (r"\begin{figure} Repeat \[ y_{t+1} = y_t + 1 \] \end{figure}", "So.", r"\[ y_2 - y_1 = 1 \]"),
         ("", "So.", r"Suppose it is odd. Define $u = a + 1$. Otherwise, \[ u - a = 1 \]"),
+        (ORACLE, "So.", r"\[ \E_{z_k} f(u, z_k) \le 1 \] Hence \[ f(u) \le 1 \]"),
+        (ORACLE, "So.", r"\[ \E_{z_k} [2 f(w_k, z_k)] = 2 f(w_k) \]"),
         ("", r"Let $\eta$ be the step size.", r"\[ a \le a + \eta \]"),
         (
             r"\begin{assumption} \label{few} $c_i \le 1$. \end{assumption}",
@@ -64,6 +68,7 @@ def test_it_follows(setting, lemma, proof):
     ("setting", "lemma", "proof", "unsaid"),
     [
         ("", "So.", r"Suppose it is odd. Set $u = a + 1$. Otherwise, \[ u - a = 1 \]", "a + 1"),
+        (ORACLE, "So.", r"\[ \E_{z_k} [2 f(w_{k+1}, z_k)] = 2 f(w_{k+1}) \]", "= f(w_{k + 1})"),
         (LISTED, "Under (A1) and (A3), it holds.", r"\[ 2b \le 2 \]", r"b \le 1"),
         (LABELLED, r"Under \ref{first}, it holds.", r"\[ 2b \le 2 \]", r"b \le 1"),
         (LISTED.replace("make", "use one of"), "It holds.", r"\[ 2b \le 2 \]", r"b \le 1"),

@@ -13,6 +13,7 @@ from evoproof.latex.expressions.model import (
     NOTHING,
     Expr,
     Head,
+    holds,
     implies,
     number,
     parts_of,
@@ -75,7 +76,7 @@ def _fit(stated: Expr, values: Mapping[Expr, Expr], types: Types) -> bool:
     averaged = {name for part in parts_of(stated) if part.head is Head.MOMENT for name in part.free}
     return all(
         (new == number(0) or types.shape(old) is types.shape(new) or old.text not in types.shapes)
-        and (old not in averaged or new.symbols.isdisjoint(types.random))
+        and (old not in averaged or old == new or new.symbols.isdisjoint(types.random))
         for old, new in values.items()
     )
 
@@ -122,23 +123,27 @@ def unfolded(link: Expr, definitions: Mapping[Premise, set[Expr]], types: Types)
 
 
 def _quantities(expr: Expr) -> Iterator[Expr]:
-    """The largest parts that are no arithmetic."""
+    """The largest parts that are no arithmetic, and those that a mean averages."""
     if expr.head in _QUANTITIES:
         yield expr
-    elif not expr.bound:
+    if expr.head is Head.MOMENT:
+        yield from _quantities(expr.args[0])
+    elif not (expr.bound or expr.head in _QUANTITIES):
         for arg in expr.args:
             yield from _quantities(arg)
 
 
 def matched(premise: Premise, general: set[Expr], link: Expr, types: Types) -> list[Expr]:
-    """A comparison wherever the link has one of its quantities that fixes all its general names."""
+    """A comparison wherever the link has one of its quantities that fixes its general names."""
     if premise.fact.expr.head is not Head.RELATION or not general:
         return []
     guards = [guard for guard in premise.guards if not (is_whole_space(guard) and guard.args[0] in general)]
     stated, found = implies(guards, premise.fact.expr), []
-    patterns = [part for part in _quantities(premise.fact.expr) if general <= part.free]
-    for pattern, (part, binders) in product(patterns[:2], with_binders(link)):
-        values = _values(pattern, part, general)
+    # In `E f(x, z_k) = f(x)`, the link's f(v) fixes x, and any k will do.
+    steps = {name for name in general if name.text in types.whole and holds(premise.fact.expr, Head.MOMENT)}
+    patterns = [part for part in _quantities(premise.fact.expr) if (general - steps or general) <= part.free]
+    for pattern, (part, binders) in product(patterns[:4], with_binders(link)):
+        values = _values(pattern, part, general & pattern.free)
         if values and _fit(stated, values, types):
             found.append(_instance(stated, values, binders))
     return list(dict.fromkeys(filter(None, found)))[:_MOST_MATCHED]
@@ -189,7 +194,9 @@ def at_the_iterates(
         return
     call, sample = found
     for name, binders in (use for expr in used for use in _uses(expr)):
-        values = _values(call, name, general - {sample} | {sample}) or {}
+        if sample.args and sample not in name.args:
+            continue  # a sample that has its step already stays as it is
+        values = _values(call, name, general - sample.free | {sample}) or {}
         for point, field in (fact.args for fact in known):
             others = [value for old, value in values.items() if old != sample and value != point]
             is_fresh = sample in values and field.free <= set(values[sample].args) and bool(field.free)
