@@ -49,7 +49,6 @@ def opened(setting, lemma, proof):
         (r"Throughout, we assume $h(x) \le 1$.", "So.", r"\[ h(x) + h(2x) \le 2 \]"),
         (r"\begin{figure} Repeat \[ y_{t+1} = y_t + 1 \] \end{figure}", "So.", r"\[ y_2 - y_1 = 1 \]"),
         ("", "So.", r"Suppose it is odd. Define $u = a + 1$. Otherwise, \[ u - a = 1 \]"),
-        (ORACLE, "So.", r"\[ \E_{z_k} f(u, z_k) \le 1 \] Hence \[ f(u) \le 1 \]"),
         (ORACLE, "So.", r"\[ \E_{z_k} [2 f(w_k, z_k)] = 2 f(w_k) \]"),
         ("", r"Let $\eta$ be the step size.", r"\[ a \le a + \eta \]"),
         (
@@ -69,6 +68,7 @@ def test_it_follows(setting, lemma, proof):
     [
         ("", "So.", r"Suppose it is odd. Set $u = a + 1$. Otherwise, \[ u - a = 1 \]", "a + 1"),
         (ORACLE, "So.", r"\[ \E_{z_k} [2 f(w_{k+1}, z_k)] = 2 f(w_{k+1}) \]", "= f(w_{k + 1})"),
+        (r"The bound with $w = v$ gives \[ h(v) \le 1. \]", "So.", r"\[ 2 h(w) \le 2 h(v) \]", "w = v"),
         (LISTED, "Under (A1) and (A3), it holds.", r"\[ 2b \le 2 \]", r"b \le 1"),
         (LABELLED, r"Under \ref{first}, it holds.", r"\[ 2b \le 2 \]", r"b \le 1"),
         (LISTED.replace("make", "use one of"), "It holds.", r"\[ 2b \le 2 \]", r"b \le 1"),
@@ -101,3 +101,9 @@ def test_a_reason_beside_a_sum_is_not_about_other_indices():
     reviewer, _ = opened("", "It holds.", proof)
     assumed = reviewer.read(next(iter(reviewer.steps.context.links))).claim["assume"]
     assert [one for one in assumed if "== 0" in one] == ["all(dot(x(0), x(j)) == 0, j, 1, n)"]
+
+
+def test_a_mean_over_the_sample_is_offered_at_the_links_point():
+    proof = r"\[ \E_{z_k} f(u, z_k) \le 1 \] Hence \[ f(u) \le 1 \]"
+    reviewer, link = opened(ORACLE, "Let $u$ be a deterministic vector.", proof)
+    assert "E[f(u, z(k)) | F_z(k)] == f_2(u)" in reviewer.read(link).claim["assume"]

@@ -47,9 +47,12 @@ def division(scope: Scope) -> Scope:
 
 
 def _is_choice(fact: Fact) -> bool:
-    """Whether it gives a name a numerical value, as examples do."""
+    """Whether it gives a name a numerical value, as examples do, or one for a single use of a result."""
     expr = fact.expr
-    return expr.head is Head.RELATION and expr.text in EQUALS and not all(arg.symbols for arg in expr.args)
+    if expr.head is not Head.RELATION or expr.text not in EQUALS:
+        return False
+    is_put_in = expr.text == "=" and re.match(r"\s*(?:gives|yields|shows|implies)\b", fact.mention.trail)
+    return bool(is_put_in) or not all(arg.symbols for arg in expr.args)
 
 
 def is_lasting(fact: Fact) -> bool:
