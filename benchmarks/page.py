@@ -1,5 +1,6 @@
 """How soon the page of a long paper opens. Given a FILE.png, this draws the README's picture instead."""
 
+import os
 import statistics
 import sys
 import tempfile
@@ -40,12 +41,16 @@ def _long_paper() -> str:
 def measure() -> str:
     with tempfile.TemporaryDirectory() as folder:
         path, links = _reviewed(_long_paper(), Path(folder))
-        opening, choosing = [], []
+        opening, working, choosing = [], [], []
         with launched() as browser:
             for _ in range(RUNS):
                 page = browser.new_page(viewport={"width": 1500, "height": 1000})
+                session = page.context.new_cdp_session(page)
+                session.send("Performance.enable")
                 page.goto(path.as_uri())
                 opening.append(page.evaluate(PAINTED) / 1000)
+                metrics = session.send("Performance.getMetrics")["metrics"]
+                working += [metric["value"] for metric in metrics if metric["name"] == "ProcessTime"]
                 start = page.evaluate("performance.now()")
                 page.keyboard.press("k")
                 choosing.append((page.evaluate(PAINTED) - start) / 1000)
@@ -56,6 +61,7 @@ def measure() -> str:
         f"| {name} | {statistics.median(times):.2f} s | {max(times):.2f} s |"
         for name, times in (
             ("From the request to the painted page", opening),
+            ("The renderer's processor time until then", working),
             ("Going to the last link", choosing),
         )
     ]
@@ -64,7 +70,8 @@ def measure() -> str:
             "## The page of a review",
             "",
             f"The example paper's results, repeated to {links} links, make a page of {megabytes:.1f} MB. "
-            f"It was opened {RUNS} times in headless Chromium {version.partition('.')[0]}.",
+            f"It was opened {RUNS} times in headless Chromium {version.partition('.')[0]}, "
+            f"at a load average of {os.getloadavg()[0]:.1f}.",
             "",
             "| | Median | Longest |",
             "|---|---|---|",
