@@ -180,10 +180,12 @@ def _slips(suspects: Sequence[ReviewedLink]) -> str:
     words = f"{counted(len(suspects), 'step')} {'seem' if suspects[1:] else 'seems'} to be wrong"
     words += f", in {listing(results)}." if results else "."
     if typos := sum(link.is_typo for link in suspects):
-        some = "It is" if not suspects[1:] else "Each is" if typos == len(suspects) else f"{typos:,} of them:"
+        some = "It is" if not suspects[1:] else "Each is"
+        if typos < len(suspects):
+            some = f"Each of {typos:,} is" if typos > 1 else "One is"
         words += f" {some} only a typo, since the chain holds without it."
     affected = dict.fromkeys(name for link in suspects if not link.is_typo for name in link.affected_results)
-    return f"{words} That may affect {listing(affected)}." if affected else words
+    return f"{words} What is wrong may affect {listing(affected)}." if affected else words
 
 
 def link_lines(link: ReviewedLink, paint: Paint = plain, *, verbose: bool = False) -> Iterator[str]:
