@@ -238,7 +238,8 @@ class Scope:
         if key not in self.unfolded:
             self.unfolded[key] = None  # and so it stays, if the step has no sure value
             inner = replace(self, outcome=outcome, indices={table["arguments"][0]: t})
-            self.unfolded[key] = inner.written(table["recurrence"]["step"])
+            with suppress(RecursionError):
+                self.unfolded[key] = inner.written(table["recurrence"]["step"])
         if self.unfolded[key] is None:
             raise Unsure
         return self.unfolded[key]
