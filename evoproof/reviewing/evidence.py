@@ -136,6 +136,8 @@ class Evidence:
         if slip is Slip.FACTOR and is_of_a_bound and not site.new.free > site.old.free:
             return False  # the author may know it to be large, or small
         if self.is_explained:
+            if site.new.free and not site.old.free:
+                return False  # the number may be that formula's value, as in a base case
             added = {*subterms(site.new)} - {*subterms(site.old, *self.stated)}
             return slip is not Slip.TERM and not any(part.op is Op.APPLY for part in added)
         if is_of_a_bound and _has_a_mean(self.goal):

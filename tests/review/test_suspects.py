@@ -99,6 +99,7 @@ def test_a_slip_is_mended_as_the_author_meant(statement, printed, meant):
         ("Let $y_{k+1} = x_k - s v_k$ for all $k$.", "y_k = x_k - s v_k"),
         ("", "a_j = a_j + b_j = a_{j+1}"),
         ("", r"u_k v_k - u_k w_k = |u_k| v_k + |u_k| w_k"),
+        (r"Let $\eta_t = 2/(t + 2)$.", r"(1 - \eta_t) u + v = (1 - 1) u + v"),
         ("Let $v = 0$.", "u w = v"),
         ("", r"\sum_{i=1}^n (a_i - a_{i-1}) = \sum_{i=1}^n a_i - \sum_{i=1}^{n-1} a_i"),
         (r"Let $\eta < 1/\beta$ and $u = \eta v$, where $u > 0$.", r"\eta v \le \eta \beta u"),
