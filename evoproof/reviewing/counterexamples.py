@@ -11,7 +11,7 @@ from evoproof.errors import InputError, ProofError
 from evoproof.kernel.normal import normal
 from evoproof.kernel.witnesses import Witness
 from evoproof.language import Claim, Op, Term, text
-from evoproof.language.terms import ONE, TWO, make, subterms
+from evoproof.language.terms import ONE, TWO, make, number, subterms
 from evoproof.language.types import NUMBERS, REAL
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.algebra import LOG_BASE
@@ -71,9 +71,13 @@ def _trials(doubt: Doubt, needed: Collection[Term]) -> Iterator[tuple[Sequence[T
     yield few, Claim((), (*few, *signs), goal), None
 
 
-def _in_base_two(term: Term) -> Term:
-    op = Op.LOG2 if term.op is Op.LOG and len(term.args) == 1 else term.op
-    return make(op, map(_in_base_two, term.args), term.value) if term.args else term
+def _in_base(term: Term, base: Term) -> Term:
+    args = [_in_base(arg, base) for arg in term.args]
+    return (
+        make(term.op, [*args, base] if term.op is Op.LOG and len(args) == 1 else args, term.value)
+        if args
+        else term
+    )
 
 
 def _fails_in_each_base(doubt: Doubt, sample: Sample) -> bool:
@@ -82,7 +86,7 @@ def _fails_in_each_base(doubt: Doubt, sample: Sample) -> bool:
     base = problem.work.symbols.variable(LOG_BASE, REAL)
     cases = [make(Op.EQ, [base, usual]) for usual in (TWO, make(Op.EXP, [ONE])) if base in problem.goal.free]
     if r"\log" in written(problem.link):
-        cases.append(make(Op.NOT, [_in_base_two(problem.goal)]))
+        cases += [make(Op.NOT, [_in_base(problem.goal, usual)]) for usual in (TWO, number(10))]
     sample.scene.effort.renew(doubt.seconds)
     with suppress(Exhausted, NoValue):
         return all(map(sample.fails_where, cases))

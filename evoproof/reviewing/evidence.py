@@ -64,11 +64,19 @@ class Evidence:
         return any(not self.edit.new.free or self.edit.new.free & one.free for one in formulas)
 
     @property
+    def is_a_restatement(self) -> bool:
+        """Whether the edited link has no quantity but those of one premise."""
+        own = {part for part in subterms(self.edit.show) if part.op not in (*_ARITHMETIC, Op.MUL, *_ORDERS)}
+        return any(own <= {*subterms(one)} for one in self.stated if not is_bound(one))
+
+    @property
     def _supposes_of_a_family(self) -> bool:
         return any(name.sort is Sort.FUNCTION or name.random for one in self.supposed for name in one.free)
 
     def tells(self, *, has_two_readings: bool) -> bool:
         slip = self.edit.slip
+        if not {*subterms(self.goal)}.isdisjoint(self.stated):
+            return False  # an event of the link was taken for a premise
         if has_two_readings and slip in _OF_A_READING:
             return False
         if slip in (Slip.CONSTANT, Slip.FACTOR, Slip.EXPONENT) and has_generic_constant(self.goal):
@@ -124,8 +132,9 @@ class Evidence:
         if slip is Slip.LETTER and (self.stated or site.old.op is not site.new.op):
             return False  # only algebra tells a wrong letter from a fact that holds for both
         if slip in (Slip.INDEX, Slip.LETTER):
-            # In a bound another term may simply be larger, and in a mean it may have the same law.
-            may_be_meant = is_of_a_bound or site.is_in_a_mean_of_a_family
+            if is_of_a_bound and site.within(Op.APPLY):
+                return False  # another term of the sequence may simply be larger
+            may_be_meant = is_of_a_bound or site.is_in_a_mean_of_a_family  # its terms may have one law
             return site.has_both_in_use and not site.is_of_term_0 and (self.is_explained or not may_be_meant)
         if site.limited:
             return False  # other limits make the sum empty, and so any bound true

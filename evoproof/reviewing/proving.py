@@ -59,7 +59,10 @@ def _fixes_something_random(premise: Term) -> bool:
         return any(map(_fixes_something_random, premise.args))
     if premise.op is not Op.EQ:
         return False
-    return premise.random and any(not side.random and side.free for side in premise.args)
+    is_unbiasedness = any(side.op is Op.EXPECTATION for side in premise.args)
+    return (
+        premise.random and not is_unbiasedness and any(not side.random and side.free for side in premise.args)
+    )
 
 
 def _least_proof(claim: Claim, seconds: float, share: float, **options: Any) -> Proof | None:

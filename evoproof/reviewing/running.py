@@ -17,12 +17,12 @@ from evoproof.audit.workers import Failure, Job, Progress, Task, Workers
 from evoproof.errors import InputError
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.formula.printing import latex
+from evoproof.reviewing.caution import is_indirect
 from evoproof.reviewing.consequences import with_consequences
 from evoproof.reviewing.finding import Finding, ReviewedLink, SourceEdit
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.judging import Reviewer
 from evoproof.reviewing.keeping import Kept
-from evoproof.reviewing.suspecting import is_indirect
 from evoproof.reviewing.trusted import by_theorems
 from evoproof.reviewing.weighing import Weighing, Weight
 

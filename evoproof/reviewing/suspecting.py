@@ -12,13 +12,11 @@ from evoproof.advice.edits import Edit, Slip
 from evoproof.language import Op, Term
 from evoproof.language.terms import make
 from evoproof.language.types import INT, REAL
-from evoproof.latex.context.passages import Passage
 from evoproof.latex.context.subjects import defined_by
 from evoproof.latex.document.model import Link
-from evoproof.latex.expressions.model import Head, parts_of
-from evoproof.latex.meaning.rates import hides_a_constant
-from evoproof.latex.steps.chains import joint_sign
-from evoproof.latex.steps.problems import Assumption, Problem
+from evoproof.latex.expressions.model import parts_of
+from evoproof.latex.steps.problems import Assumption
+from evoproof.reviewing.caution import is_indirect, may_be_accused
 from evoproof.reviewing.confirming import attempts, cited, confirmed
 from evoproof.reviewing.counterexamples import refuted
 from evoproof.reviewing.doubting import Doubt
@@ -30,25 +28,19 @@ from evoproof.reviewing.rewriting import in_source
 
 _MOST_EDITS, _MOST_ATTEMPTS = 2, 4
 _SHARE = 0.25
-_COMPARISONS = (Op.EQ, Op.LT, Op.LE, Op.GT, Op.GE)
 _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
-_INDIRECT = r"contradict|absurd|impossible|contrar|(?:suppose|assume) (?:not|otherwise)"
 _MENDED = "It fails, and a small edit makes it follow."
 _NEVER = "It fails for all usual values of its symbols."
 
 
 def suspect(link: Link, doubt: Doubt, *, has_two_readings: bool) -> Finding | None:
-    if doubt.failure is None or not _is_a_plain_comparison(doubt.problem):
+    if doubt.failure is None or not may_be_accused(doubt.problem):
         return None
-    if not doubt.failure.scene.left_out.isdisjoint(doubt.bounds):
-        return None  # the ranges of its symbols clash, so one of them was misread
+    unmet = doubt.failure.scene.left_out.intersection(doubt.stated)
+    if any(premise.free <= doubt.problem.goal.free for premise in unmet):
+        return None  # it says something of the link's own symbols, or was misread
     with np.errstate(all="ignore"):
         return _Suspicion(link, doubt, has_two_readings).finding()
-
-
-def is_indirect(passage: Passage) -> bool:
-    """A proof by contradiction has false steps on purpose."""
-    return any(sentence.says(_INDIRECT) for sentence in passage.sentences)
 
 
 class _Suspicion:
@@ -68,6 +60,12 @@ class _Suspicion:
         evidence = Evidence(self.problem.goal, edit, stated, supposed)
         if self.is_indirect and (edit.slip is Slip.DIRECTION or evidence.is_explained):
             return False
+        # A formula like an earlier one may be a variant of it, or a stronger claim. A conclusion is neither.
+        passage = self.problem.setting.around.context.passage_of(self.link.display.scope)
+        if passage and not passage.is_result and evidence.is_explained:
+            is_stronger = self.problem.goal.op is not Op.EQ and evidence.is_a_restatement
+            if passage.is_running_text or is_stronger:
+                return False
         return self.never_holds or evidence.tells(has_two_readings=self.has_two_readings)
 
     def _may_tell(self, edit: Edit, premises: Sequence[Term]) -> bool:
@@ -123,13 +121,6 @@ class _Suspicion:
         left_out = self.doubt.failure.scene.left_out if self.doubt.failure else ()
         rivals = [one.free for one in left_out if one in self.doubt.stated and one not in stated]
         return any(names <= one.free for names in rivals for one in stated)
-
-
-def _is_a_plain_comparison(problem: Problem) -> bool:
-    """Not so a relation of the paper's own, or one with an O-term, whose goal only suffices for it."""
-    link = problem.link
-    is_known = link.head is Head.RELATION and joint_sign("=", link.text) is not None
-    return is_known and problem.goal.op in _COMPARISONS and not hides_a_constant(link)
 
 
 def _never_holds(doubt: Doubt) -> bool:

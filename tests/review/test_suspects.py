@@ -100,6 +100,13 @@ def test_a_slip_is_mended_as_the_author_meant(statement, printed, meant):
         ("", "a_j = a_j + b_j = a_{j+1}"),
         ("", r"u_k v_k - u_k w_k = |u_k| v_k + |u_k| w_k"),
         (r"Let $\eta_t = 2/(t + 2)$.", r"(1 - \eta_t) u + v = (1 - 1) u + v"),
+        ("All sums are taken modulo $10$.", "5 + 7 = 2"),
+        (r"Let $a, b \in \mathbb{F}_2$.", "(a + b)^2 = a^2 + b^2"),
+        ("", "(1 + i)^2 = 2 i"),
+        ("", "t = 2 t"),
+        ("", r"2 \frac{1}{2} = \frac{5}{2}"),
+        ("", r"\log 1000 = 3"),
+        (r"Let $g(u) + g(v) \le g(w)$.", r"2 (g(u) + g(v)) \le g(w)"),
         ("Let $v = 0$.", "u w = v"),
         ("", r"\sum_{i=1}^n (a_i - a_{i-1}) = \sum_{i=1}^n a_i - \sum_{i=1}^{n-1} a_i"),
         (r"Let $\eta < 1/\beta$ and $u = \eta v$, where $u > 0$.", r"\eta v \le \eta \beta u"),
@@ -123,6 +130,16 @@ def test_the_counterexample_meets_the_hypotheses():
     assert a >= 7
     assert b == a + 5
     assert [value.value for value in found.values[-2:]] == [str((a + b) ** 2), str((a + b) ** 2 + a * b)]
+
+
+def test_a_variant_of_an_earlier_rule_is_no_suspect():
+    assert last(r"We have \[ u_t + v_t = w_t. \] Thus \[ u_t + v_t = 2 w_t \]").status == "open"
+
+
+def test_a_statement_that_differs_from_its_proof_is_suspect():
+    statement = r"If $0 \le u \le G$, then \[ (u + u)^2 \le 2 G^2. \]"
+    reviewer, links = reviewed(proof(statement, r"We have \[ (u + u)^2 = 4 u^2 \le 4 G^2. \]"))
+    assert reviewer.judge(links[0], 2).edit.new.count("4") == 1
 
 
 def test_a_rough_model_does_not_end_the_search_for_a_proof():
