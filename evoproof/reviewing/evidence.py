@@ -87,7 +87,7 @@ class Evidence:
             return False  # an identity that needs such a guess is not the author's
         if slip is Slip.FACTOR and not all(side.free for side in self.goal.args):
             return False  # anything is 1 once it is divided by its value
-        if self._may_define_anew() or (self.goal.op is not Op.EQ and self._rests_on_a_threshold()):
+        if self._may_define_anew() if self.goal.op is Op.EQ else self._rests_on_a_threshold():
             return False
         sites = [_Site(self.goal, change) for change in changes(self.goal, self.edit.show)]
         if slip in (Slip.INDEX, Slip.LETTER) and len(sites) > 1:

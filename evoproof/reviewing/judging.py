@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from evoproof.language import text
 from evoproof.latex.context.passages import Context
 from evoproof.latex.document.model import Link, Paper
 from evoproof.latex.expressions.model import Expr, Unreadable
@@ -20,9 +19,12 @@ from evoproof.reviewing.doubting import Doubt
 from evoproof.reviewing.finding import Finding
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
+from evoproof.reviewing.proving import prove
+from evoproof.reviewing.rewriting import with_edit
 from evoproof.reviewing.suspecting import suspect
 
 _QUICK_TRIES = 2
+_SHARE_FOR_A_CONCLUSION = 0.25
 
 
 class Reviewer:
@@ -40,20 +42,22 @@ class Reviewer:
 
     def judge(self, link: Link, seconds: float) -> Finding:
         found = self._judged(link, seconds)
-        if found.status == "suspect" and not self._may_be_blamed(link, found):
+        if found.status == "suspect" and not self._may_be_blamed(link, found, seconds):
             return self.read(link)
         return self.reported(link, found)
 
-    def _may_be_blamed(self, link: Link, suspect: Finding) -> bool:
+    def _may_be_blamed(self, link: Link, suspect: Finding, seconds: float) -> bool:
         """A conclusion is blamed only if its correction is what the last display of its proof arrives at."""
         closing = self.steps.closing(link)
         if closing is None:
             return True
-        if suspect.corrected is None or not closing.ends_at_its_last_link:
+        if suspect.edit is None or not closing.ends_at_its_last_link:
             return False
         spans = {one.span for one in closing.last.display.links}
-        last = [text(one.term) for one in self.problem(link).assumptions if one.span in spans]
-        return any(premise in last for premise in suspect.corrected["assume"])
+        corrected = self.problem(link, with_edit(link, suspect.edit, self.steps.context))
+        last = [one.term for one in corrected.assumptions if one.span in spans]
+        proof = prove(corrected, last, seconds, _SHARE_FOR_A_CONCLUSION)
+        return proof is not None and any(premise in last for premise in proof.claim.assume)
 
     def reported(self, link: Link, found: Finding) -> Finding:
         """A theorem's conclusion stays `given` whatever its check has found, unless that is a slip."""

@@ -137,8 +137,8 @@ def test_a_variant_of_an_earlier_rule_is_no_suspect():
 
 
 def test_a_statement_that_differs_from_its_proof_is_suspect():
-    statement = r"If $0 \le u \le G$, then \[ (u + u)^2 \le 2 G^2. \]"
-    reviewer, links = reviewed(proof(statement, r"We have \[ (u + u)^2 = 4 u^2 \le 4 G^2. \]"))
+    statement = r"Let $0 \le u \le G$ and $r = (u + u)^2$. Then \[ r \le 2 G^2. \]"
+    reviewer, links = reviewed(proof(statement, r"We have \[ r = 4 u^2 \le 4 G^2. \]"))
     assert reviewer.judge(links[0], 2).edit.new.count("4") == 1
 
 

@@ -64,7 +64,7 @@ def at_least(left: Any, right: Any, margin: float = 0) -> Demand:
 def different(left: Any, right: Any) -> Demand:
     if isinstance(left, frozenset):
         return constant(left != right)
-    return at_least(computed(lambda x, y: shortfall(x - y, True), left, right), 0, STRICTLY)
+    return at_least(computed(lambda x, y: shortfall(x - y, True), left, right), TOLERANCE, STRICTLY)
 
 
 def all_of(demands: Iterable[Demand]) -> Demand:
