@@ -99,13 +99,25 @@ def _definition(premise: Term) -> tuple[Term, Term] | None:
     return (name, value) if name.op is Op.VAR and name not in value.free and not is_at_one_place else None
 
 
+def _of_either_sign(problem: Problem) -> Iterator[Term]:
+    """The symbols that the author takes to be negative at times, as bars round one show."""
+    for part in subterms(problem.goal, *(one.term for one in problem.assumptions)):
+        is_normal = part.op is Op.DISTRIBUTED and part.args[1].op is Op.NORMAL
+        is_below = part.op in (Op.LT, Op.LE) and part.args[1] is ZERO and part.random
+        is_centred = part.op is Op.EQ and part.args[1] is ZERO and part.args[0].op is Op.EXPECTATION
+        if part.op is Op.ABS or is_normal or is_below or is_centred:
+            value = part.args[0].args[0] if is_centred else part.args[0]
+            yield value.args[0] if value.op is Op.APPLY else value
+
+
 def offers(problem: Problem) -> Iterator[list[Condition]]:
     """Sets of conditions to try, each of which can hold together."""
     definitions = dict(filter(None, (_definition(one.term) for one in problem.assumptions)))
     own = list(free_names([problem.goal]))
     # A symbol that is defined has the sign that its definition gives it.
     underlying = free_names([definitions[name] for name in own if name in definitions])
-    names = [name for name in dict.fromkeys([*own, *underlying]) if name not in definitions]
+    settled = {*definitions, *_of_either_sign(problem)}
+    names = [name for name in dict.fromkeys([*own, *underlying]) if name not in settled]
     texts = {name: problem.work.symbols.written.get(name) for name in names if _is_numeric(name)}
     bound = {name.text for part in parts_of(problem.link) for name in part.bound}
     symbols = [(name, text) for name, text in texts.items() if text and text not in bound][:_MOST_SYMBOLS]

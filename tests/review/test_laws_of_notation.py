@@ -10,6 +10,10 @@ COMPLEX = r"Let $A, B \in \mathbb{C}^{n \times n}$ be matrices, and $x, y \in \m
 ENTROPY = "We work with entropy. "
 
 
+def blocks(*rows):
+    return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
+
+
 def finding(text, seconds):
     """The formula is what follows the last `@`."""
     words, _, formula = text.rpartition("@")
@@ -52,6 +56,35 @@ def finding(text, seconds):
         r"Let $k, m, n > 0$. @ k \cdot O(n/k) + O(m) = O(n + m)",
         r"Let $b, c > 0$. We know $a \lesssim b$. @ a + c \lesssim b + c",
         r"Let $C > 0$ be a constant, and $x, y > 0$. @ C x + 2 C y \lesssim x + y",
+        r"a_0 b_n + a_1 b_{n-1} + \dots + a_n b_0 = \sum_{k=0}^n a_k b_{n-k}",
+        r"Let $d \ge 0$. @ a_d c^d + a_{d-1} c^{d-1} + \dots + a_1 c + a_0 = \sum_{k=0}^d a_k c^k",
+        r"Let $n \ge 0$. @ 1 + c + c^2 + \dots + c^n = \frac{1 - c^{n+1}}{1 - c}",
+        r"Let $n \ge 1$ be an integer. @ 1 + 3 + \dots + (2n - 1) = n^2",
+        r"(x + 1) \cdots (x + n) = \prod_{k=1}^n (x + k)",
+        r"Let $1 \le p \le m$. @ \sum_{i=1}^m a_i = a_1 + \dots + a_p + a_{p+1} + \dots + a_m",
+        r"\int_a^b (f + 2g) = \int_a^c f + \int_c^b f + 2 \int_a^b g",
+        r"\int_a^b c f = c \int_a^b f",
+        r"\int_0^1 x^2 = \frac13",
+        r"|\int_X f \, d\mu| \le \int_X |f(y)| \, d\mu(y)",
+        r"\int_0^a x^2 \, dx = \left[ \frac{x^3}{3} \right]_0^a",
+        r"\int_0^\infty e^{-t} \, dt = \left. -e^{-t} \right|_{t=0}^{\infty}",
+        r"\frac{d}{dx} (x e^{-ax}) = (1 - ax) e^{-ax}",
+        r"\sum_i a_i b_i \le \max_i |a_i| \sum_j |b_j|",
+        r"\sup \{2 f(x) : x \in S\} = 2 \sup_{y \in S} f(y)",
+        r"Let $x \in \mathbb{R}^d$. @ x - x = 0_d",
+        r"Let $\|\mathbf{w}\| \le 1$. @ (\mathbf{w}_i - 1)^2 \ge 1 - 2 \mathbf{w}_i",
+        blocks("1 & a", "0 & 1") + blocks("1 & b", "0 & 1") + "=" + blocks("1 & a + b", "0 & 1"),
+        MATRICES + "@" + blocks("I & 0", "B & I") + blocks("A", "-BA") + "=" + blocks("A", "0"),
+        MATRICES
+        + "@"
+        + blocks("A", "B")
+        + r"^\top"
+        + blocks("B", "A")
+        + "="
+        + blocks(r"A^\top B + B^\top A"),
+        r"\Pr[\{X > 1\} \bigcap \{Y > 1\}] \le \Pr[X > 1]",
+        r"\Pr[\bigcup_{k=1}^n |X_k| > t] \le \sum_{k=1}^n \Pr[|X_k| > t]",
+        r"Let $x, y \in \mathbb{R}^d$. @ 2 (x - y)(x + y) \le 2 \|x\|^2",
     ],
 )
 def test_it_follows(text):
@@ -78,6 +111,17 @@ def test_it_follows(text):
         r"We work with differential entropy. @ h(X) \le h(X, Y)",
         r"Let $k, n > 0$. @ k \cdot O(n) = O(n)",
         r"Let $C, x > 0$. @ C x \lesssim x",
+        r"1 + 2 + 4 + \dots + n = 3 + \sum_{i=4}^n i",
+        r"a_1 - a_2 + \dots - a_{2n} = a_1 - \sum_{i=2}^{2n} a_i",
+        MATRICES + r"@ \|A_n \cdots A_1 x\| = \|A_1 \cdots A_n x\|",
+        r"\int_0^1 u = \frac12",
+        r"We call $\mu$ a signed measure. @ \int_X f(x)^2 \, d\mu(x) \ge 0",
+        r"We know $\frac{dy}{dx} = z$. @ \frac{d}{dx} (x y) = y",
+        r"\sum_i (a_i + 1) = \sum_i a_i + \sum_j (b_j + 1) - \sum_j b_j",
+        r"\max_{\hat w \in W} \hat w_1 = \hat w_1",
+        r"\mathbb{E}[|Z|] = \mathbb{E}[Z]",
+        r"We know $\Pr[Z \le 0] = p$. @ \mathbb{E}[\max(Z, 0)] = \mathbb{E}[Z]",
+        "These are matrices. @" + blocks("A & 0", "0 & A") + blocks("B", "B") + "=" + blocks("BA", "BA"),
     ],
 )
 def test_it_stays_open(text):

@@ -230,7 +230,10 @@ def _over(reading: Reading, node: BigOperator, nodes: list[Node], read_body: Cal
     if node.sup is not None:
         condition = unknown(f"{HOLE}}}^{{{HOLE}", condition, reading.expr(node.sup))
     if kind:
-        return Expr(Head.OVER, (body, condition), kind, tuple(names))
+        letter = reading.habits.first_alike(nodes[0]) if condition is NOTHING and not names[1:] else ""
+        return Expr(
+            Head.OVER, (body, condition), kind, tuple(names), "" if letter == names[0].text else letter
+        )
     whole = Expr(Head.OVER, (body, condition), node.name, tuple(names))
     return replace(lifted(whole, names), listed=(whole,))
 

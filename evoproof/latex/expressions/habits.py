@@ -10,6 +10,7 @@ from typing import NamedTuple
 from evoproof.latex.expressions.events import operands
 from evoproof.latex.expressions.transposes import marks_in
 from evoproof.latex.expressions.words import tight_runs
+from evoproof.latex.formula.printing import latex
 from evoproof.latex.formula.tree import (
     Accent,
     BigOperator,
@@ -34,6 +35,7 @@ from evoproof.latex.formula.tree import (
 MARKS = frozenset({"*", r"\ast", r"\star", "+", "-", r"\pm", r"\dagger", r"\circ", r"\sharp", r"\flat"})
 MARKS |= {r"\perp", r"\bullet", r"\prime", r"\diamond", r"\uparrow", r"\downarrow", r"\natural"}
 DOTS = frozenset({r"\dots", r"\ldots", r"\cdots", r"\dotsb", r"\dotsc", r"\dotsm", "..."})
+DIFFERENTIALS = (Symbol("d"), Symbol("d", "rm"), Symbol(r"\partial"))
 EULER, PI, DELTA = Symbol("e"), Symbol(r"\pi"), Symbol(r"\Delta")
 
 
@@ -126,6 +128,9 @@ class Habits:
     words: set[str] = field(default_factory=set)  # those of the prose that bear on notation
     letters: set[str] = field(default_factory=set)  # those that also stand outside every run of letters
     firsts: set[Use] = field(default_factory=set)  # names with the superscript 1, so that 2 is no square
+    squared: set[Use] = field(default_factory=set)  # letters that are squared or cubed, as only numbers are
+    varying: set[str] = field(default_factory=set)  # letters with a dot, or with a `d` before them on top
+    indexed: dict[Node, set[Node]] = field(default_factory=dict)  # what a letter with no range runs through
     ranges: dict[Node, set[Limits]] = field(default_factory=dict)  # the limits of the sums over a letter
     events: set[Use] = field(default_factory=set)  # names whose probability is taken
     chosen: dict[Use, str] = field(default_factory=dict)  # by the user: call, product, index or power
@@ -144,7 +149,7 @@ class Habits:
     def is_iterate(self, use: Use) -> bool:
         if self.chosen.get(use) in ("index", "power"):
             return self.chosen[use] == "index"
-        return use in self.whole.iterates
+        return use in self.iterates or (use in self.whole.iterates and use not in self.squared)
 
     def usual_range(self, letter: Node) -> Limits | None:
         """The limits that every sum over this letter has, if it has any."""
@@ -156,6 +161,12 @@ class Habits:
         starts = {limit.sides[1] for limit, top in self.whole.ranges.get(letter, ()) if top}
         start = starts.pop() if len(starts) == 1 else None
         return start if isinstance(start, Number) else None
+
+    def first_alike(self, letter: Node) -> str:
+        r"""i for j, in a paper that has both `\sum_i a_i` and `\sum_j a_j`. Otherwise nothing."""
+        indexed = self.whole.indexed
+        alike = [other for other, families in indexed.items() if families & indexed.get(letter, set())]
+        return min((other.name for other in alike if isinstance(other, Symbol)), default="")
 
     def is_event(self, node: Node) -> bool:
         """Whether its probability is taken nearby, or anywhere if its letter is one for events."""
@@ -177,6 +188,9 @@ class Habits:
         self.letters |= other.letters
         self.firsts |= other.firsts
         self.events |= other.events
+        self.varying |= other.varying
+        for letter, families in other.indexed.items():
+            self.indexed.setdefault(letter, set()).update(families)
         for letter, limits in other.ranges.items():
             self.ranges.setdefault(letter, set()).update(limits)
 
@@ -194,6 +208,11 @@ class Habits:
             self.letters.update(+letters)
 
     def _note(self, node: Node) -> None:
+        match node:
+            case Fraction(top=Product(factors=(mark, name))) if mark in DIFFERENTIALS:
+                self.varying.add(latex(peeled(name).base))
+            case Accent("dot", name):
+                self.varying.add(latex(peeled(name).base))
         match node:
             case Product():
                 self._note_factors(node.factors)
@@ -256,6 +275,7 @@ class Habits:
         if is_numbered and node.sup == Number("1"):
             self.firsts.add(use)
         if node.sub is None:
+            self.squared.update([use] if node.sup in (Number("2"), Number("3")) else [])
             return
         if not isinstance(node.sub, Number) and not is_mark(node.sub):
             self.sequences.add(node.base)
@@ -289,3 +309,5 @@ class Habits:
         for part in walk(body):
             if isinstance(part, Scripts) and part.sub and not letters.isdisjoint(walk(part.sub)):
                 self.running.add(part.base)
+                if part.sub == limit and isinstance(limit, Symbol):
+                    self.indexed.setdefault(limit, set()).add(part.base)

@@ -34,7 +34,7 @@ class Head(Enum):
     GROWTH = auto()  # "O", "o", "Omega" or "Theta"
     RANGED = auto()  # "sum", "prod", "sup", "inf" or "integral": body, low, high
     OVER = auto()  # "sum", "prod", "sup" or "inf": body, condition
-    LIMIT = auto()  # body, point
+    LIMIT = auto()  # body, point; `text` is "derivative" for the body's slope there
     MOMENT = auto()  # "E", "Var", "Cov" or "Pr": its operands, then what is given
     FIELD = auto()  # what a subscript of E leaves fixed, written like a name
     INDICATOR = auto()
@@ -53,7 +53,10 @@ class Head(Enum):
 
 @dataclass(frozen=True)
 class Expr:
-    """A name's `letter` lacks accents and scripts, and its last `calls` arguments stand in brackets."""
+    """A name's `letter` lacks accents and scripts, and its last `calls` arguments stand in brackets.
+
+    That of an operator with no range is another index, whose range it shares.
+    """
 
     head: Head
     args: tuple[Expr, ...] = ()
@@ -139,6 +142,10 @@ def function(name: str, *args: Expr) -> Expr:
 
 def relation(left: Expr, sign: str, right: Expr) -> Expr:
     return Expr(Head.RELATION, (left, right), sign)
+
+
+def derivative(body: Expr, name: Expr, point: Expr) -> Expr:
+    return Expr(Head.LIMIT, (body, point), "derivative", (name,))
 
 
 def negative(expr: Expr) -> Expr:

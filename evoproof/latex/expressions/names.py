@@ -42,7 +42,7 @@ _TRANSPOSES = (
 )
 _ADJOINTS = (Symbol("H", "rm"), Symbol("H", "sf"))
 _INVERSE = Sum(("-",), (Number("1"),))
-_USUAL_FUNCTIONS = {*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"}
+USUAL_FUNCTIONS = {*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"}
 
 
 def _is_word(reading: Reading, node: Node) -> bool:
@@ -253,10 +253,10 @@ def _is_call(reading: Reading, node: Scripts, use: Use, following: Node) -> bool
     if is_word or not isinstance(bracket.body, Sum):
         return True
     name = latex(node.base)
-    if name in _USUAL_FUNCTIONS and name != "f":
+    if name in USUAL_FUNCTIONS and name != "f":
         shown = latex(node) + latex(bracket)
         reading.doubt(shown, rf"{latex(node)} \cdot {latex(bracket)}", "declare it a function")
-    return name in _USUAL_FUNCTIONS
+    return name in USUAL_FUNCTIONS
 
 
 def called(reading: Reading, name: Expr, bracket: Bracket) -> Expr:
@@ -266,11 +266,15 @@ def called(reading: Reading, name: Expr, bracket: Bracket) -> Expr:
     return replace(name, args=args, text=name.text + left + text + right, calls=name.calls + len(parts))
 
 
+def _is_part_of(name: Expr, member: Expr) -> bool:
+    return name.letter == member.text or name.text.startswith(tuple(member.text + mark for mark in "_^(["))
+
+
 def _with_dependence(reading: Reading, name: Expr) -> Expr:
     """Under a sum over x, `x_i`, `x(t)` and `\\hat x` change with x."""
     if name in reading.bound or "'" in name.text:
         return name
-    owners = [member for member in reading.members if member.text == name.letter]
+    owners = [member for member in reading.members if _is_part_of(name, member)]
     if not owners:
         return name
     return replace(name, args=(*name.args, owners[-1]), text=name.text + " ", calls=name.calls + 1)

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from evoproof.latex.expressions.habits import bracket_of, is_dots, is_mark, peeled, use_of
+from evoproof.latex.expressions.habits import DIFFERENTIALS, bracket_of, is_dots, is_mark, peeled, use_of
 from evoproof.latex.expressions.model import (
     HOLE,
     NOTHING,
     Expr,
     Head,
     Unreadable,
+    derivative,
     function,
     joined,
     number,
+    parts_of,
     replaced,
     unknown,
 )
@@ -70,7 +72,6 @@ _MOMENTS |= {"Cov": "Cov", "cov": "Cov"}
 _EVENT = re.compile(r"(?:\\(?:bar|overline)\{)?(?:[ABE]|\\mathcal\{[ABEG]\})\}?(?:_\S+?)?(?:\^\{?c\}?)?")
 _RATES = {"O": "O", "o": "o", r"\Omega": "Omega", r"\varOmega": "Omega", r"\Theta": "Theta"}
 _RATES[r"\varTheta"] = "Theta"
-_DIFFERENTIALS = (Symbol("d"), Symbol("d", "rm"), Symbol(r"\partial"))
 
 
 def _opening(rest: Factors) -> Bracket | None:
@@ -122,6 +123,23 @@ def _draws_a_name(script: Node | None, operand: Node) -> bool:
     return any(draw.relations[0].sign == r"\sim" and mentions(operand, index_nodes(draw)) for draw in draws)
 
 
+def _as_an_extremum(word: str, operand: Node) -> BigOperator | None:
+    r"""`\sup_{x \in S} f(x)` for `\sup \{f(x) : x \in S\}`, if it is clear that x alone runs."""
+    match operand:
+        case Bracket(r"\{", Listing(":" | "|", (body, limit))) if word in ("sup", "inf", "max", "min"):
+            pass
+        case _:
+            return None
+    clauses = limit.items if isinstance(limit, Listing) and limit.separator == "," else (limit,)
+    names = index_nodes(limit)
+    is_range = all(isinstance(clause, Chain) for clause in clauses) and not isinstance(body, Chain | Listing)
+    return (
+        BigOperator(word, limit, None, body)
+        if is_range and len(names) == 1 and mentions(body, names)
+        else None
+    )
+
+
 def read_operator(reading: Reading, node: Node, rest: Factors) -> Expr | None:
     """None if `node` is no standard operator."""
     scripts, word = peeled(node), _word(node)
@@ -134,6 +152,9 @@ def read_operator(reading: Reading, node: Node, rest: Factors) -> Expr | None:
     use = use_of(node)
     if use and reading.habits.chosen.get(use) in ("call", "product"):
         return None
+    if rest and node == scripts.base and (extremum := _as_an_extremum(word, rest[0])) and not reading.alone:
+        rest.popleft()
+        return reading.expr(extremum)
     if rest and (word in _FUNCTIONS or word in _OTHERS):
         return _function(reading, scripts, word, rest)
     if moment := _moment_name(reading, node, rest):
@@ -149,7 +170,7 @@ def _is_simple(reading: Reading, rest: Factors) -> bool:
     """Whether the next factor may still belong to a function's argument without brackets."""
     node = rest[0].base if isinstance(rest[0], Factorial) else rest[0]
     core = peeled(node).base
-    if isinstance(core, Symbol) and (core.font in ("rm", "bb") or core in _DIFFERENTIALS[1:]):
+    if isinstance(core, Symbol) and (core.font in ("rm", "bb") or core in DIFFERENTIALS[1:]):
         return False
     use = use_of(node)
     if use and len(rest) > 1 and bracket_of(rest[1]) and reading.habits.is_function(use):
@@ -331,14 +352,22 @@ def _differentiated(head: str, parts: list[Expr], operand: Expr) -> Expr:
 
 def _starts_with_d(node: Node) -> tuple[Node, ...] | None:
     factors = node.factors if isinstance(node, Product) else (node,)
-    return factors[1:] if peeled(factors[0]).base in _DIFFERENTIALS and not peeled(factors[0]).sub else None
+    return factors[1:] if peeled(factors[0]).base in DIFFERENTIALS and not peeled(factors[0]).sub else None
+
+
+def _shows_all_that_varies(reading: Reading, operand: Expr, variable: Expr) -> bool:
+    """Not so `x y` in a text that also has `y(x)`, or a derivative of y."""
+    others = {part.letter for part in parts_of(operand) if part.head is Head.NAME and not part.calls}
+    called = {latex(use.core) for use in reading.habits.functions} | reading.habits.whole.varying
+    is_explicit = variable.is_plain and variable in operand.free and not reading.alone
+    return is_explicit and called.isdisjoint(others - {variable.letter})
 
 
 def _derivative(reading: Reading, node: Fraction, rest: Factors) -> Expr | None:
     top, bottom = _starts_with_d(node.top), _starts_with_d(node.bottom)
     if top is None or not bottom or use_of(bottom[0]) is None:
         return None
-    variables = [reading.expr(factor) for factor in bottom if peeled(factor).base not in _DIFFERENTIALS]
+    variables = [reading.expr(factor) for factor in bottom if peeled(factor).base not in DIFFERENTIALS]
     if not top and rest:
         top = tuple(rest)
         rest.clear()
@@ -346,8 +375,10 @@ def _derivative(reading: Reading, node: Fraction, rest: Factors) -> Expr | None:
     if rest and (point := bracket_of(rest[0])):
         rest.popleft()
         text, args = reading.listed(point.body)
-        derivative = sealed(rf"\frac{{d}}{{{latex(node.bottom)}}}", operand, *variables)
-        return unknown(f"{HOLE}({text})", derivative, *args)
+        slope = sealed(rf"\frac{{d}}{{{latex(node.bottom)}}}", operand, *variables)
+        return unknown(f"{HOLE}({text})", slope, *args)
+    if not variables[1:] and _shows_all_that_varies(reading, operand, variables[0]):
+        return derivative(operand, variables[0], variables[0])
     return sealed(rf"\frac{{d}}{{{latex(node.bottom)}}}", operand, *variables)
 
 

@@ -8,14 +8,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evoproof.latex.expressions.binders import read_binder, read_events
+from evoproof.latex.expressions.blocks import table
 from evoproof.latex.expressions.dots import with_dots
 from evoproof.latex.expressions.events import Quantified, complemented, quantified
 from evoproof.latex.expressions.habits import bracket_of, holds_arguments, is_dots, peeled, use_of
+from evoproof.latex.expressions.integrals import between_limits
 from evoproof.latex.expressions.model import (
     HOLE,
     INDEX_LETTERS,
     INFINITY,
     NOTHING,
+    ORDERS,
     Expr,
     Head,
     Unreadable,
@@ -50,6 +53,7 @@ _NORMS = {"1": "1", r"\infty": r"\infty"}
 _NORMS |= dict.fromkeys(("2", "op", "sp", r"2\to2", r"\ell_2"), "2") | dict.fromkeys(
     ("F", "Fro", "fro", "HS"), "F"
 )
+_ZEROS = (tree.Number("0"), *(Symbol("0", font) for font in ("", "bf", "bb", "rm", "sf", "cal")))
 _UPRIGHT = re.compile(r"\\(?:mathrm|mathsf|mathit|text)\b|[{} ]")
 
 
@@ -107,6 +111,10 @@ class Reader(Reading):
                 return self.event(node.body)
             case BigOperator(name="bigcup" | "bigcap") if joint := read_events(self, node):
                 return joint
+            case tree.Chain((BigOperator(name="bigcup" | "bigcap") as union, *others), (mark, *_)) if (
+                mark.sign in ORDERS
+            ):
+                return self.event(replace(union, body=replace(node, sides=(union.body, *others))))
             case Infix() if node.operator in _EVENTS:
                 return Expr(_EVENTS[node.operator], (self.event(node.left), self.event(node.right)))
             case Listing(separator=",") if not any(map(is_dots, node.items)):
@@ -167,7 +175,10 @@ class Reader(Reading):
             terms.append(negative(value) if sign == "-" and value is not NOTHING else value)
         while NOTHING in terms:
             place = terms.index(NOTHING)
-            end = terms.index(NOTHING, place + 1) if NOTHING in terms[place + 1 :] else len(terms)
+            # Before further dots, all terms but the first may belong to the next run.
+            end = (
+                place + 1 + (terms[place + 1] is not NOTHING) if NOTHING in terms[place + 1 :] else len(terms)
+            )
             terms[:end] = with_dots("sum", terms[:place], terms[place + 1 : end])
         return joined(Head.ADD, terms)
 
@@ -282,7 +293,7 @@ class Reader(Reading):
             body = self.product(rest)
             rest.clear()
             return sealed(latex(node), body, *operands)
-        if isinstance(node, Symbol) and node.name == "0":
+        if peeled(node).base in _ZEROS and peeled(node).sup is None:
             return number(0)
         if operator := read_operator(self, node, rest):
             return operator
@@ -308,6 +319,8 @@ class Reader(Reading):
         if isinstance(core, tree.Blank) and node is not core:
             text, parts = script_parts(self, scripts.sup or scripts.sub or core)
             return unknown(f"{{}}{'^' if scripts.sup else '_'}{{{text}}}", *parts)
+        if difference := between_limits(self, scripts):
+            return difference
         if isinstance(core, Bracket) and isinstance(scripts.sub, tree.Chain):
             # A family or an evaluation, whose subscript may bind a name.
             limits = [limit for limit in (scripts.sub, scripts.sup) if limit]
@@ -379,10 +392,10 @@ class Reader(Reading):
             if isinstance(node, tree.Matrix)
             else tuple(zip(node.values, node.conditions, strict=True))
         )
-        cells = [NOTHING if isinstance(cell, tree.Blank) else self.expr(cell) for row in rows for cell in row]
-        name = "pmatrix" if isinstance(node, tree.Matrix) else "cases"
-        body = r" \\ ".join(" & ".join(HOLE * len(row)) for row in rows)
-        return unknown(rf"\begin{{{name}}} {body} \end{{{name}}}", *cells)
+        cells = [
+            [NOTHING if isinstance(cell, tree.Blank) else self.expr(cell) for cell in row] for row in rows
+        ]
+        return table("pmatrix" if isinstance(node, tree.Matrix) else "cases", cells)
 
     def _bracket(self, node: Bracket) -> Expr:
         body, pair = node.body, node.left + node.right

@@ -76,6 +76,13 @@ def _binder(expr: Expr) -> str:
     body, *limits = expr.args
     names = ", ".join(map(written, expr.bound))
     inside = f"({written(body)})" if body.head is Head.ADD else written(body)
+    if expr.text == "derivative":
+        slope = rf"\frac{{d}}{{d {names}}} ({written(body)})"
+        return (
+            slope
+            if limits == [*expr.bound]
+            else rf"\left. {slope} \right|_{{{names} = {written(limits[0])}}}"
+        )
     if expr.head is Head.LIMIT:
         return rf"\lim_{{{names} \to {written(limits[0])}}} {inside}"
     if expr.text in ("all", "exists"):

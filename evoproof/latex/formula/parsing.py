@@ -26,6 +26,7 @@ from evoproof.latex.formula.tree import Blank, Node, Scripts, Symbol, Unparsed
 _SEPARATORS = (":", "|", r"\|", "|||", ";", ",")
 _LOGIC = {r"\wedge": r"\land", r"\vee": r"\lor", "and": r"\land", "or": r"\lor"}
 _SMALL_OPERATORS = (r"\cup", r"\cap", r"\sqcup", r"\vee", r"\wedge", r"\oplus", r"\otimes")
+_BETWEEN = {"bigcup": r"\cup", "bigcap": r"\cap"}  # with no limits, between two sets
 _LOOSEST_FIRST = ((r"\iff",), (r"\implies", r"\impliedby"), (r"\lor",), (r"\land",))
 
 
@@ -318,9 +319,13 @@ class _Side:
             sign = self.take()
             negated = self.product()
             return tree.Sum((sign.text,), (negated,), span=extent([sign, negated]))
-        factors = []
+        factors: list[Node] = []
         while self.rest and not self.next_is(Role.SIGN, Role.OPERATOR):
             atom = self.take()
+            is_bare = atom.role is Role.BIG and atom.text in _BETWEEN and not (atom.below or atom.above)
+            if is_bare and len(factors) == 1 and isinstance(factors[0], tree.Bracket):
+                right = self.product()
+                return tree.Infix(_BETWEEN[atom.text], factors[0], right, span=extent([*factors, right]))
             factors.append(self.big_operator(atom) if atom.role is Role.BIG else primary(atom))
         if not factors:
             sign = self.rest[-1] if self.rest else self.last

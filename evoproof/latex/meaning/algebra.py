@@ -86,8 +86,8 @@ def product(work: Elaboration, expr: Expr) -> Term:
     shapes, shape = [shape for _, shape in factors], work.shape(expr)
     if expr.head is Head.CDOT and expr.text == r"\cdot" and shapes == [Shape.VECTOR] * 2:
         return inner_product(work, expr)
-    if expr.text == FILTER and shape is not Shape.THING and is_partial(term := factors[1][0]):
-        return make(Op.CASES, [factors[0][0].args[0], term, as_kind(ZERO, KINDS[shape])])
+    if expr.text == FILTER and shape is not Shape.THING and is_partial(factors[1][0], factors[0][0].free):
+        return make(Op.CASES, [factors[0][0].args[0], factors[1][0], as_kind(ZERO, KINDS[shape])])
     if shape is Shape.THING or (expr.text == r"\times" and Shape.SCALAR not in shapes):
         return work.opaque("times", work.parts(expr), shape, expr)
     numbers = [term for term, own in factors if own is Shape.SCALAR]

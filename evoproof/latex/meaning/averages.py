@@ -35,6 +35,8 @@ _BINDERS = {
     "integral": Op.INTEGRAL,
     "all": Op.ALL,
     "exists": Op.EXISTS,
+    "derivative": Op.DIFF,
+    "": Op.LIM,
 }
 
 
@@ -63,16 +65,18 @@ def _as_unknown(work: Elaboration, expr: Expr) -> Term:
 
 
 def ranged(work: Elaboration, expr: Expr) -> Term:
-    """A sum, product, extremum or integral between two limits, or a limit."""
+    """A sum, product, extremum or integral between two limits, or a limit or a derivative."""
+    if expr.text == "derivative" and work.shape(expr.args[1]) is not Shape.SCALAR:
+        return _as_unknown(work, expr)
     limits = [limit(work, end) for end in expr.args[1:]]
-    op = Op.LIM if expr.head is Head.LIMIT else _BINDERS[expr.text]
+    op = _BINDERS[expr.text]
     name = expr.bound[0]
     is_endless = (op is Op.PROD and limits[1] is INFINITY) or (
         op is not Op.INTEGRAL and op is not Op.LIM and limits[0].sort is Sort.INFINITE
     )
     # The language's limit is over the reals, and a sequence's over the integers.
     is_sequence = op is Op.LIM and name.text in work.types.whole | set("ijkmn")
-    index = work.index(name, REAL if op in (Op.INTEGRAL, Op.LIM) else INT)
+    index = work.index(name, REAL if op in (Op.INTEGRAL, Op.LIM, Op.DIFF) else INT)
     with work.binding({name: make(Op.FLOOR, [index]) if is_sequence and limits == [INFINITY] else index}):
         body = work.value(expr.args[0]) if _is_expressible(work, expr) and not is_endless else None
     return _as_unknown(work, expr) if body is None else make(op, [body, index, *limits])
@@ -85,7 +89,7 @@ def over(work: Elaboration, expr: Expr) -> Term:
         return _as_unknown(work, expr)
     if (listed := _over_numbers(work, expr)) is not None:
         return listed
-    members, slots = _range(work, expr.bound, condition)
+    members, slots = _range(work, expr)
     work.unknown.append(rf"the range of \{expr.text}_{{{written(condition) or written(expr.bound[0])}}}")
     member = work.index(plain("member"), ITEM)
     values = {}
@@ -144,13 +148,14 @@ def _over_numbers(work: Elaboration, expr: Expr) -> Term | None:
     return make(Op.MAX if expr.text == "sup" else Op.MIN, terms)
 
 
-def _range(work: Elaboration, names: tuple[Expr, ...], condition: Expr) -> tuple[Term, list[int]]:
+def _range(work: Elaboration, operator: Expr) -> tuple[Term, list[int]]:
     """The set, which does not depend on what the bound names are called if there is a condition."""
+    names, condition = operator.bound, operator.args[1]
     slots = list(range(1, len(names) + 1))
     neutral = [plain(f"#{slot}") for slot in slots]
     stated = unknown(HOLE, model.replaced(condition, dict(zip(names, neutral, strict=True))))
     shape = lifted(stated, neutral)
-    text = shape.text if condition is not NOTHING else " ".join(name.text for name in names)
+    text = shape.text if condition is not NOTHING else operator.letter or " ".join(n.text for n in names)
     is_random = not (condition.symbols - {name.text for name in names}).isdisjoint(work.types.random)
     return work.applied(f"range {text}", work.parts(shape), type_of(Sort.SET, random=is_random)), slots
 

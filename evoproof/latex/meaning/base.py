@@ -42,6 +42,7 @@ class Elaboration(ABC):
         self.symbols = Symbols()
         self.bound: dict[Expr, Term] = {}
         self.unknown: list[str] = []
+        self.readings: list[str] = []  # how notation was read that the types leave in doubt
         self.notation: dict[Term, dict[Expr, None]] = {}  # the ways in which each term was written
         self.implied: dict[
             Term, Expr

@@ -10,11 +10,13 @@ from itertools import pairwise
 from evoproof.language import Op, Sort, Term, build
 from evoproof.language.operators import BY_NAME, MOMENTS
 from evoproof.language.terms import ONE, ZERO, make, subterms
+from evoproof.latex.expressions.blocks import entry_by_entry
 from evoproof.latex.expressions.model import (
     EQUALS,
     HOLE,
     INCLUSIONS,
     NOTHING,
+    ORDERS,
     UP_TO_A_CONSTANT,
     Expr,
     Head,
@@ -73,6 +75,8 @@ def relation(work: Elaboration, expr: Expr) -> Term:
     sign, (left, right) = expr.text, expr.args
     if sign == r"\in":
         return _membership(work, expr)
+    if not work.alone and (equations := entry_by_entry(expr)):
+        return all_of([relation(work, one) for one in equations])
     if sign in (r"\notin", r"\not\in"):
         return make(Op.NOT, [work.formula(replace(expr, text=r"\in"))])
     if sign in (*EQUALS, *INCLUSIONS) and work.shape(left) is work.shape(right) is Shape.EVENT:
@@ -85,6 +89,11 @@ def relation(work: Elaboration, expr: Expr) -> Term:
     shapes = {work.shape(side) for side in expr.args if side != number(0)} or {Shape.SCALAR}
     shape = next(iter(shapes))
     op = RELATIONS.get(sign)
+    if op and Shape.VECTOR in shapes and (sign in ORDERS or Shape.SCALAR in shapes) and not work.alone:
+        sides = tuple(_with_inner_products(work, side) for side in expr.args)
+        if sides != expr.args and all(work.shape(side) is Shape.SCALAR for side in sides):
+            work.readings.append("two vectors side by side are taken as their inner product")
+            return relation(work, replace(expr, args=sides))
     is_equation = op in (Op.EQ, Op.NE)
     if op and not is_equation and (work.is_complex(left) or work.is_complex(right)):
         raise Unreadable("it orders numbers that the text says are complex")
@@ -103,6 +112,20 @@ def relation(work: Elaboration, expr: Expr) -> Term:
     if sign in _OPPOSITES:
         sign, parts = _OPPOSITES[sign], parts[::-1]
     return work.opaque(f"is {sign}", parts, Shape.EVENT, expr)
+
+
+def _with_inner_products(work: Elaboration, expr: Expr) -> Expr:
+    """With a transpose where a term is a product of two vectors."""
+    if expr.head in (Head.ADD, Head.NEGATIVE) or expr.text == "sum":
+        return replace(expr, args=tuple(_with_inner_products(work, arg) for arg in expr.args))
+    arrays = [place for place, arg in enumerate(expr.args) if work.shape(arg) is not Shape.SCALAR]
+    if (
+        expr.head is not Head.TIMES
+        or [work.shape(expr.args[place]) for place in arrays] != [Shape.VECTOR] * 2
+    ):
+        return expr
+    row = Expr(Head.TRANSPOSE, (expr.args[arrays[0]],))
+    return replace(expr, args=(*expr.args[: arrays[0]], row, *expr.args[arrays[0] + 1 :]))
 
 
 def _distributed(work: Elaboration, value: Expr, law: Expr) -> Term | None:
@@ -203,16 +226,18 @@ def where_defined(term: Term, general: Iterable[Term] = ()) -> Term:
 
     Nor does one whose condition has none. Whatever else it mentions, its author takes to be defined.
     """
-    names = set(general)
-    if names:
-        names.update(part.args[1] for part in subterms(term) if part.op.record.binds)
-    may_fail = any(_is_partial(part) and _varies(part, names) for part in subterms(term))
-    may_fail |= term.op is Op.IMPLIES and is_partial(term.args[0])
+    may_fail = is_partial(term, general) or (
+        term.op is Op.IMPLIES and any(map(_is_partial, subterms(term.args[0])))
+    )
     return make(Op.IMPLIES, [make(Op.DEFINED, [term]), term]) if may_fail else term
 
 
-def is_partial(term: Term) -> bool:
-    return any(map(_is_partial, subterms(term)))
+def is_partial(term: Term, varying: Iterable[Term]) -> bool:
+    """Whether it depends on these names if it has a value."""
+    names = set(varying)
+    if names:
+        names.update(part.args[1] for part in subterms(term) if part.op.record.binds)
+    return any(_is_partial(part) and _varies(part, names) for part in subterms(term))
 
 
 def _varies(partial: Term, names: set[Term]) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
+from evoproof.latex.expressions.blocks import entry_by_entry
 from evoproof.latex.expressions.model import CONJUGATE, EQUALS, FORMULAS, ORDERS, Expr, Head, holds, parts_of
 from evoproof.latex.meaning.shapes import (
     ARRAYS,
@@ -50,7 +51,9 @@ def _array_like(expr: Expr) -> Shape:
 
 class Solver:
     def __init__(self, exprs: Iterable[Expr], declared: Mapping[str, Shape]) -> None:
-        self.parts = list(dict.fromkeys(part for expr in exprs for part in parts_of(expr)))
+        parts = dict.fromkeys(part for expr in exprs for part in parts_of(expr))
+        entries = [equation for part in parts for equation in entry_by_entry(part)]
+        self.parts = list(parts | dict.fromkeys(part for equation in entries for part in parts_of(equation)))
         self.symbols = {part.text: part for part in self.parts if part.head in _SYMBOLS}
         self.shapes = dict(declared)
         self.is_guessing = False

@@ -71,14 +71,23 @@ class _Mender:
         self.names = {part.text: part for part in parts if part.head is Head.NAME}
         self.costs = {part: _cost(part, shapes) for part in parts if part.args and part.head is not Head.NAME}
 
+    def _may_be_an_entry(self, name: Expr) -> bool:
+        """Whether it is an array with as many indices added as that has dimensions."""
+        return any(
+            len(name.args) - len(array.args) == {Shape.VECTOR: 1, Shape.MATRIX: 2}.get(self.shapes[text])
+            for text, array in self.names.items()
+            if array.letter == name.letter and is_bold(array) and text in self.shapes
+        )
+
     def _options(self, text: str) -> list[Shape]:
-        """What is declared or set in bold as an array never becomes a number, whose products commute."""
+        """What is declared or set in bold as an array never becomes a number, but its entries may."""
         shape, said = self.shapes.get(text), self.declared.get(text)
         if shape is Shape.THING:
             return [Shape.SCALAR, Shape.VECTOR]
         if shape in (None, Shape.EVENT) or said in (Shape.SCALAR, Shape.MATRIX):
             return []
-        options = [Shape.ROW] if said else [*ARRAYS] if is_bold(self.names[text]) else [Shape.SCALAR, *ARRAYS]
+        is_array = is_bold(self.names[text]) and not self._may_be_an_entry(self.names[text])
+        options = [Shape.ROW] if said else [*ARRAYS] if is_array else [Shape.SCALAR, *ARRAYS]
         return [option for option in options if option is not shape]
 
     def _changes(self, misfit: Expr, frozen: Collection[str]) -> Iterator[list[Change]]:

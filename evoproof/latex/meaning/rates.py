@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from evoproof.language import Sort, Term, build
@@ -23,7 +24,7 @@ from evoproof.latex.meaning.elaborator import Elaborator
 from evoproof.latex.meaning.shapes import Shape
 from evoproof.latex.meaning.types import Types
 
-_CONSTANT = number(1000)
+_CONSTANT, _LARGE = number(1000), number(16)
 _RATES = {*GROWTH, *O_TERMS.values()}
 _GROWING = ("n", "N", "m", "k", "T", "d")
 
@@ -114,17 +115,37 @@ def with_a_constant(link: Expr, types: Types, hidden: Expr | None) -> Expr | Non
     return _within(gap, link.text, list(rates.values()), constant)
 
 
-def large_logarithms(link: Expr) -> list[Expr]:
-    """A logarithm of a name in a bound stands for a large quantity."""
+def bounds_in(link: Expr) -> list[Expr]:
+    """What the link gives the order of its left side by."""
     bounds = [part for part in parts_of(link.args[-1]) if part.head is Head.GROWTH]
-    bounds += [link.args[0 if link.text == r"\gtrsim" else 1]] if link.text in UP_TO_A_CONSTANT else []
+    return bounds + ([link.args[0 if link.text == r"\gtrsim" else 1]] if link.text in UP_TO_A_CONSTANT else [])
+
+
+def large_quantities(link: Expr, types: Types) -> list[Expr]:
+    """A logarithm of a name in a bound is large, and so is the one whole number that the bounds have."""
+    bounds = bounds_in(link)
     logarithms = [part for bound in bounds for part in parts_of(bound) if part.text in ("log", "bare log")]
+    names = {name for bound in bounds for name in bound.free}
     return [
-        relation(log, r"\ge", number(1))
-        for log in dict.fromkeys(logarithms)
-        if log.args[0].is_plain or (log.args[0].head is Head.DIVIDE and log.args[0].args[0] == number(1))
-        if log.free <= link.free
+        *(
+            relation(log, r"\ge", number(1))
+            for log in dict.fromkeys(logarithms)
+            if log.args[0].is_plain or (log.args[0].head is Head.DIVIDE and log.args[0].args[0] == number(1))
+            if log.free <= link.free
+        ),
+        *(
+            relation(name, r"\ge", _LARGE)
+            for name in (names & link.free if len(names) == 1 else ())
+            if name.text in types.whole and link.text not in UP_TO_A_CONSTANT
+        ),
     ]
+
+
+def sizes_of_constants(link: Expr, constants: Collection[Expr]) -> list[Expr]:
+    """The constants, and the functions that the link takes of constants alone."""
+    functions = [part for part in parts_of(link) if part.head is Head.FUNCTION and part.symbols]
+    fixed = {constant.text for constant in constants}
+    return [*constants, *(Expr(Head.BARS, (part,)) for part in functions if part.symbols <= fixed)]
 
 
 def has_rate(show: Term) -> bool:
