@@ -85,6 +85,13 @@ def finding(text, seconds):
         r"\Pr[\{X > 1\} \bigcap \{Y > 1\}] \le \Pr[X > 1]",
         r"\Pr[\bigcup_{k=1}^n |X_k| > t] \le \sum_{k=1}^n \Pr[|X_k| > t]",
         r"Let $x, y \in \mathbb{R}^d$. @ 2 (x - y)(x + y) \le 2 \|x\|^2",
+        r"\mathbb{E}_{X, Y}[f(X, Y)] = \mathbb{E}_X[\mathbb{E}_Y[f(X, Y)]]",
+        r"\mathbb{E}[X^2] = \sum_k k^2 \Pr[X = k]",
+        r"\Pr[A] = \sum_k \Pr[A \mid X = k] \Pr[X = k]",
+        r"Let $f(x) = x \ln x - x$. @ x f''(x) + f'(x) = 1 + \ln x",
+        r"f(b) - f(a) = \int_a^b f'(t) \, dt",
+        r"\binom{t}{2} - 5 + 0 \cdot k = \Omega(t^2)",
+        r"Let $c > 1$ be a constant. @ n \log c + 2 \log c = n \log c + O(1)",
     ],
 )
 def test_it_follows(text):
@@ -122,6 +129,11 @@ def test_it_follows(text):
         r"\mathbb{E}[|Z|] = \mathbb{E}[Z]",
         r"We know $\Pr[Z \le 0] = p$. @ \mathbb{E}[\max(Z, 0)] = \mathbb{E}[Z]",
         "These are matrices. @" + blocks("A & 0", "0 & A") + blocks("B", "B") + "=" + blocks("BA", "BA"),
+        r"\mathbb{E}_{X, Y}[f(X, Y)] = \mathbb{E}_X[\mathbb{E}_Z[f(X, Y)]]",
+        r"\mathbb{E}[X] = \sum_{k=1}^n k \Pr[X = k]",
+        r"\mathbb{E}[X Y] = \sum_k k Y \Pr[X = k]",
+        r"Let $f(x) = x^2$ and $f'(x) = h(x)$. @ f'(y) + 1 = 2y + 1",
+        r"Let $c > 1$ be a constant. @ n \log c + m = m + O(1)",
     ],
 )
 def test_it_stays_open(text):

@@ -118,7 +118,9 @@ def with_a_constant(link: Expr, types: Types, hidden: Expr | None) -> Expr | Non
 def bounds_in(link: Expr) -> list[Expr]:
     """What the link gives the order of its left side by."""
     bounds = [part for part in parts_of(link.args[-1]) if part.head is Head.GROWTH]
-    return bounds + ([link.args[0 if link.text == r"\gtrsim" else 1]] if link.text in UP_TO_A_CONSTANT else [])
+    return bounds + (
+        [link.args[0 if link.text == r"\gtrsim" else 1]] if link.text in UP_TO_A_CONSTANT else []
+    )
 
 
 def large_quantities(link: Expr, types: Types) -> list[Expr]:

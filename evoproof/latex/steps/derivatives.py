@@ -47,8 +47,11 @@ def _by_its_formula(call: Expr, order: int, definition: Premise) -> Expr | None:
     return implies(guards, relation(call, "=", derivative(slope, name, point)))
 
 
-def _integrated(total: Expr, call: Expr) -> Expr:
+def _integrated(total: Expr, call: Expr) -> Expr | None:
     """The fundamental theorem."""
+    is_indexed = any(total.bound[0] in index.free for index in call.indices)
+    if call.arguments != total.bound or is_indexed or INFINITY in parts_of(total):
+        return None
     function = replace(call, text=_PRIMES.sub(lambda primes: primes[0][1:], call.text))
     low, high = (replaced(function, {total.bound[0]: end}) for end in total.args[1:])
     return relation(total, "=", Expr(Head.ADD, (high, negative(low))))
@@ -64,6 +67,5 @@ def laws_of_derivatives(link: Expr, premises: Sequence[Premise], types: Types) -
         if order and not is_integral:
             laws = (_by_its_formula(call, order, one) for one in premises)
             yield from (throughout(binders, law) for law in laws if law)
-        elif order and call.arguments == part.bound and INFINITY not in parts_of(part):
-            if all(part.bound[0] not in index.free for index in call.indices):
-                yield throughout(binders, _integrated(part, call))
+        elif order and (law := _integrated(part, call)):
+            yield throughout(binders, law)

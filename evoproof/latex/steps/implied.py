@@ -68,7 +68,7 @@ def coordinates(link: Expr, types: Types, sizes: Mapping[str, set[Expr]]) -> Ite
                     yield throughout(binders, relation(Expr(Head.NORM, (vector,), order), "=", size))
 
 
-def _is_everything(total: Expr) -> bool:
+def is_everything(total: Expr) -> bool:
     r"""Whether a sum is over s, or over `s \in S`."""
     name, condition = total.bound[0], total.args[1]
     if condition is NOTHING:
@@ -92,7 +92,7 @@ def distributions(link: Expr, types: Types) -> Iterator[Expr]:
             inner = {bound for binder in binders[place + 1 :] for bound in binder.bound}
             is_own = total.head is Head.OVER and total.text == "sum" and total.bound == (outcome,)
             is_fixed = name.free.isdisjoint(inner) and not any(outcome in other.free for other in others)
-            if is_own and is_fixed and _is_everything(total):
+            if is_own and is_fixed and is_everything(total):
                 mass = Expr(Head.OVER, (name, total.args[1]), "sum", total.bound)
                 yield throughout(binders[:place], relation(mass, "=", number(1)))
 

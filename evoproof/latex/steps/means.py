@@ -11,7 +11,6 @@ from evoproof.latex.expressions.model import (
     Expr,
     Head,
     conjuncts,
-    holds,
     joined,
     number,
     parts_of,
@@ -28,7 +27,9 @@ def _draws(mean: Expr, types: Types) -> tuple[Expr, ...]:
     r"""What `\mathbb{E}_{X, Y}` averages over. An index there says what is given instead."""
     label = mean.args[-1] if mean.head is Head.MOMENT and mean.text == "E" else NOTHING
     is_list = label.head is Head.FIELD and label.text == f"_{{{', '.join(HOLE * len(label.args))}}}"
-    is_counted = any(draw.head not in (Head.NAME, Head.UNKNOWN) or draw.text in types.whole for draw in label.args)
+    is_counted = any(
+        draw.head not in (Head.NAME, Head.UNKNOWN) or draw.text in types.whole for draw in label.args
+    )
     return label.args if is_list and not is_counted else ()
 
 
@@ -54,6 +55,12 @@ def _valued(event: Expr, name: Expr) -> tuple[Expr, list[Expr]] | None:
     return own[0].args[0], [part for part in conjuncts(event) if part not in own]
 
 
+def _is_a_formula_in(name: Expr, weight: Expr, types: Types) -> bool:
+    """Whether a random value may take the place of `name` in it."""
+    is_plain = not any(part.bound or part.head is Head.MOMENT for part in parts_of(weight))
+    return is_plain and (weight.symbols - {name.text}).isdisjoint(types.random)
+
+
 def _over_all_values(total: Expr, types: Types) -> Iterator[Expr]:
     """The mean of a function of X, and the laws of total probability and total expectation."""
     name, factors = total.bound[0], _factors(total.args[0])
@@ -70,9 +77,8 @@ def _over_all_values(total: Expr, types: Types) -> Iterator[Expr]:
         elif weight.head is Head.MOMENT and weight.text in ("E", "Pr") and weight.args[1] == chance.args[0]:
             if name not in weight.args[0].free:
                 yield relation(total, "=", replace(weight, args=(weight.args[0], NOTHING)))
-        elif not any(part.bound for part in parts_of(weight)) and not holds(weight, Head.MOMENT):
-            if (weight.symbols - {name.text}).isdisjoint(types.random):
-                yield relation(total, "=", Expr(Head.MOMENT, (replaced(weight, {name: value}), NOTHING), "E"))
+        elif _is_a_formula_in(name, weight, types):
+            yield relation(total, "=", Expr(Head.MOMENT, (replaced(weight, {name: value}), NOTHING), "E"))
 
 
 def laws_of_means(link: Expr, types: Types) -> Iterator[Expr]:

@@ -44,14 +44,18 @@ from evoproof.latex.meaning.formulas import ALWAYS, where_defined
 from evoproof.latex.meaning.norms import laws_of_norms
 from evoproof.latex.meaning.rates import (
     as_rate,
+    bounds_in,
     growing_name,
     hides_a_constant,
-    large_logarithms,
+    large_quantities,
+    sizes_of_constants,
     with_a_constant,
 )
 from evoproof.latex.steps.averaging import on_average, with_implicit_conditions
+from evoproof.latex.steps.derivatives import laws_of_derivatives
 from evoproof.latex.steps.implied import coordinates, distributions, projections
 from evoproof.latex.steps.matrices import laws_of_matrices
+from evoproof.latex.steps.means import laws_of_means
 from evoproof.latex.steps.optima import bounds_of_extremes, consequences, first_order, is_whole_space
 from evoproof.latex.steps.sets import additivity
 from evoproof.latex.steps.settings import Setting, related
@@ -108,6 +112,7 @@ def problem_of(
         readings.append(f"it is enough that {written(bound)}")
     goal = work.statement(bound or expr, is_assumed=False)
     unknown = list(work.unknown)
+    readings += work.readings
     found = [_assumed(work, hint, span) for hint, span in hinted]
     found += [_assumed(work, fact, link.span) for fact in on_constants]
     found += _laws(setting, work, expr, premises, link.span)
@@ -150,14 +155,17 @@ def _with_hidden_constants(
     """What suffices for a link that hides a constant, and what may be assumed of constants for that."""
     if with_a_constant(link, setting.types, None) is None:
         return None, []
-    left, right = link.args[::-1] if link.text == r"\gtrsim" else link.args
+    left = link.args[-1 if link.text == r"\gtrsim" else 0]
+    tracked = {text for bound in bounds_in(link) for text in bound.symbols}
     used = [left, *(one.fact.expr for one in premises if one.fact.expr.symbols & left.symbols)]
     names = dict.fromkeys(part for expr in used for part in parts_of(expr) if part.head is Head.NAME)
-    constants = [n for n in names if setting.typing.is_absolute(n) and n.text not in right.symbols]
-    facts = [] if setting.has_point_limit else large_logarithms(link)
+    constants = [n for n in names if setting.typing.is_absolute(n) and n.text not in tracked]
+    facts = [] if setting.has_point_limit else large_quantities(link, setting.types)
     work.bounds_rates = bool(constants) or any(map(hides_a_constant, used))
     if work.bounds_rates:
-        facts += [relation(size, r"\le", HIDDEN) for size in (number(1), *constants)]
+        facts += [
+            relation(size, r"\le", HIDDEN) for size in (number(1), *sizes_of_constants(link, constants))
+        ]
     return with_a_constant(link, setting.types, HIDDEN if work.bounds_rates else None), facts
 
 
@@ -170,6 +178,8 @@ def _laws(
         *laws_of_norms(link, stated, work),
         *laws_of_matrices(link, types, setting.around.context.habits.words),
         *laws_of_entropy(link, types),
+        *laws_of_means(link, types),
+        *laws_of_derivatives(link, premises, types),
         *additivity(link, stated, types),
     ):
         one = _assumed(work, law, span)
