@@ -88,10 +88,12 @@ def finding(text, seconds):
         r"\mathbb{E}_{X, Y}[f(X, Y)] = \mathbb{E}_X[\mathbb{E}_Y[f(X, Y)]]",
         r"\mathbb{E}[X^2] = \sum_k k^2 \Pr[X = k]",
         r"\Pr[A] = \sum_k \Pr[A \mid X = k] \Pr[X = k]",
-        r"Let $f(x) = x \ln x - x$. @ x f''(x) + f'(x) = 1 + \ln x",
+        r"Let $f(x) = x \ln x - x$. @ 2 f'(y) = 2 \ln y",
+        r"Let $f(x) = x e^x$. @ f''(y) - f'(y) = e^y",
         r"f(b) - f(a) = \int_a^b f'(t) \, dt",
         r"\binom{t}{2} - 5 + 0 \cdot k = \Omega(t^2)",
         r"Let $c > 1$ be a constant. @ n \log c + 2 \log c = n \log c + O(1)",
+        r"Let $t = 2x$ and $F(x) = \int_a^x f$. @ F(x) - F(c) = \int_a^x f - \int_a^c f",
     ],
 )
 def test_it_follows(text):

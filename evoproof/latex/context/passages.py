@@ -41,6 +41,7 @@ _WORDS = {
     "matrices": r"\bmatri(?:x|ces)\b",
     "pseudo-inverse": r"\bpseudo-? ?inverse|\bpenrose",
     "basis": r"\b(?:standard|canonical|coordinate|unit) (?:basis|vector)",
+    "signed measure": r"\b(?:signed|complex)[- ](?:\w+ )?measure|\bstieltjes|\bbounded variation",
     "complex": r"\bcomplex\b",
     "entropy": r"\bentrop(?:y|ies)|\bmutual information",
     "signed entropy": r"\bdifferential entrop|\bquantum|\bvon neumann",

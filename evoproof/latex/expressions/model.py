@@ -109,6 +109,12 @@ class Expr:
         own = [self.text] if self.head is Head.NAME or self.is_fenced else []
         return frozenset(own).union(*(arg.symbols for arg in self.args))
 
+    @property
+    def unbound_symbols(self) -> frozenset[str]:
+        """Without those that are only ever bound in it, and so have no meaning from outside."""
+        bound = {name for part in parts_of(self) for name in part.bound} - self.free
+        return self.symbols - {name.text for name in bound}
+
 
 NOTHING = Expr(Head.NOTHING)
 INFINITY = Expr(Head.CONSTANT, text="inf")

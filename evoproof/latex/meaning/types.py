@@ -139,7 +139,7 @@ def _hidden_names(defined: Sequence[tuple[Expr, Expr]]) -> dict[str, frozenset[E
     hidden: dict[str, frozenset[Expr]] = {}
     # Twice, since a definition may use one that comes later.
     for name, definition in (*defined, *defined):
-        through = [hidden.get(text, frozenset()) for text in definition.symbols]
+        through = [hidden.get(text, frozenset()) for text in definition.unbound_symbols]
         own = name.free if name.args else frozenset([name])
         hidden[name.text] = definition.free.union(*through) - own
     return hidden

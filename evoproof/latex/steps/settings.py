@@ -103,7 +103,7 @@ class Setting:
     def general(self, premise: Premise) -> set[Expr]:
         """Without the names on which another symbol of the premise may depend."""
         general, expr = set(premise.general), implies(premise.guards, premise.fact.expr)
-        for text in expr.symbols - {name.text for name in general}:
+        for text in expr.unbound_symbols - {name.text for name in general}:
             general -= self.types.hidden.get(text, frozenset())
         for part in parts_of(expr):
             owner = next((name for name in general if part.letter == name.text and part != name), None)
