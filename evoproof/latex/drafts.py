@@ -123,7 +123,7 @@ def _is_claimed(steps: Steps, link: Link) -> bool:
 def _add(found: Extraction, steps: Steps, link: Link, ids: Counter[str]) -> bool:
     place = f"{link.span.file}:{link.span.line}"
     try:
-        problem = steps.problem(link)
+        problem = steps.problem(link, from_its_proof=False)  # a draft of a theorem has its hypotheses alone
     except Unreadable as error:
         found.not_read.append(_printable(f"{place}: {error}. In: {_excerpt(link.extent.text)}"))
         return False

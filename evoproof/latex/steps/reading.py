@@ -54,9 +54,11 @@ class Steps:
         labels: Sequence[str] = (),
         assumed: Sequence[tuple[Expr, Span]] = (),
         instead: Expr | None = None,
+        *,
+        from_its_proof: bool = True,
     ) -> Problem:
         """`labels` and `assumed` are further premises, and `instead` is another goal. Raises Unreadable."""
-        reading, closing = self.context.links[link], self.closing(link)
+        reading, closing = self.context.links[link], self.closing(link) if from_its_proof else None
         if reading.expr is None:
             raise Unreadable(reading.reason)
         place = closing.last if closing else link
