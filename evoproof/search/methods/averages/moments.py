@@ -100,7 +100,7 @@ def _consequences(formula: Term) -> list[Term]:
     """For a bound on an absolute value, what may follow without it: two bounds, and one on the square."""
     sizes = [p for p in parts(formula, ops=(Op.ABS,)) if p.random][-1:] if formula.op in INEQUALITIES else []
     linear = coefficients(formula.args[0], sizes) if sizes else None
-    if not linear or (weight := linear[0][sizes[0]]).op is not Op.NUM:
+    if not linear or (weight := linear[0][sizes[0]]).op is not Op.NUM or not weight.value:
         return []
     inner, bound = sizes[0].args[0], scaled(-1 / weight.value, linear[1])
     squared = at_least(mul(weight, minus(mul(inner, inner), mul(bound, bound))))
