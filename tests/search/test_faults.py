@@ -32,3 +32,9 @@ def test_a_fault_fails_any_test(monkeypatch, part):
     monkeypatch.setattr(decision, part, refuse)
     with pytest.raises(pytest.fail.Exception, match="planted"):
         decide(Claim.parse("x^2 >= 0"))
+
+
+def test_an_absolute_value_that_cancels_gives_no_bound():
+    cancelling = "abs(X)*(Y + 1) - Y*abs(X) - abs(X) + Y >= 0"
+    claim = Claim.parse("E[X*Y]^2 <= E[Y]", assume=[cancelling], random=["X", "Y"])
+    assert decide(claim, seconds=1, refuting=False).verdict == "unknown"
