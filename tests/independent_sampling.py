@@ -56,6 +56,12 @@ def _units(size: int) -> list[tuple[Fraction, ...]]:
     return [tuple(Fraction(1 if i == j else 0) for i in range(size)) for j in range(size)]
 
 
+def beside(x: Any) -> list[Any]:
+    """A vector's neighbours, which show that it is no minimiser."""
+    places = range(len(x)) if isinstance(x, tuple) and all(isinstance(entry, Fraction) for entry in x) else ()
+    return [(*x[:at], x[at] + step, *x[at + 1 :]) for at in places for step in (_KINK, -_KINK)]
+
+
 def between(samples: list[Any], low: Any, high: Any, kind: str) -> list[Any]:
     """Samples of a closed interval, above all at and near its ends. An infinite end is None."""
     ends = [end for end in (low, high) if end is not None]

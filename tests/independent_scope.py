@@ -210,7 +210,7 @@ class Scope:
             return sign(found) != 0
         return Fraction(whole(found)) if kind == "int" else found
 
-    def samples(self, kind: str) -> list[Any]:
+    def samples(self, kind: str, *, and_beside: bool = False) -> list[Any]:
         """Values of a type, with those that the point and the bound names have among them."""
         plain = [
             given
@@ -218,7 +218,8 @@ class Scope:
             if not isinstance(given, dict) and self.types.get(name) not in ("sigma", "set")
         ]
         own = [x for x in (*map(constant, plain), *self.indices.values()) if not matrices.is_matrix(x)]
-        return sampling.of_type(kind, self.dimension(), own)
+        near = [other for x in own for other in sampling.beside(x)] if and_beside else []
+        return sampling.of_type(kind, self.dimension(), own + near)
 
     def apply(self, name: str, arguments: list[Any]) -> Any:
         domains, result = self.signature(name)
@@ -271,7 +272,8 @@ class Scope:
         kind = self.types.get(index, "int")
         low, high = each(self.end, limits) if limits else (None, None)
         if kind != "int" or low is None:
-            places = sampling.between(self.samples(kind), low, high, kind) if limits else self.samples(kind)
+            samples = self.samples(kind, and_beside=kind == "vector")
+            places = sampling.between(samples, low, high, kind) if limits else samples
             verdicts = sampling.sure(at, places)
             if op == "exists" and places and not any(verdicts):
                 raise Unsure  # what exists may lie between the samples

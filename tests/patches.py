@@ -3,6 +3,8 @@
 import logging
 import pkgutil
 
+from evoproof.errors import ProofError
+
 JUDGE = "evoproof.reviewing.judging:Reviewer.judge"
 
 
@@ -24,6 +26,12 @@ def judged_by_hand(findings, judge, reviewer, link, seconds):
     """`findings` has the finding for some lines, or a function to call in its place."""
     found = findings.get(link.span.line) or judge(reviewer, link, seconds)
     return found() if callable(found) else found
+
+
+def refused(*_, **__):
+    """A planted fault, which must not stop the worker."""
+    logging.getLogger("evoproof.search.decision").handlers = []
+    raise ProofError("planted")
 
 
 class _Stopping(logging.Handler):

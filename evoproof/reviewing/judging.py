@@ -15,13 +15,11 @@ from evoproof.latex.steps.reading import Steps
 from evoproof.reviewing.advised import Advice, applies
 from evoproof.reviewing.conditions import offers
 from evoproof.reviewing.confirming import attempts, cited, first_confirmed
-from evoproof.reviewing.doubting import Doubt
 from evoproof.reviewing.finding import Finding
 from evoproof.reviewing.hints import Hint
 from evoproof.reviewing.leftover import leftover
 from evoproof.reviewing.proving import prove
 from evoproof.reviewing.rewriting import with_edit
-from evoproof.reviewing.suspecting import suspect
 
 _QUICK_TRIES = 2
 _SHARE_FOR_A_CONCLUSION = 0.25
@@ -103,6 +101,10 @@ class Reviewer:
         tries = attempts(problem, offered)
         found = first_confirmed(problem, islice(tries, _QUICK_TRIES), seconds)
         if found is None:
+            # These need numpy, whose threads must stay out of the process that workers are forked from.
+            from evoproof.reviewing.doubting import Doubt
+            from evoproof.reviewing.suspecting import suspect
+
             doubt = Doubt(problem, offered, seconds)
             found = None if doubt.is_hopeless else first_confirmed(problem, tries, seconds)
             found = found or suspect(link, doubt, has_two_readings=bool(finding.readings))

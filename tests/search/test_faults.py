@@ -6,15 +6,15 @@ import evoproof
 from evoproof.errors import ProofError
 from evoproof.language import Claim
 from evoproof.search import decide, decision
+from tests import patches
 
 
 def refuse(*_, **__):
     raise ProofError("planted")
 
 
-def test_a_refused_proof_is_the_reason_for_unknown(monkeypatch, faults_fail):
-    monkeypatch.setattr(faults_fail, "handlers", [])
-    monkeypatch.setattr(decision, "verify", refuse)
+def test_a_refused_proof_is_the_reason_for_unknown(patch_workers):
+    patch_workers("evoproof.search.decision:verify", patches.refused)
     answer = evoproof.prove("x^2 >= 0")
     assert answer.verdict == "unknown"
     assert "the kernel refused the proof that the search found (planted)" in repr(answer)
