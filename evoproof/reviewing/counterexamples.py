@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,6 +28,7 @@ from evoproof.search.models.worlds.experiments import Sample
 from evoproof.search.models.worlds.graph import NoValue
 
 Values = dict[str, Any]
+_BARE_LOG = re.compile(r"\\log(?!_)")
 _SHARE_FOR_A_POINT, _SHARE_FOR_A_SEARCH = 0.15, 0.5
 
 
@@ -73,20 +75,19 @@ def _trials(doubt: Doubt, needed: Collection[Term]) -> Iterator[tuple[Sequence[T
 
 def _in_base(term: Term, base: Term) -> Term:
     args = [_in_base(arg, base) for arg in term.args]
-    return (
-        make(term.op, [*args, base] if term.op is Op.LOG and len(args) == 1 else args, term.value)
-        if args
-        else term
-    )
+    if term.op in (Op.LOG, Op.LOG2) and len(args) == 1:
+        return make(Op.LOG, [*args, base])
+    return make(term.op, args, term.value) if args else term
 
 
 def _fails_in_each_base(doubt: Doubt, sample: Sample) -> bool:
     """Many authors never say which logarithm they mean."""
     problem = doubt.problem
     base = problem.work.symbols.variable(LOG_BASE, REAL)
-    cases = [make(Op.EQ, [base, usual]) for usual in (TWO, make(Op.EXP, [ONE])) if base in problem.goal.free]
-    if r"\log" in written(problem.link):
-        cases += [make(Op.NOT, [_in_base(problem.goal, usual)]) for usual in (TWO, number(10))]
+    bases = (TWO, make(Op.EXP, [ONE]), number(10))
+    cases = [make(Op.EQ, [base, usual]) for usual in bases if base in problem.goal.free]
+    if _BARE_LOG.search(written(problem.link)):
+        cases += [make(Op.NOT, [_in_base(problem.goal, usual)]) for usual in bases]
     sample.scene.effort.renew(doubt.seconds)
     with suppress(Exhausted, NoValue):
         return all(map(sample.fails_where, cases))

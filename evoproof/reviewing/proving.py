@@ -14,12 +14,13 @@ from evoproof.latex.steps.problems import Problem
 from evoproof.reviewing.vacuity import at_one_outcome, has_divergent_series
 from evoproof.search import decide
 from evoproof.search.engine.relevance import FEW, clusters
+from evoproof.search.forms.effort import Effort
 
 _MOST_TRIES = 3
 _FEW_ENOUGH = 6
 _SHORT = 12
 _AVERAGES = (Op.EXPECTATION, Op.VARIANCE, Op.COVARIANCE, Op.PROBABILITY)
-_SHARE_FOR_CONTRADICTION = 0.15
+_SHARE_FOR_CONTRADICTION, _MOST_FOR_A_DENIAL, _MARGIN = 0.15, 0.4, 1.25
 
 
 class Proof(NamedTuple):
@@ -27,9 +28,11 @@ class Proof(NamedTuple):
 
     claim: Claim
     certificate: dict[str, Any]
+    effort: int = 0
 
 
-def _is_contradictory(claim: Claim, seconds: float) -> bool:
+def _is_contradictory(claim: Claim, seconds: float, effort: int = 0) -> bool:
+    """`effort` is that of the claim's proof. If that found a clash, the denial needs as much to find it."""
     if claim.limit or not claim.assume:
         return False
     # A clash of two short premises is easily lost among long ones, so those are tried by themselves.
@@ -41,11 +44,15 @@ def _is_contradictory(claim: Claim, seconds: float) -> bool:
         for start in range(0, len(group) - 1, FEW // 2)
     ]
     # The denial has the link's own terms, so the premises are tried at the same places.
-    trials.append(replace(claim, show=make(Op.NOT, [claim.show])))
+    denial = replace(claim, show=make(Op.NOT, [claim.show]))
+    trials.append(denial)
     if any(term.random for term in claim.assume if term.op is not Op.DEFINED):
         trials.append(Claim((), at_one_outcome(claim.assume), FALSE))
+    as_much = min(_MARGIN * effort / Effort(seconds).total, _MOST_FOR_A_DENIAL)
+    shares = {denial: max(as_much, _SHARE_FOR_CONTRADICTION)}
     decisions = (
-        decide(trial, seconds=seconds, share=_SHARE_FOR_CONTRADICTION, refuting=False) for trial in trials
+        decide(trial, seconds=seconds, share=shares.get(trial, _SHARE_FOR_CONTRADICTION), refuting=False)
+        for trial in trials
     )
     # A busy machine must not let a contradiction through.
     return any(decision.verdict != "unknown" or decision.stopped_by_clock for decision in decisions)
@@ -74,7 +81,7 @@ def _least_proof(claim: Claim, seconds: float, share: float, **options: Any) -> 
             break
         claim = cut_down(claim, decision.certificate)
         certificate = {key: part for key, part in decision.certificate.items() if key != "assumptions"}
-        found = Proof(claim, certificate)
+        found = Proof(claim, certificate, decision.effort)
         if len(claim.assume) <= _FEW_ENOUGH:
             break
     return found
@@ -104,10 +111,11 @@ def prove(
         return None
     is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
     usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
-    for _ in range(_MOST_TRIES):
+    for clashes in range(_MOST_TRIES):
         proof = _least_proof(problem.claim(usable), seconds, share, stepwise=stepwise, lemmas=lemmas)
         proof = proof and _without_idle_definitions(proof, seconds, share, stepwise=stepwise, lemmas=lemmas)
-        if proof is None or not _is_contradictory(proof.claim, seconds):
+        # After one clash, the next proof is likely to have found it again.
+        if proof is None or not _is_contradictory(proof.claim, seconds, proof.effort * (1 + clashes)):
             return proof
         used = [term for term in usable if term in proof.claim.assume]
         if not used:

@@ -76,6 +76,16 @@ def test_a_clash_is_found_in_a_random_premise(least, is_found):
     assert proving._is_contradictory(claim, 5) == is_found
 
 
+def test_a_denial_gets_as_much_effort_as_the_proof_took(monkeypatch):
+    shares, decide = [], proving.decide
+    monkeypatch.setattr(
+        proving, "decide", lambda claim, **how: shares.append(how["share"]) or decide(claim, **how)
+    )
+    claim = Claim.parse("x > 0", assume=["x > 1"])
+    assert not proving._is_contradictory(claim, 2) and not proving._is_contradictory(claim, 2, 400_000)
+    assert shares[1] > 2 * shares[0]
+
+
 def test_a_spread_is_no_clash():
     assume = ["Y^2 == 1", "E[Y] == 0", "Var[Y] == 1"]
     assert not proving._is_contradictory(Claim.parse("Y <= 1", assume=assume, random=["Y"]), 5)

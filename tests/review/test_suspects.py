@@ -107,6 +107,7 @@ def test_a_slip_is_mended_as_the_author_meant(statement, printed, meant):
         ("", r"2 \frac{1}{2} = \frac{5}{2}"),
         ("", r"\log 1000 = 3"),
         (r"Let $g(u) + g(v) \le g(w)$.", r"2 (g(u) + g(v)) \le g(w)"),
+        ("All logarithms are in base 2.", r"\log(u e^{-v}) = \log u - v"),
         ("Let $v = 0$.", "u w = v"),
         ("", r"\sum_{i=1}^n (a_i - a_{i-1}) = \sum_{i=1}^n a_i - \sum_{i=1}^{n-1} a_i"),
         (r"Let $\eta < 1/\beta$ and $u = \eta v$, where $u > 0$.", r"\eta v \le \eta \beta u"),
