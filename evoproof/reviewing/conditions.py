@@ -52,8 +52,9 @@ def _condition(name: Term, text: str, op: Op, bound: Term) -> Condition:
 
 
 def _positive(name: Term, text: str, problem: Problem) -> Condition:
-    """Only not negative, if a premise lets it vanish."""
-    equations = [one.term for one in problem.assumptions if one.term.op is Op.EQ and one.term.args[1] is ZERO]
+    """Only not negative, if the link or a premise speaks of its vanishing."""
+    parts = subterms(problem.goal, *(one.term for one in problem.assumptions))
+    equations = [part for part in parts if part.op is Op.EQ and part.args[1] is ZERO]
     vanishes = any(name in (side, *side.args[:1]) for side in (term.args[0] for term in equations))
     return _condition(name, text, Op.GE if vanishes else Op.GT, ZERO)
 
@@ -131,7 +132,10 @@ def offers(problem: Problem) -> Iterator[list[Condition]]:
         if _FRACTIONS.match(text) and name.sort is not Sort.INT:
             sided += [sign, _condition(name, text, Op.LE, ONE)]
         else:
-            sided.append(sign if name.sort is Sort.FUNCTION else _condition(name, text, Op.GE, ONE))
+            may_vanish = sign.weaker is None
+            sided.append(
+                sign if name.sort is Sort.FUNCTION or may_vanish else _condition(name, text, Op.GE, ONE)
+            )
     sided += _whole(symbols, problem.goal)
     if sided != positive:
         yield sided + symmetric

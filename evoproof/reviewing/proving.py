@@ -11,7 +11,12 @@ from evoproof.kernel.judgement import cut_down
 from evoproof.language import Claim, Lemma, Op, Term
 from evoproof.language.terms import FALSE, make, subterms
 from evoproof.latex.steps.problems import Problem
-from evoproof.reviewing.vacuity import at_one_outcome, has_divergent_series
+from evoproof.reviewing.vacuity import (
+    at_one_outcome,
+    centres_a_constant,
+    has_divergent_series,
+    spreads_a_constant,
+)
 from evoproof.search import decide
 from evoproof.search.engine.relevance import FEW, clusters
 from evoproof.search.forms.effort import Effort
@@ -107,10 +112,11 @@ def prove(
     lemmas: Sequence[Lemma] = (),
 ) -> Proof | None:
     """Of premises that contradict each other, the last in rank is left out."""
-    if has_divergent_series(problem.goal):
+    if has_divergent_series(problem.goal) or spreads_a_constant(problem.goal):
         return None
     is_averaged = any(part.op in _AVERAGES for part in subterms(problem.goal))
     usable = [term for term in assumed if not (is_averaged and _fixes_something_random(term))]
+    usable = [term for term in usable if not (centres_a_constant(term) or spreads_a_constant(term))]
     for clashes in range(_MOST_TRIES):
         proof = _least_proof(problem.claim(usable), seconds, share, stepwise=stepwise, lemmas=lemmas)
         proof = proof and _without_idle_definitions(proof, seconds, share, stepwise=stepwise, lemmas=lemmas)

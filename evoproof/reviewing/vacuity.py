@@ -49,6 +49,20 @@ def has_divergent_series(goal: Term) -> bool:
     return any(list(_varying_factors(body, index)) in ([], [index]) for body, index, *_ in series)
 
 
+def spreads_a_constant(formula: Term) -> bool:
+    """Such a variance or covariance is 0. More likely, a random symbol was taken for a fixed one."""
+    spreads = (part for part in subterms(formula) if part.op in (Op.VARIANCE, Op.COVARIANCE))
+    return any(
+        arg.free and not arg.random for part in spreads for arg in part.args[: 1 + (part.op is Op.COVARIANCE)]
+    )
+
+
+def centres_a_constant(premise: Term) -> bool:
+    """`E[x] = 0` would say that x is 0, if x was taken for a fixed symbol."""
+    is_centred = premise.op is Op.EQ and premise.args[0].op is Op.EXPECTATION and premise.args[1] is ZERO
+    return is_centred and not premise.args[0].args[0].random
+
+
 def is_emptied(claim: Claim, conditions: Sequence[Term], seconds: float) -> bool:
     """Whether conditions that the paper never stated make the claim hold for a reason it cannot mean."""
     premises = [term for term in claim.assume if term.op is not Op.DEFINED and term not in conditions]

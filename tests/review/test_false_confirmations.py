@@ -86,6 +86,15 @@ def test_a_denial_gets_as_much_effort_as_the_proof_took(monkeypatch):
     assert shares[1] > 2 * shares[0]
 
 
+def test_a_covariance_with_a_symbol_taken_as_fixed_proves_nothing():
+    text = r"Let $\mathbb{E}[u] = 0$. We have \[ \mathrm{Cov}(u, z) = c \mathrm{Cov}(u^2, z) \]"
+    assert judged(text).status == "open"
+
+
+def test_no_condition_leaves_a_switch_only_one_value():
+    assert judged(r"Let $s \in \{0, 1\}$. We have \[ s u + v = u + v \]").status == "open"
+
+
 def test_a_spread_is_no_clash():
     assume = ["Y^2 == 1", "E[Y] == 0", "Var[Y] == 1"]
     assert not proving._is_contradictory(Claim.parse("Y <= 1", assume=assume, random=["Y"]), 5)
