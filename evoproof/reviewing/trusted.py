@@ -25,7 +25,9 @@ def by_theorems(found: Finding, problem: Problem, theorems: Sequence[Theorem], o
 
     def confirmed(proof: Proof) -> Finding | None:
         with suppress(*DAMAGED):
-            judgement = verify(*proof, lemmas=[theorem.lemma(proof.claim) for theorem in theorems])
+            judgement = verify(
+                proof.claim, proof.certificate, lemmas=[theorem.lemma(proof.claim) for theorem in theorems]
+            )
             if used := [theorem.to_json() for theorem in theorems if theorem.label in judgement.lemmas_used]:
                 pairs = zip(found.premises, premises, strict=True)
                 cited = [premise for premise, term in pairs if term in proof.claim.assume]
