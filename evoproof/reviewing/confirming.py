@@ -32,6 +32,10 @@ def cited(assumptions: Sequence[Assumption]) -> list[Cited]:
     return [Cited(one.span.file, one.span.line, written(one.expr)) for one in assumptions]
 
 
+def cited_by(finding: Finding, problem: Problem) -> list[Assumption]:
+    return [one for one in problem.assumptions if cited([one])[0] in finding.premises]
+
+
 class Attempt(NamedTuple):
     problem: Problem
     conditions: Sequence[Condition]
@@ -74,9 +78,7 @@ def _weakest(
     found: Finding, problem: Problem, conditions: Sequence[Condition], seconds: float, way: Try
 ) -> Finding:
     """With each condition as weak as will do: "positive" for "at least 1", then "not negative"."""
-    used = replace(
-        problem, assumptions=[one for one in problem.assumptions if cited([one])[0] in found.premises]
-    )
+    used = replace(problem, assumptions=cited_by(found, problem))
     needed = [condition for condition in conditions if condition.latex in found.conditions]
     for place in range(len(needed)):
         while weaker := needed[place].weaker:

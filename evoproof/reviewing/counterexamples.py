@@ -16,7 +16,7 @@ from evoproof.language.terms import ONE, TWO, make, number, subterms
 from evoproof.language.types import NUMBERS, REAL
 from evoproof.latex.expressions.writing import written
 from evoproof.latex.meaning.algebra import LOG_BASE
-from evoproof.reviewing.confirming import cited
+from evoproof.reviewing.confirming import cited, cited_by
 from evoproof.reviewing.doubting import Doubt
 from evoproof.reviewing.finding import Finding, Value
 from evoproof.reviewing.notation import in_notation
@@ -34,7 +34,7 @@ _SHARE_FOR_A_POINT, _SHARE_FOR_A_SEARCH = 0.15, 0.5
 
 def refuted(doubt: Doubt, finding: Finding) -> Finding | None:
     """The finding with a counterexample, and the premises that it meets exactly. Its own come first."""
-    needed = [one.term for one in doubt.problem.assumptions if cited([one])[0] in finding.premises]
+    needed = [one.term for one in cited_by(finding, doubt.problem)]
     for premises, claim, hint in _trials(doubt, needed):
         with suppress(InputError):
             share = _SHARE_FOR_A_POINT if hint else _SHARE_FOR_A_SEARCH

@@ -17,7 +17,7 @@ from evoproof.latex.document.model import Link
 from evoproof.latex.expressions.model import parts_of
 from evoproof.latex.steps.problems import Assumption
 from evoproof.reviewing.caution import is_indirect, may_be_accused
-from evoproof.reviewing.confirming import attempts, cited, confirmed
+from evoproof.reviewing.confirming import attempts, cited_by, confirmed
 from evoproof.reviewing.counterexamples import refuted
 from evoproof.reviewing.doubting import Doubt
 from evoproof.reviewing.evidence import Evidence, has_generic_constant
@@ -90,7 +90,7 @@ class _Suspicion:
         corrected = next(filter(None, (confirmed(*one[:2], doubt.seconds, one.way) for one in tries)), None)
         if corrected is None:
             return None
-        used = [one for one in problem.assumptions if cited([one])[0] in corrected.premises]
+        used = cited_by(corrected, problem)
         stated = [one.term for one in used if one.span != self.link.span]
         supposed = [one.term for one in signs if one.latex in corrected.conditions]
         if not self._tells(edit, stated, supposed) or self._has_a_rival(stated):
